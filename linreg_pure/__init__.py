@@ -1,0 +1,90 @@
+"""Linear regression in pure Python, from scratch, with no dependencies.
+
+To fit, use `LinearRegression`. To study the algorithms, read `textbook`.
+"""
+
+import sys
+
+from .errors import (
+    ConvergenceError,
+    DataWarning,
+    InputError,
+    LinregError,
+    ModelFileError,
+    NotEnoughDataError,
+    NotFittedError,
+    OptionError,
+    OutOfRangeError,
+    PrecisionError,
+    SingularMatrixError,
+)
+from .runtime import require_full_python
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from . import plot, textbook
+    from .explanation import explain
+    from .inference.summary import Summary
+    from .matrix import Matrix
+    from .metrics import mae, mse, r2_score, rmse
+    from .model import LinearRegression
+    from .split import train_test_split
+    from .table import read_csv
+
+__version__ = "0.1.0"
+__all__ = [
+    "ConvergenceError",
+    "DataWarning",
+    "InputError",
+    "LinearRegression",
+    "LinregError",
+    "Matrix",
+    "ModelFileError",
+    "NotEnoughDataError",
+    "NotFittedError",
+    "OptionError",
+    "OutOfRangeError",
+    "PrecisionError",
+    "SingularMatrixError",
+    "Summary",
+    "explain",
+    "mae",
+    "mse",
+    "plot",
+    "r2_score",
+    "read_csv",
+    "rmse",
+    "textbook",
+    "train_test_split",
+]
+
+# Each name is loaded on first use, so a program pays in time and heap only for what it uses.
+_HOMES = {
+    "LinearRegression": "model",
+    "Matrix": "matrix",
+    "Summary": "inference.summary",
+    "explain": "explanation",
+    "mae": "metrics",
+    "mse": "metrics",
+    "r2_score": "metrics",
+    "read_csv": "table",
+    "rmse": "metrics",
+    "train_test_split": "split",
+}
+_FOR_FULL_PYTHON = ("cli", "explanation", "plot", "split", "table")
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        home = _HOMES.get(name, name)  # MicroPython asks here for submodules too
+        if home in _FOR_FULL_PYTHON:
+            require_full_python(name)
+        elif name not in _HOMES and name not in ("metrics", "textbook"):
+            raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+        __import__(__name__ + "." + home)
+        module = sys.modules[__name__ + "." + home]
+        globals()[name] = getattr(module, name) if name in _HOMES else module
+        return globals()[name]
+
+    def __dir__():
+        return __all__

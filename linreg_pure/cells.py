@@ -1,0 +1,75 @@
+"""Checking that cells are finite numbers, and naming the one that is not."""
+
+from .errors import InputError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .runtime import Column
+
+PLAIN = (float, int, bool)
+
+
+def is_finite(cell: "Any") -> bool:
+    """Say whether this is a finite number of any kind: only then is zero times it zero."""
+    try:
+        return bool(cell * 0 == 0)
+    except (TypeError, ValueError, ArithmeticError):
+        return False
+
+
+def plain_number(cell: "Any") -> "float | None":
+    """Return the cell as Python's own int or float, or None if it is no finite real number."""
+    if hasattr(cell, "tolist"):  # one of numpy's
+        cell = cell.tolist()
+    if not is_finite(cell) or isinstance(cell, complex):
+        return None
+    if isinstance(cell, float):
+        return float(cell)
+    try:
+        number = int(cell) if cell == int(cell) else float(cell)
+    except (TypeError, OverflowError):
+        return None
+    return number if is_finite(number) else None
+
+
+def bad_cell(cell: object, where: str) -> InputError:
+    """Return the error for a cell that is not a finite number."""
+    shown = repr(cell)[:60]
+    if isinstance(cell, (str, bytes)):
+        return InputError(f"{where} is the text {shown}; convert it to a number first")
+    return InputError(f"{where} is {shown}, not a finite number; fix it or leave that row out")
+
+
+def numbers(cells: "Column", where: str, first_row: int = 0) -> "tuple[Column, bool]":
+    """Return a column as ints and floats, and whether it is all ints.
+
+    A bad cell or a foreign kind of number shows in the column's sum, so a clean column is never
+    looked at cell by cell.
+    """
+    try:
+        total = sum(cells) if type(cells[0]) in PLAIN else None
+    except (TypeError, ValueError, ArithmeticError):
+        total = None
+    if type(total) in PLAIN and is_finite(total):
+        return cells, type(total) is int
+    plain = [plain_number(cell) for cell in cells]
+    if None in plain:
+        i = plain.index(None)
+        raise bad_cell(cells[i], f"{where}, row {first_row + i}")
+    return plain, all(type(cell) is int for cell in plain)
+
+
+def as_list(values: "Any", what: str) -> "list[Any]":
+    """Return the items of an ordered collection as a new list."""
+    if hasattr(values, "tolist"):  # an array, a Series or a Matrix
+        values = values.tolist()
+    if not isinstance(values, (str, bytes, set, dict)):
+        try:
+            items = iter(values)
+        except TypeError:
+            pass
+        else:
+            return list(items)
+    raise InputError(f"{what} must be a sequence, such as a list; got {repr(values)[:60]}")

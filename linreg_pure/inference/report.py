@@ -1,0 +1,81 @@
+"""A fit and its `Summary`, laid out as text or as HTML."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .summary import Summary
+
+
+def as_text(summary: "Summary") -> str:
+    """Return the table with aligned columns, in ASCII apart from the caller's own names."""
+    return "\n".join(aligned(_table(summary)) + [""] + _footer(summary))
+
+
+def as_html(summary: "Summary") -> str:
+    """Return the table for a notebook."""
+    from html import escape
+
+    def row(cells: "list[str]", tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    head, *body = _table(summary)
+    rows = "".join(row(cells, "td") for cells in body)
+    footer = "<br>".join(map(escape, _footer(summary)))
+    return f"<table><thead>{row(head, 'th')}</thead><tbody>{rows}</tbody></table><p>{footer}</p>"
+
+
+def equation(target: str, names: "list[str]", figures: "list[str]") -> str:
+    """Return the fitted equation. The intercept is the figure whose name is empty.
+
+    >>> equation("y", ["", "a", "b"], ["1", "-2.5", "3"])
+    'y = 1 - 2.5 * a + 3 * b'
+    """
+    text = target + " ="
+    for j, (name, figure) in enumerate(zip(names, figures)):
+        if j:
+            figure = "- " + figure[1:] if figure.startswith("-") else "+ " + figure
+        text += f" {figure} * {name}" if name else " " + figure
+    return text
+
+
+def aligned(table: "list[list[str]]") -> "list[str]":
+    """Return the rows as lines, with the first column set left and the others right."""
+    widths = [max(map(len, column)) for column in zip(*table)]
+    lines = []
+    for row in table:
+        pads = [" " * (width - len(cell)) for cell, width in zip(row, widths)]
+        rest = [pad + cell for pad, cell in zip(pads[1:], row[1:])]
+        lines.append("  ".join([row[0] + pads[0]] + rest).rstrip())
+    return lines
+
+
+def _table(s: "Summary") -> "list[list[str]]":
+    tail = 50 * (1 - s.level)
+    table = [["", "estimate", "std error", "t", "p", f"{tail:.6g}%", f"{100 - tail:.6g}%", "VIF"]]
+    vif = [""] * s.centred + [_figure(value, 3) for value in s.vif]
+    for j, name in enumerate(s.names):
+        if name in s.dropped and j >= s.centred:
+            table.append([name, "0", "dropped"] + [""] * 5)
+            continue
+        tests = [_figure(s.std_errors[j]), _figure(s.t_values[j], 4), _figure(s.p_values[j], 3)]
+        ends = [_figure(end) for end in s.conf_int[j]]
+        table.append([name, _figure(s.estimates[j])] + tests + ends + [vif[j]])
+    has_tests = any(se == se for se in s.std_errors)
+    return table if has_tests else [row[:2] for row in table]
+
+
+def _footer(s: "Summary") -> "list[str]":
+    r_squared = "R-squared" if s.centred else "R-squared (uncentred)"
+    lines = [f"{s.n} rows, {r_squared} {_figure(s.r_squared)}"]
+    if s.df_resid > 0:
+        lines[0] += f", adjusted {_figure(s.adj_r_squared)}"
+        lines.append(f"Residual sd {_figure(s.residual_sd)} on {s.df_resid} degrees of freedom")
+    if s.f_statistic == s.f_statistic:
+        f, p = _figure(s.f_statistic), _figure(s.f_p_value, 3)
+        lines.append(f"F {f} on {s.df_model} and {s.df_resid} degrees of freedom, p {p}")
+    if s.aic == s.aic:
+        lines.append(f"AIC {_figure(s.aic)}, BIC {_figure(s.bic)}")
+    return lines + s.notes
+
+
+def _figure(value: float, digits: int = 6) -> str:
+    return ("{:." + str(digits) + "g}").format(value)

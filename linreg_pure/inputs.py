@@ -1,0 +1,221 @@
+"""Every accepted shape of X and y, turned into blocks of checked columns."""
+
+from .cells import as_list, numbers
+from .errors import InputError
+from .runtime import BLOCK_ROWS, transpose
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any, Protocol
+
+    from .runtime import Column
+
+    class Source(Protocol):
+        """Training data: a `Table`, or a file."""
+
+        names: "list[str] | None"
+        width: int  # the number of features
+        rows: "int | None"  # if it is known without reading
+        rereadable: bool
+
+        def blocks(self) -> "Iterator[Block]": ...
+
+
+class Block:
+    """Some rows of training data, as columns of ints and floats with y last."""
+
+    def __init__(self, columns: "list[Column]", whole: "list[bool]", weights: "Column | None"):
+        self.columns = columns
+        self.whole = whole  # which columns hold only ints, and so carry no rounding
+        self.weights = weights  # all positive
+
+
+class Features:
+    """X, whatever form it came in.
+
+    Given the `wanted` names, named columns are picked by name and any others are ignored.
+    """
+
+    def __init__(self, X: "Any", wanted: "list[str] | None" = None) -> None:
+        self.names: list[str] | None = None
+        self.unused: list[str] = []
+        self.by_row: Any = None
+        self._by_column: list[Any] = []
+        self._keys: list[Any] = []
+
+        if hasattr(X, "columns") or hasattr(X, "keys") and not hasattr(X, "ndim"):
+            self._pick(list(X.columns if hasattr(X, "columns") else X.keys()), wanted)
+            self._by_column = [_sliceable(X[key], f"X column '{key}'") for key in self._keys]
+            self.width, self.rows = len(self._keys), len(self._by_column[0])
+            for name, column in zip(self._keys, self._by_column):
+                _require_length(column, self.rows, f"X column '{name}'", "the first column")
+            return
+
+        X = _sliceable(X, "X")
+        self.rows = len(X)
+        first: Any = X[0] if self.rows else 0
+        if hasattr(first, "keys"):
+            self._pick(list(first.keys()), wanted)
+            self.by_row, self.width = X, len(self._keys)
+        elif _is_row(first):
+            self.by_row, self.width = X, len(first)
+            if not self.width:
+                raise InputError("X has no columns")
+        else:
+            self._by_column, self.width = [X], 1
+
+    def _pick(self, keys: "list[Any]", wanted: "list[str] | None") -> None:
+        names = [str(key) for key in keys]
+        if not names:
+            raise InputError("X has no columns")
+        self._exact_keys = len(keys) if wanted is None else None
+        self.names = wanted or names
+        known = dict(zip(names, keys))
+        for name in self.names:
+            if name not in known:
+                raise InputError(f"X has no column '{name}'; it has {names}")
+            if len(known) < len(names) and names.count(name) > 1:
+                raise InputError(f"X has more than one column named '{name}'; rename them")
+        self._keys = [known[name] for name in self.names]
+        self.unused = [name for name in names if name not in wanted] if wanted else []
+
+    def block(self, start: int) -> "tuple[list[Column], list[bool]]":
+        """Return the checked columns of a block of rows, and which of them are all ints."""
+        if self.by_row is None:
+            raw = [_cut(column, start) for column in self._by_column]
+        elif hasattr(self.by_row, "ndim"):
+            raw = self.by_row[start : start + BLOCK_ROWS].T.tolist()
+        elif self._keys:
+            raw = self._from_records(_cut(self.by_row, start), start)
+        else:
+            raw = _from_rows(_cut(self.by_row, start), self.width, start)
+        labels = [f"'{name}'" for name in self.names] if self.names else range(self.width)
+        checked = [numbers(cells, f"X column {j}", start) for j, cells in zip(labels, raw)]
+        return [cells for cells, _ in checked], [whole for _, whole in checked]
+
+    def _from_records(self, records: "Column", start: int) -> "list[Column]":
+        size = self._exact_keys
+        try:
+            if size is None or set(map(len, records)) == {size}:
+                return [[record[key] for record in records] for key in self._keys]
+        except (LookupError, TypeError):
+            pass
+        for i, record in enumerate(records):
+            keys = list(record.keys()) if hasattr(record, "keys") else []
+            if any(key not in keys for key in self._keys) or size not in (None, len(keys)):
+                raise InputError(f"X row {start + i} has the columns {keys}, not {self.names}")
+        raise InputError("the rows of X cannot be read by column name")
+
+
+class Table:
+    """X, y and the weights, as a `Source`."""
+
+    rereadable = True
+
+    def __init__(self, X: "Any", y: "Any", weights: "Any", wanted: "list[str] | None" = None):
+        self.features = Features(X, wanted)
+        self.names, self.width = self.features.names, self.features.width
+        self.rows: int | None = self.features.rows
+        self._y = one_column(y, "y", self.rows)
+        self._weights = None if weights is None else one_column(weights, "sample_weight", self.rows)
+
+    def blocks(self) -> "Iterator[Block]":
+        """Yield the rows a block at a time, so that memory stays flat."""
+        for start in range(0, self.features.rows, BLOCK_ROWS):
+            columns, whole = self.features.block(start)
+            y, y_is_whole = read_column(_cut(self._y, start), "y", start)
+            block = Block(columns + [y], whole + [y_is_whole], None)
+            if self._weights is not None:
+                block.weights = read_weights(_cut(self._weights, start), start)
+                if not any(block.weights):
+                    continue
+                if not all(block.weights):  # a zero weight is a missing row
+                    kept = [i for i, weight in enumerate(block.weights) if weight]
+                    checked = [numbers([cells[i] for i in kept], "") for cells in block.columns]
+                    weights = [block.weights[i] for i in kept]
+                    block = Block([c for c, _ in checked], [w for _, w in checked], weights)
+            yield block
+
+
+def one_column(values: "Any", name: str, rows: "int | None" = None, other: str = "X") -> "Any":
+    """Return a flat sequence or a one-column table as something to slice, with cells unchecked."""
+    if hasattr(values, "columns") or isinstance(values, dict):
+        keys = list(values.columns if hasattr(values, "columns") else values)
+        if len(keys) != 1:
+            raise InputError(f"{name} must be one column, but it has {len(keys)}")
+        values = values[keys[0]]
+    values = _sliceable(values, name)
+    if rows is not None:
+        _require_length(values, rows, name, other)
+    return values
+
+
+def read_column(cells: "Any", name: str, start: int = 0) -> "tuple[Column, bool]":
+    """Check the cells of `one_column`, as `numbers` does."""
+    if hasattr(cells, "tolist"):
+        cells = cells.tolist()
+    if _is_row(cells[0]):
+        for i, row in enumerate(cells):
+            if not _is_row(row) or len(row) != 1:
+                raise InputError(f"{name} must be one column, but row {start + i} is {row!r}")
+        cells = [row[0] for row in cells]
+    return numbers(cells, name, start)
+
+
+def read_weights(cells: "Any", start: int = 0) -> "Column":
+    """Check weights: numbers, and none below zero."""
+    weights = read_column(cells, "sample_weight", start)[0]
+    least = min(weights)
+    if least < 0:
+        row = start + list(weights).index(least)
+        raise InputError(f"sample_weight, row {row} is {least}; a weight cannot be negative")
+    return weights
+
+
+def _from_rows(rows: "Column", width: int, start: int) -> "list[Column]":
+    try:
+        if set(map(len, rows)) == {width}:  # transposing would cut ragged rows short in silence
+            return transpose(rows)
+    except (LookupError, TypeError):
+        pass
+    for i, row in enumerate(rows):
+        if not _is_row(row) or len(row) != width:
+            shown = repr(row)[:60]
+            raise InputError(f"X row {start + i} is {shown}, but row 0 has {width} value(s)")
+    raise InputError("each row of X must be a sequence, such as a list")
+
+
+def _is_row(item: "Any") -> bool:
+    if isinstance(item, (list, tuple)):
+        return True
+    if isinstance(item, (float, int, str, bytes, set, dict)):
+        return False
+    try:
+        return len(item) >= 0
+    except TypeError:
+        return False
+
+
+def _sliceable(values: "Any", name: str) -> "Any":
+    """Return the values themselves if blocks can be cut from them, or else as a list."""
+    if isinstance(values, (list, tuple, range)):
+        return values
+    if getattr(values, "ndim", 0) > 2:
+        raise InputError(f"{name} has {values.ndim} dimensions, but at most 2 are allowed")
+    if hasattr(values, "toarray"):
+        raise InputError(f"{name} is sparse; make it dense with .toarray()")
+    if getattr(values, "ndim", 0) and hasattr(values, "flat"):  # a numpy array
+        return values
+    return as_list(values, name)
+
+
+def _cut(values: "Any", start: int) -> "Column":
+    block = values[start : start + BLOCK_ROWS]
+    cells: Column = block if isinstance(block, (list, tuple)) else as_list(block, "")
+    return cells
+
+
+def _require_length(values: "Any", rows: int, name: str, other: str) -> None:
+    if len(values) != rows:
+        raise InputError(f"{other} has {rows} rows, but {name} has {len(values)}")

@@ -1,0 +1,238 @@
+"""`LinearRegression`: options, state and delegation. The arithmetic is all elsewhere."""
+
+from .errors import InputError, NotFittedError, OptionError
+from .fitting import fit as fit_source
+from .inputs import Table
+from .moments.exact import exact_moments
+from .options import DEFAULT_TOL, NAMES, Options
+from .state import State, warn_of_dropped
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .inference.summary import Summary
+    from .inputs import Source
+
+
+class LinearRegression:
+    """Least-squares regression, with scikit-learn's habits. docs/api.md describes each option.
+
+    >>> model = LinearRegression().fit([1, 2, 3], [3, 5, 7])
+    >>> model.coef_, model.intercept_
+    ([2.0], 1.0)
+    >>> model.predict([10])
+    [21.0]
+    """
+
+    _state: "State | None" = None
+
+    def __init__(
+        self,
+        solver: str = "normal_equation",
+        *,
+        fit_intercept: bool = True,
+        degree: int = 1,
+        ridge: float = 0.0,
+        exact: bool = False,
+        learning_rate: "float | None" = None,
+        max_iter: int = 50_000,
+        tol: "float | None" = DEFAULT_TOL,
+    ) -> None:
+        self.solver = solver
+        self.fit_intercept = fit_intercept
+        self.degree = degree
+        self.ridge = ridge
+        self.exact = exact
+        self.learning_rate = learning_rate
+        self.max_iter = max_iter
+        self.tol = tol
+
+    # Learning
+
+    def fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "LinearRegression":
+        """Fit these rows, forgetting any earlier ones."""
+        return self._fit_source(Table(X, y, sample_weight))
+
+    def _fit_source(self, data: "Source") -> "LinearRegression":
+        fit = fit_source(data, Options(self.get_params()))
+        warn_of_dropped(fit)
+        self._state = State(fit.moments, fit.names, fit.options, fit)
+        return self
+
+    def partial_fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "LinearRegression":
+        """Add these rows to those already seen. Nothing is solved until a result is read."""
+        options, state = Options(self.get_params()), self._state
+        data = Table(X, y, sample_weight, state.names if state else None)
+        if not data.rows:
+            return self
+        options.check_width(data.width)
+        if state:
+            state.require_columns(data.features)
+            if data.features.unused:
+                raise InputError(f"X has {data.features.unused}, which earlier rows did not")
+            if options.degree != state.options.degree:
+                raise OptionError(f"earlier rows were summed at degree {state.options.degree}")
+        moments = exact_moments(data.blocks(), options.degree)
+        if moments and state:
+            self._state = State(state.moments + moments, state.names, options)
+        elif moments:
+            self._state = State(moments, data.names, options)
+        return self
+
+    def merge(self, other: "LinearRegression") -> "LinearRegression":
+        """Return a new model, as if fitted on the rows of both."""
+        if not isinstance(other, LinearRegression):
+            raise InputError(f"merge needs another LinearRegression, not {type(other).__name__}")
+        options, theirs = Options(self.get_params()), Options(other.get_params())
+        states = [model._state for model in (self, other) if model._state]
+        for name in NAMES:
+            for found in [theirs] + [state.options for state in states]:
+                a, b = getattr(options, name), getattr(found, name)
+                if a != b:
+                    raise OptionError(f"cannot merge a model of {name}={a!r} with one of {b!r}")
+        merged = type(self)(**self.get_params())
+        if len(states) == 2:
+            a, b = [state.names or len(state.moments.whole) for state in states]
+            if a != b:
+                raise InputError(f"cannot merge a model of the columns {a} with one of {b}")
+            merged._state = State(states[0].moments + states[1].moments, states[0].names, options)
+        elif states:
+            merged._state = states[0]
+        return merged
+
+    # Using
+
+    def predict(self, X: "Any") -> "list[float]":
+        """Return a prediction for each row. Named columns are matched by name."""
+        state = self._fitted()
+        predictor = state.predictor()
+        return predictor.of_plain_rows(X) or predictor.of_features(state.features(X))
+
+    def score(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> float:
+        """Return the R² of the predictions for X."""
+        from .metrics import r2_score
+
+        return r2_score(y, self.predict(X), sample_weight)
+
+    def predict_interval(
+        self, X: "Any", level: float = 0.95, kind: str = "prediction", sample_weight: "Any" = None
+    ) -> "list[tuple[float, float]]":
+        """Return each row's (low, high): for a new y, or with kind="confidence" for its mean."""
+        from .inference.intervals import intervals
+
+        state = self._fitted()
+        features = state.features(X)
+        centres = state.predictor().of_features(features)
+        return intervals(state.uncertainty(), features, centres, level, kind, sample_weight)
+
+    def summary(self, level: float = 0.95) -> "Summary":
+        """Return the standard errors, tests and intervals, which print as a table."""
+        from .inference.summary import Summary
+
+        return Summary(self._fitted().uncertainty(), level)
+
+    # Results
+
+    @property
+    def coef_(self) -> "list[float]":
+        """The coefficients: those of x, x², … of the first feature, then of the next."""
+        return self._fitted().fit().estimates[1:]
+
+    @property
+    def intercept_(self) -> float:
+        """The prediction where every feature is 0."""
+        return self._fitted().fit().estimates[0]
+
+    @property
+    def dropped_(self) -> "list[int]":
+        """The places in `coef_` of the columns that earlier ones explain."""
+        return list(self._fitted().fit().dropped)
+
+    @property
+    def cost_history_(self) -> "list[float]":
+        """The cost before each step of gradient descent. Empty for the other solvers."""
+        return list(self._fitted().fit().cost_history)
+
+    @property
+    def n_iter_(self) -> int:
+        """The number of steps that gradient descent took."""
+        return len(self._fitted().fit().cost_history)
+
+    @property
+    def n_samples_(self) -> int:
+        """The number of rows seen, not counting those of zero weight."""
+        return self._fitted().moments.count
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns in X."""
+        return len(self._fitted().moments.whole)
+
+    @property
+    def feature_names_in_(self) -> "list[str] | None":
+        """The names of the columns in X, or None if they had none."""
+        names = self._fitted().names
+        return names and list(names)
+
+    def _fitted(self) -> "State":
+        if self._state is None:
+            raise NotFittedError("this model has seen no rows; call fit or partial_fit first")
+        return self._state
+
+    # Saving
+
+    def to_json(self) -> str:
+        """Return the model as JSON, which holds its sums and none of its rows."""
+        from .persist import to_json
+
+        return to_json(self._fitted())
+
+    @classmethod
+    def from_json(cls, text: "str | bytes") -> "LinearRegression":
+        """Return the model that `to_json` saved."""
+        from .persist import from_json
+
+        state = from_json(text)
+        model = cls(**state.options.to_dict())
+        model._state = state
+        return model
+
+    def __getstate__(self) -> "dict[str, Any]":
+        """Pickle the saved format in place of internal classes, which are free to change."""
+        from .persist import to_document
+
+        return dict(self.__dict__, _state=self._state and to_document(self._state))
+
+    def __setstate__(self, saved: "dict[str, Any]") -> None:
+        from .persist import from_document
+
+        self.__dict__.update(saved, _state=saved["_state"] and from_document(saved["_state"]))
+
+    # What scikit-learn asks of an estimator
+
+    def get_params(self, deep: bool = True) -> "dict[str, Any]":
+        """Return the constructor's arguments by name."""
+        return {name: getattr(self, name) for name in NAMES}
+
+    def set_params(self, **params: "Any") -> "LinearRegression":
+        """Change options. They take effect at the next `fit` or `partial_fit`."""
+        for name in params:
+            if name not in NAMES:
+                raise OptionError(f"there is no option {name!r}; there are " + ", ".join(NAMES))
+        for name, value in params.items():
+            setattr(self, name, value)
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._state is not None
+
+    def __sklearn_tags__(self) -> "Any":
+        from sklearn.utils import RegressorTags, Tags, TargetTags
+
+        return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
+
+    def __repr__(self) -> str:
+        defaults, params = LinearRegression().get_params(), self.get_params()
+        changed = [f"{n}={params[n]!r}" for n in NAMES if repr(params[n]) != repr(defaults[n])]
+        return type(self).__name__ + "(" + ", ".join(changed) + ")"

@@ -1,0 +1,103 @@
+"""Everything that differs between CPython, PyPy and MicroPython. No other module asks which."""
+
+import math
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+    # A float, an int, a Fraction, a Fixed: anything with + - * /.
+    Number = Any
+    Column = Sequence[Number]
+
+FULL_PYTHON = sys.implementation.name != "micropython"
+HAS_JIT = sys.implementation.name == "pypy"
+
+
+def epsilon(one: "Number") -> "Number":
+    """Return the gap between 1 and the next number of its kind, or 0 if that kind never rounds.
+
+    4/3 has no finite binary or decimal form, so 3·(4/3 - 1) misses 1 by just that gap.
+    """
+    return abs(3 * (4 * one / 3 - one) - one)
+
+
+# Found at run time, because most microcontrollers have 32-bit floats.
+EPSILON: float = epsilon(1.0)
+FLOAT_BITS = 2 - math.frexp(EPSILON)[1]
+MAX_EXPONENT = 1024 if FLOAT_BITS > 24 else 128
+INFINITY = float("inf")
+NAN = float("nan")
+
+# Rows handled at a time: enough to spread the overhead, few enough for the cache or a tiny heap.
+BLOCK_ROWS = 1024 if FULL_PYTHON else 16
+
+if FULL_PYTHON:
+    from operator import mul as mul
+
+    bit_length = int.bit_length
+    distance = math.dist
+    truncate: "Callable[[Number], int]" = math.trunc  # the same as int(), in half the time
+
+    class BaseWarning(UserWarning):
+        """The base of this package's warning."""
+
+    def warn(warning: BaseWarning) -> None:
+        """Issue a warning, blaming the first caller outside this package."""
+        import warnings
+
+        frame, level = sys._getframe(), 1
+        package = __name__.rpartition(".")[0] + "."
+        while frame.f_back and frame.f_globals.get("__name__", "").startswith(package):
+            frame, level = frame.f_back, level + 1
+        warnings.warn(warning, stacklevel=level)
+
+elif not TYPE_CHECKING:
+    BaseWarning, truncate = Exception, int
+
+    def mul(a, b):
+        return a * b
+
+    def bit_length(n):
+        digits = hex(abs(n))
+        return 4 * (len(digits) - 3) + len(bin(int(digits[2], 16))) - 2 if n else 0
+
+    def distance(a, b):
+        gaps = [abs(x - y) for x, y in zip(a, b)]
+        largest = max(gaps)  # dividing by it keeps the squares from overflowing
+        return largest and largest * math.sqrt(sum((gap / largest) ** 2 for gap in gaps))
+
+    def warn(warning):
+        print("Warning:", warning, file=sys.stderr)
+
+
+def _dot(a: "Column", b: "Column") -> "Number":
+    """Return Σ aᵢ·bᵢ."""
+    return sum(map(mul, a, b))
+
+
+dot: "Callable[[Column, Column], Number]" = getattr(math, "sumprod", _dot)
+DOT_CHECKS_LENGTHS = dot is not _dot
+
+
+def transpose(rows: "Sequence[Column]") -> "list[Column]":
+    """Return the columns of equally long rows."""
+    if HAS_JIT:  # five times as fast there, and its lists of floats hold them unboxed
+        return [[row[j] for row in rows] for j in range(len(rows[0]))]
+    return list(zip(*rows))
+
+
+def also_attribute_error(error: type) -> type:
+    """Make `hasattr` take this error as a no. MicroPython allows an exception only one base."""
+    if not FULL_PYTHON:
+        return error
+    members = {"__module__": error.__module__, "__doc__": error.__doc__}
+    return type(error.__name__, (error, AttributeError), members)
+
+
+def require_full_python(feature: str) -> None:
+    """Refuse a feature that needs modules which MicroPython lacks."""
+    if not FULL_PYTHON:
+        raise ImportError(feature + " needs full Python (CPython, PyPy or Pyodide)")

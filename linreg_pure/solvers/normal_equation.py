@@ -1,0 +1,27 @@
+"""The normal equation, XᵀXθ = Xᵀy."""
+
+from ..elimination import eliminate
+from ..problem import Problem, Solution
+
+
+def normal_equation(problem: Problem) -> Solution:
+    """Reduce [XᵀX | Xᵀy | I] to [I | θ | (XᵀX)⁻¹], passing over the dependent columns.
+
+    XᵀX is symmetric and positive semidefinite, so pivoting down the diagonal is stable and no
+    row is swapped. That gives the entries a meaning. When column j's turn comes, those above the
+    diagonal are its regression on the earlier columns, and the pivot is what that leaves over.
+    """
+    p, zero, one = len(problem.xty), problem.zero, problem.one
+    rows = [
+        problem.xtx[i] + [problem.xty[i]] + [one if i == j else zero for j in range(p)]
+        for i in range(p)
+    ]
+    kept: list[int] = []
+    for j in range(p):
+        if problem.is_dependent(j, rows[j][j], {k: rows[k][j] for k in kept}):
+            rows[j] = [zero] * len(rows[j])
+        else:
+            eliminate(rows, j, j)
+            kept.append(j)
+    dropped = [j for j in range(p) if j not in kept]
+    return Solution([row[p] for row in rows], [row[p + 1 :] for row in rows], dropped)

@@ -1,0 +1,158 @@
+"""The three algorithms for least squares, as a course writes them. Start reading here.
+
+X is m rows of features, y holds the m targets, and θ (theta) the coefficients, intercept first.
+The prediction for a row is h = θ₀ + θ₁x₁ + … + θₚxₚ, and the best θ is the one with the least
+
+    J(θ) = Σ(hᵢ - yᵢ)² / 2m.
+
+On Fractions these functions are exact. On floats they fail as the books warn, which
+docs/tutorial.md shows; for real work use LinearRegression. The `record` calls do nothing unless
+`explain` is listening.
+"""
+
+from .cells import as_list, is_finite
+from .elimination import ignore
+from .errors import InputError, NotEnoughDataError, OptionError
+from .matrix import Matrix
+from .runtime import dot
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+    from .elimination import Recorder, Rows
+    from .runtime import Column, Number
+
+    Vector = list[Number]
+
+
+def closed_form(x: "Any", y: "Any", record: "Recorder" = ignore) -> "tuple[Number, Number]":
+    """Return the intercept and slope of the best line through the points (xᵢ, yᵢ).
+
+        slope = Σ(xᵢ - x̄)(yᵢ - ȳ) / Σ(xᵢ - x̄)²        intercept = ȳ - slope·x̄
+
+    >>> closed_form([0, 1, 2], [1, 4, 7])
+    (1.0, 3.0)
+    """
+    X, y = _design(x, y)
+    if X.shape[1] != 2:
+        raise InputError(f"closed_form takes one feature, not {X.shape[1] - 1}")
+    x = X.T.tolist()[1]
+    _require_spread(x, "x")
+
+    x_mean, y_mean = mean(x), mean(y)
+    dx = [xi - x_mean for xi in x]
+    dy = [yi - y_mean for yi in y]
+    sxy, sxx = dot(dx, dy), dot(dx, dx)
+    if not (sxx and is_finite(sxx) and is_finite(sxy)):
+        raise InputError("the squares are out of a float's range; rescale, or use LinearRegression")
+    slope = sxy / sxx
+    record("sums", x_mean, y_mean, dx, dy, sxy, sxx)
+    return y_mean - slope * x_mean, slope
+
+
+def normal_equation(X: "Any", y: "Any", record: "Recorder" = ignore) -> "Vector":
+    """Return θ = (XᵀX)⁻¹Xᵀy, where the gradient of J is zero.
+
+    >>> normal_equation([[0, 0], [1, 0], [0, 1], [1, 1]], [1, 3, 4, 6])
+    [1.0, 2.0, 3.0]
+    """
+    X, y = _design(X, y)
+    xtx, xty = X.T @ X, X.T @ y
+    record("products", X, xtx, xty)
+    theta: Vector = xtx.inverse(record) @ xty
+    return theta
+
+
+def gradient_descent(
+    X: "Any", y: "Any", learning_rate: "Number", steps: int, record: "Recorder" = ignore
+) -> "tuple[Vector, Vector]":
+    """Walk downhill from θ = 0, and return the final θ and the cost before each step.
+
+        ∇J = Xᵀ(Xθ - y) / m
+
+    The features are used at the scale given, so `standardize` them first.
+
+    >>> gradient_descent([-1, 1], [2, 6], learning_rate=0.5, steps=3)
+    ([3.5, 1.75], [10.0, 2.5, 0.625])
+    """
+    if not (is_finite(learning_rate) and learning_rate > 0 and type(steps) is int and steps >= 0):
+        raise OptionError(f"need a learning_rate > 0 and steps >= 0; got {learning_rate}, {steps}")
+    X, y = _design(X, y)
+    rows, columns, m = X.tolist(), X.T.tolist(), len(y)
+
+    def cost_and_gradient(theta: "Vector") -> "tuple[Number, Vector]":
+        errors = [dot(row, theta) - yi for row, yi in zip(rows, y)]
+        return dot(errors, errors) / (2 * m), [dot(column, errors) / m for column in columns]
+
+    history: Vector = []
+    for theta, cost, gradient in descend(cost_and_gradient, [0] * len(columns), learning_rate):
+        record("step", theta, cost, gradient)
+        if len(history) == steps:
+            break
+        history.append(cost)
+    return theta, history
+
+
+def descend(
+    cost_and_gradient: "Callable[[Vector], tuple[Number, Vector]]",
+    theta: "Vector",
+    learning_rate: "Number",
+) -> "Iterator[tuple[Vector, Number, Vector]]":
+    """Yield θ, J(θ) and ∇J(θ) without end, stepping θ ← θ - learning_rate·∇J in between."""
+    while True:
+        cost, gradient = cost_and_gradient(theta)
+        yield theta, cost, gradient
+        theta = [t - learning_rate * g for t, g in zip(theta, gradient)]
+
+
+def standardize(X: "Any") -> "tuple[Rows, Vector, Vector]":
+    """Return Z, the means and the standard deviations, where z = (x - mean) / sd in each column.
+
+    The sd is the population's, √(Σ(xᵢ - x̄)² / m).
+
+    >>> standardize([[1, 10], [3, 50]])
+    ([[-1.0, -1.0], [1.0, 1.0]], [2.0, 30.0], [1.0, 20.0])
+    """
+    rows = _rows(X)
+    means, sds = [], []
+    for j, column in enumerate(zip(*rows)):
+        _require_spread(column, f"column {j}")
+        means.append(mean(column))
+        deviations = [x - means[j] for x in column]
+        sds.append((dot(deviations, deviations) / len(rows)) ** 0.5)
+        if not (sds[j] and is_finite(sds[j])):
+            raise InputError(f"the squares of column {j} are out of a float's range; rescale it")
+    return [[(x - mu) / sd for x, mu, sd in zip(row, means, sds)] for row in rows], means, sds
+
+
+def mean(values: "Column") -> "Number":
+    """Return Σxᵢ / m."""
+    return sum(values) / len(values)
+
+
+def _design(X: "Any", y: "Any") -> "tuple[Matrix, Vector]":
+    """Return X behind a column of ones, which makes the intercept a coefficient like the rest."""
+    rows, targets = _rows(X), _rows(y, "y")
+    if len(rows) != len(targets) or len(targets[0]) != 1:
+        raise InputError(f"X has {len(rows)} rows, so y must be as many numbers, in one column")
+    # In one Matrix, Fractions in either X or y make the ints of both exact.
+    table = Matrix([[1] + row + target for row, target in zip(rows, targets)]).tolist()
+    return Matrix([row[:-1] for row in table]), [row[-1] for row in table]
+
+
+def _rows(values: "Any", name: str = "X") -> "Rows":
+    """Return checked rows. A flat sequence is one column."""
+    items = as_list(values, name)
+    flat = all(not isinstance(item, (list, tuple)) for item in items)
+    try:
+        return Matrix([[item] for item in items] if flat else items).tolist()
+    except InputError as error:
+        raise InputError(f"{name}: {error}")
+
+
+def _require_spread(column: "Column", name: str) -> None:
+    # Not `Σ(x - x̄)² == 0`: rounding in the mean can leave that above 0 for a constant column.
+    if min(column) == max(column):
+        raise NotEnoughDataError(f"{name} is constant at {column[0]}; it needs two distinct values")

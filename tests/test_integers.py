@@ -1,0 +1,37 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from oracle import sqrt
+
+from linreg_pure.integers import long_division, root_of_quotient, split
+
+wide = st.builds(int.__lshift__, st.integers(1, 2**60), st.integers(0, 1200))
+
+
+@given(st.floats(allow_nan=False, allow_infinity=False) | st.integers())
+def test_split_loses_nothing(number):
+    n, shift = split(number)
+    assert Fraction(n, 2**shift) == number
+
+
+@given(wide, wide, st.sampled_from([1, -1, 0]))
+@example(2**53 + 1, 1, 1)  # ties, either way
+@example(2**53 + 3, 1, 1)
+@example(3, 2**1075, 1)  # and among the subnormals
+@example(2**1024 - 2**970, 1, 1)  # the first number to round to infinity
+def test_long_division_rounds_as_python_does(n, d, sign):
+    try:
+        expected = sign * n / d
+    except OverflowError:
+        with pytest.raises(OverflowError):
+            long_division(sign * n, d)
+    else:
+        assert long_division(sign * n, d) == expected
+
+
+@given(wide, wide)
+def test_a_root_is_in_range_where_its_square_is_not(n, d):
+    truth = sqrt(Fraction(n, d))
+    assert abs(Fraction(root_of_quotient(n, d)) - truth) <= truth / 2**51

@@ -1,0 +1,115 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from oracle import Exact
+from strategies import mild_tables
+from support import BRAIN, HEAD, close, quiet_fit
+
+from linreg_pure import InputError, NotEnoughDataError, SingularMatrixError, textbook
+
+
+def in_fractions(table):
+    X, y = table
+    assume(Exact(X, y).inverse)
+    return [[Fraction(x) for x in row] for row in X], [Fraction(v) for v in y]
+
+
+@given(mild_tables())
+def test_on_fractions_the_normal_equation_is_the_analytic_answer(table):
+    X, y = in_fractions(table)
+    assert textbook.normal_equation(X, y) == Exact(X, y).theta
+
+
+@given(mild_tables(max_features=1))
+def test_on_fractions_the_closed_form_is_the_analytic_answer(table):
+    X, y = in_fractions(table)
+    assert list(textbook.closed_form(X, y)) == Exact(X, y).theta
+
+
+@given(mild_tables())
+def test_the_two_doors_agree(table):
+    theta = textbook.normal_equation(*in_fractions(table))
+    model = quiet_fit(*table, exact=True)
+    assert [model.intercept_, *model.coef_] == [float(t) for t in theta]
+
+
+@given(mild_tables(), st.integers(1, 25))
+def test_the_two_doors_descend_step_by_step(table, steps):
+    X, y = table
+    Z, means, sds = textbook.standardize(X)
+    theta, history = textbook.gradient_descent(Z, y, 0.3, steps)
+    model = quiet_fit(X, y, solver="gradient_descent", learning_rate=0.3, max_iter=steps, tol=None)
+    assert model.n_iter_ == len(history) == steps
+    # The textbook's rounding is relative to the size of y, offset included.
+    assert model.cost_history_ == pytest.approx(history, abs=1e-12 * history[0])
+    fitted = [theta[0] + sum(t * z for t, z in zip(theta[1:], row)) for row in Z]
+    assert model.predict(X) == pytest.approx(fitted, abs=1e-11 * max(map(abs, y)))
+
+
+@given(mild_tables(rows=[12]))
+def test_the_gradient_equals_finite_differences(table):
+    X, y = in_fractions(table)
+    steps = []
+    textbook.gradient_descent(X, y, Fraction(1, 1000), 1, lambda _, *step: steps.append(step))
+
+    def cost(theta):
+        errors = [theta[0] + sum(t * x for t, x in zip(theta[1:], row)) for row in X]
+        return sum((h - target) ** 2 for h, target in zip(errors, y)) / (2 * len(y))
+
+    for theta, recorded, gradient in steps:
+        assert recorded == cost(theta)
+        for j, slope in enumerate(gradient):  # for a quadratic, the central difference is exact
+            up, down = ([t + h * (k == j) for k, t in enumerate(theta)] for h in (1, -1))
+            assert slope == (cost(up) - cost(down)) / 2
+
+
+@given(mild_tables(rows=[12]))
+def test_a_small_enough_step_never_raises_the_cost(table):
+    X, y = in_fractions(table)
+    trace = 1 + sum(x * x for row in X for x in row) / len(y)  # no eigenvalue exceeds it
+    history = textbook.gradient_descent(X, y, Fraction(1, int(trace) + 1), 6)[1]
+    assert history == sorted(history, reverse=True)
+
+
+def test_the_worked_example():
+    expected = close([995.0803164624618, 0.09737943201620806], 1e-12)
+    assert list(textbook.closed_form(HEAD, BRAIN)) == expected
+    assert textbook.normal_equation(HEAD, BRAIN) == expected
+    Z, [mean], [sd] = textbook.standardize(HEAD)
+    (level, slope), _ = textbook.gradient_descent(Z, BRAIN, learning_rate=1, steps=1)
+    assert [level - slope * mean / sd, slope / sd] == expected
+
+
+def test_fractions_in_y_alone_are_enough_to_be_exact():
+    assert textbook.closed_form([0, 1, 3], [Fraction(0), 0, 1]) == (
+        Fraction(-1, 7),
+        Fraction(5, 14),
+    )
+
+
+def test_it_fails_as_the_books_warn():
+    with pytest.raises(SingularMatrixError):
+        textbook.normal_equation([[1, 0], [1, 0], [0, 1], [0, 1]], [3, 5, 10, 12])
+    with pytest.raises(NotEnoughDataError, match="x is constant"):
+        textbook.closed_form([0.1, 0.1, 0.1], [1, 2, 4])
+    with pytest.raises(NotEnoughDataError, match="column 1 is constant"):
+        textbook.standardize([[1, 5], [2, 5]])
+    history = textbook.gradient_descent(HEAD, BRAIN, 0.1, 5)[1]
+    assert history == sorted(history)
+
+
+@pytest.mark.parametrize(
+    "x, y, message",
+    [
+        ([1, 2, 3], [1, 2], "3 rows"),
+        ([1, None], [1, 2], "X: row 1"),
+        ([1, 2], [1, "2"], "y: row 1"),
+        ([[1, 2], [3, 5]], [1, 2], "one feature"),
+        ([1e170, 2e170], [1, 2], "range"),
+    ],
+)
+def test_bad_input_is_named(x, y, message):
+    with pytest.raises(InputError, match=message):
+        textbook.closed_form(x, y)
