@@ -1,0 +1,27 @@
+"""`demo`: three solvers, one answer."""
+
+from argparse import Namespace
+
+from .. import plot
+from ..inference.report import aligned, equation
+from ..metrics import rmse
+from ..model import LinearRegression
+
+# Ten of the 237 rows in R. J. Gladstone (1905), Biometrika 4, 105-123: cm³ and grams.
+HEAD_SIZE = [3443, 3993, 3640, 4208, 3832, 3876, 3497, 3466, 3095, 4424]
+BRAIN_WEIGHT = [1340, 1380, 1355, 1522, 1208, 1405, 1358, 1292, 1340, 1400]
+
+
+def run(args: Namespace) -> None:
+    """Print each solver's line and how well it fits, and then the picture."""
+    X, y = {"head size (cm^3)": HEAD_SIZE}, BRAIN_WEIGHT
+    table = [["solver", "line", "RMSE", "R^2"]]
+    for solver in ("closed_form", "normal_equation", "gradient_descent"):
+        model = LinearRegression(solver).fit(X, y)
+        line = equation("y", ["", "x"], [f"{b:.10g}" for b in (model.intercept_, *model.coef_)])
+        table.append([solver, line, f"{rmse(y, model.predict(X)):.4f}", f"{model.score(X, y):.4f}"])
+    figure = plot.fit(model, X, y, target="brain weight (g)")
+    if args.plot not in (None, "-"):
+        figure.save(args.plot)
+    print("Brain weight (y) on head size (x): ten rows from Gladstone (1905)\n")
+    print("\n".join(aligned(table)), figure, sep="\n\n")

@@ -1,0 +1,35 @@
+"""Writing a file so that a failure leaves the old one whole."""
+
+from __future__ import annotations
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TextIO
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str], encoding: str = "utf-8") -> Iterator[TextIO]:
+    """Write to a new file beside `path`, and put it in place only once all has gone well."""
+    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device cannot be replaced
+        with open(path, "w", encoding=encoding, newline="") as file:
+            yield file
+        return
+    real = os.path.realpath(path)
+    draft = os.path.join(os.path.dirname(real), f".linreg-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(draft, "x", encoding=encoding, newline="") as file:
+            if os.path.exists(real):
+                os.chmod(draft, stat.S_IMODE(os.stat(real).st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, real)
+    except OSError as error:
+        if error.filename in (None, draft):
+            error.filename = os.fspath(path)
+        raise
+    finally:
+        with suppress(OSError):
+            os.remove(draft)

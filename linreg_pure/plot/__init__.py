@@ -1,0 +1,83 @@
+"""Pictures of a fit. Each is a `Figure`, which prints as text and shows as SVG in a notebook."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ..errors import InputError, OptionError
+from ..inputs import one_column, read_column
+from ..model import LinearRegression
+from ..runtime import BLOCK_ROWS, EPSILON
+from .figure import Figure
+
+__all__ = ["Figure", "cost", "fit", "residuals"]
+
+# A curve is drawn as this many straight pieces.
+PIECES = 120
+
+
+def fit(
+    model: LinearRegression,
+    X: Any,
+    y: Any,
+    *,
+    level: float = 0.95,
+    kind: str = "confidence",
+    target: str | None = None,
+) -> Figure:
+    """Plot the data with the fitted line and its band; with several features, predicted on actual.
+
+    `target` names y, if y has no `name` of its own.
+    """
+    state = model._fitted()
+    features = state.features(X)
+    actual, name = _target(y, features.rows, target)
+    if features.width > 1:
+        ends = [min(actual), max(actual)]
+        labels = f"actual {name}", f"predicted {name}"
+        return Figure("Predicted against actual", *labels, (actual, model.predict(X)), (ends, ends))
+
+    x = [v for start in range(0, features.rows, BLOCK_ROWS) for v in features.block(start)[0][0]]
+    low, high = min(x), max(x)
+    grid = [low + (high - low) * k / PIECES for k in range(PIECES + 1)]
+    if max(-low, high) * EPSILON > 1 and isinstance(high - low, int):  # too long to be floats
+        grid = [low + (high - low) * k // PIECES for k in range(PIECES + 1)]
+    title, band = "Data and fit", []
+    if not state.uncertainty().obstacle:
+        band = model.predict_interval(grid, level, kind)
+        title += f", with its {100 * level:g}% {kind} band"
+    x_name = (state.names or features.names or ["x"])[0]
+    return Figure(title, x_name, name, (x, actual), (grid, model.predict(grid)), band)
+
+
+def residuals(model: LinearRegression, X: Any, y: Any, *, target: str | None = None) -> Figure:
+    """Plot y - ŷ against ŷ. A bend or a fan in it says that the model is the wrong shape."""
+    predicted = model.predict(X)
+    actual, name = _target(y, len(predicted), target)
+    points = predicted, [a - h for a, h in zip(actual, predicted)]
+    zero = [min(predicted), max(predicted)], [0, 0]
+    return Figure("Residuals", f"predicted {name}", "actual - predicted", points, zero)
+
+
+def cost(history: LinearRegression | Sequence[float]) -> Figure:
+    """Plot the cost before each step of a descent, given its model or its history."""
+    costs = history.cost_history_ if isinstance(history, LinearRegression) else history
+    steps = [k for k, value in enumerate(costs) if math.isfinite(value)]
+    if not steps:
+        raise OptionError(
+            "there is no cost history to plot; only gradient descent's steps have one"
+        )
+    values = [float(costs[k]) for k in steps]
+    log = 0 < 100 * min(values) < max(values)
+    line = steps, list(map(math.log10, values)) if log else values
+    points = line if len(steps) <= 50 else ([], [])
+    label = "cost J (log scale)" if log else "cost J"
+    return Figure("Gradient descent", "step", label, points, line, log=log)
+
+
+def _target(y: Any, rows: int, name: str | None) -> tuple[Sequence[float], str]:
+    if not rows:
+        raise InputError("there are no rows to plot")
+    return read_column(one_column(y, "y", rows), "y")[0], str(name or getattr(y, "name", "") or "y")
