@@ -175,7 +175,8 @@ def read_weights(cells: "Any", start: int = 0) -> "Column":
 
 def _from_rows(rows: "Column", width: int, start: int) -> "list[Column]":
     try:
-        if set(map(len, rows)) == {width}:  # transposing would cut ragged rows short in silence
+        # Transposing would cut ragged rows short in silence, and take a dict's keys for its cells.
+        if set(map(len, rows)) == {width} and not set(map(type, rows)) & {dict, set}:
             return transpose(rows)
     except (LookupError, TypeError):
         pass

@@ -4,10 +4,11 @@ import math
 
 from .errors import InputError, OutOfRangeError
 from .inputs import one_column, read_column, read_weights
-from .runtime import EPSILON, NAN, distance, dot
+from .runtime import EPSILON, INFINITY, NAN, distance, dot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
     from typing import Any
 
     from .runtime import Column
@@ -20,7 +21,7 @@ def mse(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     3.0
     """
     y, h, w = _checked(y_true, y_pred, sample_weight)
-    return _finite(_mean([(a - b) * (a - b) for a, b in zip(y, h)], w))
+    return _finite(_mean(((a - b) * (a - b) for a, b in zip(y, h)), len(y), w))
 
 
 def rmse(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
@@ -39,7 +40,7 @@ def mae(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     1.0
     """
     y, h, w = _checked(y_true, y_pred, sample_weight)
-    return _finite(_mean([abs(a - b) for a, b in zip(y, h)], w))
+    return _finite(_mean((abs(a - b) for a, b in zip(y, h)), len(y), w))
 
 
 def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
@@ -52,7 +53,7 @@ def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float
     """
     y, h, w = _checked(y_true, y_pred, sample_weight)
     sd = _sd(y, w)
-    if sd <= math.sqrt(EPSILON) * abs(y[0]):
+    if sd == INFINITY or sd / math.sqrt(EPSILON) <= abs(y[0]):
         # So small a spread drowns in the rounding of ȳ. Measured from y₀ it does not.
         sd = _sd([a - y[0] for a in y], w)
     if sd == 0:
@@ -61,22 +62,28 @@ def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float
     return _finite(1 - unexplained * unexplained)
 
 
-def _mean(values: "Column", w: "Column | None") -> float:
-    mean: float = sum(values) / len(values) if w is None else dot(w, values) / sum(w)
+def _mean(values: "Iterable[float]", m: int, w: "Column | None") -> float:
+    try:
+        mean: float = sum(values) / m if w is None else dot(w, list(values)) / sum(w)
+    except OverflowError:
+        return INFINITY
     return mean
 
 
 def _sd(y: "Column", w: "Column | None") -> float:
-    return _rms_gap(y, [_mean(y, w)] * len(y), w)
+    return _rms_gap(y, (_mean(y, len(y), w),) * len(y), w)
 
 
 def _rms_gap(a: "Column", b: "Column", w: "Column | None") -> float:
     """Return √mean((aᵢ - bᵢ)²), as a distance so that no square overflows."""
-    if w is None and abs(a[0]) < 1 / EPSILON:  # `distance` would round larger ints
-        return distance(a, b) / math.sqrt(len(a))
-    w = w or [1] * len(a)
-    gaps = [math.sqrt(wi) * (ai - bi) for wi, ai, bi in zip(w, a, b)]
-    return distance(gaps, [0] * len(a)) / math.sqrt(sum(w))
+    try:
+        if w is None and float in (type(a[0]), type(b[0])):  # `distance` would round long ints
+            return distance(a, b) / math.sqrt(len(a))
+        w = w or [1] * len(a)
+        gaps = [math.sqrt(wi) * (ai - bi) for wi, ai, bi in zip(w, a, b)]
+        return distance(gaps, [0] * len(a)) / math.sqrt(sum(w))
+    except OverflowError:
+        return INFINITY
 
 
 def _checked(y_true: "Any", y_pred: "Any", w: "Any") -> "tuple[Column, Column, Column | None]":

@@ -69,5 +69,5 @@ class Options:
         if terms > MAX_TERMS:
             raise OptionError(
                 f"the model would have {terms} columns, and the limit is {MAX_TERMS}. If X has one"
-                + " row per feature, transpose it; if it is truly so wide, use a numpy-based library"
+                + " row per feature, transpose it; if it is truly so wide, use numpy"
             )

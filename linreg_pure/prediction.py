@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 CANCELLATION = 1 << FLOAT_BITS // 4
 # Products of a few numbers between this and its reciprocal stay within a float's range.
 HUGE = math.ldexp(1.0, MAX_EXPONENT // 4)
+PLAIN_ROWS = {list, tuple}
 
 
 def term_sizes(moments: "Moments", centre: "list[float]") -> "list[float]":
@@ -87,7 +88,7 @@ class Predictor:
 
         Nothing is checked beforehand. A bad cell either raises here or shows in the sum.
         """
-        if not (self.is_plain and type(X) is list and X and type(X[0]) in (list, tuple)):
+        if not (self.is_plain and type(X) is list and set(map(type, X)) <= PLAIN_ROWS):
             return None
         level, slopes = self._level, self._slopes
         try:

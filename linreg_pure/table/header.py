@@ -9,8 +9,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from .numerals import is_number
 
-# A tie goes to the first. A one-column file ties, and its commas are then decimal commas.
-DELIMITERS = "\t;,"
+DELIMITERS = ",;\t"
 
 
 class Header(NamedTuple):
@@ -34,7 +33,11 @@ def find_header(lines: list[str], wanted: Sequence[str], delimiter: str | None) 
     ]
     if not candidates:
         raise InputError("the file is empty")
-    return max(candidates, key=lambda candidate: candidate[0])[1]
+    header = max(candidates, key=lambda candidate: candidate[0])[1]
+    if len(header.cells) == 1 and not delimiter:  # then any comma below is part of a number
+        has_commas = "," in "".join(lines[header.last_line :])
+        return header._replace(delimiter=";" if has_commas else ",")
+    return header
 
 
 def _rated(

@@ -1,0 +1,1 @@
+"""Measurements of speed, accuracy and size. docs/speed.md gives the method."""

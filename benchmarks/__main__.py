@@ -1,0 +1,80 @@
+"""`python -m benchmarks [WORD ...]` runs every race, or those whose names hold a WORD."""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from importlib import metadata
+from pathlib import Path
+
+# Before numpy loads: give its BLAS one thread and its best kernels. And let bytecode be cached.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
+for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE"):
+    os.environ.pop(name, None)
+
+from . import timing  # noqa: E402
+from .features import COSTS, FEATURES, TABLES  # noqa: E402
+from .targets import TARGETS  # noqa: E402
+
+PEERS = ["scikit-learn", "statsmodels", "numpy", "pandas", "matrixa", "larzmatrix"]
+SECTIONS = [
+    ("Targets", TARGETS, ["ratio", "must", "aim"]),
+    ("Other tables", TABLES, ["ratio"]),
+    ("Other features", FEATURES, ["ratio"]),
+    ("Costs", COSTS, ["times as long"]),
+]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", metavar="WORD", help="or a section, such as targets")
+    parser.add_argument("--seed", type=int, default=0, help="draw other tables")
+    run = parser.parse_args()
+    print(machine())
+    with tempfile.TemporaryDirectory() as folder:
+        run.folder = Path(folder)
+        for title, races, columns in SECTIONS:
+            named = [(f"{title} {race[0]}".lower(), race) for race in races]
+            words = [word.lower() for word in run.words or [""]]
+            chosen = [race for name, race in named if any(word in name for word in words)]
+            if chosen:
+                section(title, chosen, columns, run)
+
+
+def section(title, races, columns, run):
+    head, run.notes = ["work", "beside", "ours", "theirs", *columns], []
+    print(f"\n## {title}\n\n| {' | '.join(head)} |\n|{'---|' * len(head)}")
+    for work, peer, *targets, set_up in races:
+        try:
+            race = set_up(run)
+        except ImportError:
+            run.notes.append(f"Skipped {work}: it needs {peer}")
+            continue
+        ours, theirs = timing.run(race)
+        ratio = theirs / ours if "ratio" in columns else ours / theirs
+        shown = f"{float(f'{ratio:.2g}'):g}" + " (missed)" * bool(targets and ratio < targets[0])
+        cells = [work, peer, duration(ours), duration(theirs), shown, *map(str, targets)]
+        print(f"| {' | '.join(cells)} |", flush=True)
+    print("".join(f"\n{note}." for note in run.notes))
+
+
+def duration(seconds):
+    unit, size = ("s", 1) if seconds >= 1 else ("ms", 1e-3) if seconds >= 1e-3 else ("us", 1e-6)
+    return f"{float(f'{seconds / size:.3g}'):g} {unit}"
+
+
+def machine():
+    installed = {each.name: each.version for each in metadata.distributions()}
+    peers = ", ".join(f"{name} {installed[name]}" for name in PEERS if name in installed)
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    names = [line.partition(": ")[2] for line in lines if line.startswith("model name")]
+    return (
+        f"{platform.python_implementation()} {platform.python_version()} on {sys.platform},"
+        f" {names[0] if names else platform.machine()}, {os.cpu_count()} cores;"
+        f" {peers or 'no peers (they come with the peers extra)'}"
+    )
+
+
+main()

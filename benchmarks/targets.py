@@ -1,0 +1,145 @@
+"""The races that have a target: the ratio that must be reached, and the one aimed for."""
+
+from functools import partial
+
+from linreg_pure import LinearRegression, Matrix, r2_score
+
+from .data import table, write_csv
+from .timing import Race, peak_megabytes, process
+
+SKLEARN = "from sklearn.linear_model import LinearRegression"
+
+
+def line(model):
+    return [model.intercept_, model.coef_]
+
+
+def scikit_learn():
+    from sklearn.linear_model import LinearRegression
+
+    return LinearRegression()
+
+
+def fit(n, p, run, kind="floats"):
+    theirs, (X, y) = scikit_learn(), table(n, p, kind, run.seed)
+    return Race(lambda: LinearRegression().fit(X, y), lambda: theirs.fit(X, y), line)
+
+
+def whole_process(run):
+    scikit_learn()
+    X, y = table(237, 1, seed=run.seed)
+    job = f"; print([float(b) for b in LinearRegression().fit({X}, {y}).coef_])"
+    ours = "from linreg_pure import LinearRegression"
+    return Race(process("-c", ours + job), process("-c", SKLEARN + job))
+
+
+def fit_matrixa(run):
+    import matrixa
+
+    X, y = table(10_000, 10, seed=run.seed)
+
+    def theirs():
+        design = matrixa.Matrix([[1.0, *row] for row in X])
+        transposed = design.transpose()
+        xty = transposed @ matrixa.Matrix([[v] for v in y])
+        return ((transposed @ design).inverse() @ xty).flatten()
+
+    return Race(lambda: line(LinearRegression().fit(X, y)), theirs)
+
+
+def fit_flat(run):
+    from statistics import linear_regression  # new in Python 3.10
+
+    X, y = table(100_000, 1, seed=run.seed)
+    x = [row[0] for row in X]
+    return Race(lambda: line(LinearRegression().fit(x, y)), lambda: linear_regression(x, y)[::-1])
+
+
+def descent(run):
+    import numpy as np
+
+    X, y = table(100_000, 10, seed=run.seed)
+    ours = LinearRegression("gradient_descent", learning_rate=0.1, max_iter=1000, tol=None)
+
+    def theirs():
+        A, b = np.array(X), np.array(y)
+        sds = A.std(axis=0)
+        Z = np.column_stack([np.ones(len(b)), (A - A.mean(axis=0)) / sds])
+        theta, costs = np.zeros(11), []
+        for _ in range(1000):
+            errors = Z @ theta - b
+            costs.append(errors @ errors / (2 * len(b)))
+            theta -= 0.1 * (Z.T @ errors) / len(b)
+        return theta[1:] / sds
+
+    return Race(lambda: ours.fit(X, y).coef_, theirs)
+
+
+def predict(n, run):
+    theirs, (X, y) = scikit_learn(), table(100_000, 10, seed=run.seed)
+    ours, rows = LinearRegression().fit(X, y), X[:n]
+    theirs.fit(X, y)
+    return Race(lambda: ours.predict(rows), lambda: theirs.predict(rows))
+
+
+def r_squared(run):
+    from sklearn import metrics
+
+    X, y = table(100_000, 1, seed=run.seed)
+    h = LinearRegression().fit(X, y).predict(X)
+    return Race(lambda: r2_score(y, h), lambda: metrics.r2_score(y, h))
+
+
+def multiply(run):
+    import matrixa
+
+    rows = table(100, 100, seed=run.seed)[0]
+    a, b = Matrix(rows), matrixa.Matrix(rows)
+    return Race(lambda: a @ a, lambda: b @ b, lambda m: getattr(m, "flatten", lambda: m)())
+
+
+def invert(run):
+    import larzmatrix
+
+    rows = table(100, 100, seed=run.seed)[0]
+    a, b = Matrix(rows), larzmatrix.Matrix(rows)
+    return Race(a.inverse, b.inverse, lambda m: [m[i, j] for i in range(100) for j in range(100)])
+
+
+def command_line(n, run):
+    import pandas  # noqa: F401
+
+    path = run.folder / "table.csv"
+    write_csv(path, n, 10, run.seed)
+    ours = ["-m", "linreg_pure", "fit", path, "--target", "y", "--json"]
+    job = "y = X.pop('y'); print(LinearRegression().fit(X, y).coef_.tolist())"
+    theirs = ["-c", f"import pandas; {SKLEARN}; X = pandas.read_csv({str(path)!r}); {job}"]
+    ours_peak, their_peak = peak_megabytes(*ours), peak_megabytes(*theirs)
+    run.notes.append(
+        f"CSV of {n:,} x 10: peak memory {ours_peak:.0f} MB against {their_peak:.0f} MB"
+    )
+
+    def read(out):
+        return list(out["coefficients"].values()) if isinstance(out, dict) else out
+
+    return Race(process(*ours), process(*theirs), read)
+
+
+# The work, the peer, must, aim, and the function that sets up the race.
+TARGETS = [
+    ("start, import and fit 237 x 1", "scikit-learn", 30, 60, whole_process),
+    ("fit 237 x 1", "scikit-learn", 4, 10, partial(fit, 237, 1)),
+    ("fit 1,000 x 5", "scikit-learn", 1.1, 2, partial(fit, 1000, 5)),
+    ("fit 100,000 x 3", "scikit-learn", 1.2, 2, partial(fit, 100_000, 3)),
+    ("fit 100,000 x 10", "scikit-learn", 0.7, 1, partial(fit, 100_000, 10)),
+    ("fit 10,000 x 10", "matrixa", 6, 12, fit_matrixa),
+    ("fit 100,000 x 1, flat x", "statistics", 1, 2, fit_flat),
+    ("1,000 descent steps on 100,000 x 10", "a numpy loop", 3, 6, descent),
+    ("predict one row of 10", "scikit-learn", 10, 30, partial(predict, 1)),
+    ("predict 100,000 x 10", "scikit-learn", 1, 2, partial(predict, 100_000)),
+    ("R-squared of 100,000", "scikit-learn", 1, 2, r_squared),
+    ("multiply 100 x 100", "matrixa", 3, 5, multiply),
+    ("invert 100 x 100", "larzmatrix", 2, 3, invert),
+    ("command line, 100,000 x 10", "pandas + scikit-learn", 2, 4, partial(command_line, 10**5)),
+    ("command line, 1,000,000 x 10", "pandas + scikit-learn", 0.5, 1, partial(command_line, 10**6)),
+]

@@ -1,0 +1,64 @@
+import random
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import tables
+from support import BRAIN, HEAD, quiet_fit
+
+from linreg_pure import OptionError, plot
+from linreg_pure.plot.axis import Axis
+
+
+def texts(figure):
+    return [node.text for node in ElementTree.fromstring(figure.to_svg()).findall(".//{*}text")]
+
+
+@pytest.mark.parametrize(
+    "low, high, labels",
+    [
+        (3095, 4424, "3200 3400 3600 3800 4000 4200 4400"),
+        (0.1, 0.7, "0.1 0.2 0.3 0.4 0.5 0.6 0.7"),
+        (-3.9, 3.9, "-4 -2 0 2 4"),
+        (0.0, 3e-170, "0 5e-171 1e-170 1.5e-170 2e-170 2.5e-170 3e-170"),
+        (2**60, 2**60 + 1, f"{2**60} {2**60 + 1}"),
+        (0.0, 0.0, "-1.0 -0.5 0.0 0.5 1.0"),
+    ],
+)
+def test_ticks_are_round(low, high, labels):
+    assert [label for _, label in Axis("x", low, high).ticks] == labels.split()
+
+
+@given(tables(max_features=2, rows=[14]), st.sampled_from([0, 1]))
+def test_any_fit_draws_inside_its_frame(table, ridge):
+    model = quiet_fit(*table, ridge=ridge)
+    for figure in (plot.fit(model, *table), plot.residuals(model, *table)):
+        assert len(figure.points) == 14
+        assert all(0 <= v <= 1 for p in figure.points + figure.line + figure.band for v in p)
+        assert texts(figure) and "o" in str(figure) and str(figure).isascii()
+
+
+def test_names_label_the_axes_and_stay_text():
+    name = '<script>&"\x1b'
+    X = {name: HEAD}
+    figure = plot.fit(quiet_fit(X, BRAIN), X, BRAIN, target="grams")
+    assert {'<script>&" ', "grams"} <= set(texts(figure)) and figure.band
+    assert figure._repr_svg_() == figure.to_svg() and "\x1b" not in str(figure)
+
+
+def test_many_points_make_a_small_file_that_keeps_its_outlier():
+    rng = random.Random(0)
+    x = [rng.random() for _ in range(100_000)]
+    y = [1.5] + [rng.random() for _ in x[1:]]
+    figure = plot.fit(quiet_fit(x, y), x, y)
+    assert len(figure.to_svg()) < 100_000
+    assert sum(height > 0.9 for _, height in figure.points) == 1
+
+
+def test_the_cost_history():
+    model = quiet_fit(HEAD, BRAIN, solver="gradient_descent", learning_rate=0.5)
+    assert {"cost J (log scale)", "1e4", "1e5"} <= set(texts(plot.cost(model)))
+    assert len(plot.cost([3, 2, float("inf")]).points) == 2
+    with pytest.raises(OptionError, match="gradient descent"):
+        plot.cost(quiet_fit(HEAD, BRAIN))
