@@ -103,7 +103,7 @@ def invert(run):
 
     rows = table(100, 100, seed=run.seed)[0]
     a, b = Matrix(rows), larzmatrix.Matrix(rows)
-    return Race(a.inverse, b.inverse, lambda m: [m[i, j] for i in range(100) for j in range(100)])
+    return Race(a.inverse, b.inverse, lambda m: getattr(m, "rows", m))
 
 
 def command_line(n, run):

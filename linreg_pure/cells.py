@@ -1,6 +1,7 @@
 """Checking that cells are finite numbers, and naming the one that is not."""
 
 from .errors import InputError
+from .runtime import NAN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ def is_finite(cell: "Any") -> bool:
 
 def plain_number(cell: "Any") -> "float | None":
     """Return the cell as Python's own int or float, or None if it is no finite real number."""
+    if type(cell) in PLAIN:
+        return (cell + 0) if cell * 0 == 0 else None
     if hasattr(cell, "tolist"):  # one of numpy's
         cell = cell.tolist()
     if not is_finite(cell) or isinstance(cell, complex):
@@ -42,23 +45,26 @@ def bad_cell(cell: object, where: str) -> InputError:
     return InputError(f"{where} is {shown}, not a finite number; fix it or leave that row out")
 
 
-def numbers(cells: "Column", where: str, first_row: int = 0) -> "tuple[Column, bool]":
-    """Return a column as ints and floats, and whether it is all ints.
+def numbers(cells: "Column", where: str, first_row: int = 0) -> "tuple[Column, float]":
+    """Return a column as ints and floats, and its sum, which is an int if they all are.
 
     A bad cell or a foreign kind of number shows in the column's sum, so a clean column is never
     looked at cell by cell.
     """
     try:
-        total = sum(cells) if type(cells[0]) in PLAIN else None
+        total: Any = sum(cells) if type(cells[0]) in PLAIN else None
     except (TypeError, ValueError, ArithmeticError):
         total = None
     if type(total) in PLAIN and is_finite(total):
-        return cells, type(total) is int
-    plain = [plain_number(cell) for cell in cells]
+        return cells, total
+    plain: Column = [plain_number(cell) for cell in cells]
     if None in plain:
         i = plain.index(None)
         raise bad_cell(cells[i], f"{where}, row {first_row + i}")
-    return plain, all(type(cell) is int for cell in plain)
+    try:
+        return plain, sum(plain)
+    except OverflowError:  # a float beside an int that is beyond any float
+        return plain, NAN
 
 
 def as_list(values: "Any", what: str) -> "list[Any]":

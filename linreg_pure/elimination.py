@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     # Told of each step by name, with its values, so that `explain` can show the working.
     Recorder = Callable[..., None]
 
-# A pivot this large beside the rest of its original row is plainly more than rounding.
-SAFE_PIVOT = 1e-3
+# If a column has shrunk by less than this in the elimination, its pivot is more than rounding.
+SAFE_SHRINKAGE = 1000
 
 
 def ignore(*step: object) -> None:
@@ -87,11 +87,15 @@ def _choose_pivot(rows: "Rows", origins: "list[_Origin]", r: int, c: int) -> "in
         return abs(rows[i][c]) / origins[i].largest
 
     candidates = [i for i in range(r, len(rows)) if rows[i][c]]
-    if candidates and max(map(strength, candidates)) < SAFE_PIVOT:
-        value = rows[candidates[0]][c]
-        tolerance = 2 * len(rows) * epsilon(value / value)  # 0 for Fractions
-        sizes = _cancelled(rows, origins, r, c)
-        candidates = [i for i in candidates if abs(rows[i][c]) > tolerance * sizes[i]]
+    if not candidates:
+        return None
+    best = max(candidates, key=strength)
+    original = max([abs(row.values[c]) / row.largest for row in origins if row.largest])
+    if strength(best) * SAFE_SHRINKAGE > original > 0:
+        return best
+    tolerance = 2 * len(rows) * epsilon(rows[best][c] / rows[best][c])  # 0 for Fractions
+    sizes = _cancelled(rows, origins, r, c)
+    candidates = [i for i in candidates if abs(rows[i][c]) > tolerance * sizes[i]]
     return max(candidates, key=strength) if candidates else None
 
 

@@ -23,11 +23,12 @@ if TYPE_CHECKING:
 
 
 class Block:
-    """Some rows of training data, as columns of ints and floats with y last."""
+    """Some rows, as columns of ints and floats. In training data the last column is y."""
 
-    def __init__(self, columns: "list[Column]", whole: "list[bool]", weights: "Column | None"):
-        self.columns = columns
-        self.whole = whole  # which columns hold only ints, and so carry no rounding
+    def __init__(self, checked: "list[tuple[Column, float]]", weights: "Column | None" = None):
+        self.columns = [cells for cells, _ in checked]
+        self.totals = [total for _, total in checked]  # unweighted
+        self.whole = [type(total) is int for total in self.totals]  # ints carry no rounding
         self.weights = weights  # all positive
 
 
@@ -80,8 +81,13 @@ class Features:
         self._keys = [known[name] for name in self.names]
         self.unused = [name for name in names if name not in wanted] if wanted else []
 
-    def block(self, start: int) -> "tuple[list[Column], list[bool]]":
-        """Return the checked columns of a block of rows, and which of them are all ints."""
+    def blocks(self) -> "Iterator[Block]":
+        """Yield the rows a block at a time, so that memory stays flat."""
+        for start in range(0, self.rows, BLOCK_ROWS):
+            yield Block(self.checked(start))
+
+    def checked(self, start: int) -> "list[tuple[Column, float]]":
+        """Return each column of one block, with its sum."""
         if self.by_row is None:
             raw = [_cut(column, start) for column in self._by_column]
         elif hasattr(self.by_row, "ndim"):
@@ -91,8 +97,7 @@ class Features:
         else:
             raw = _from_rows(_cut(self.by_row, start), self.width, start)
         labels = [f"'{name}'" for name in self.names] if self.names else range(self.width)
-        checked = [numbers(cells, f"X column {j}", start) for j, cells in zip(labels, raw)]
-        return [cells for cells, _ in checked], [whole for _, whole in checked]
+        return [numbers(cells, f"X column {j}", start) for j, cells in zip(labels, raw)]
 
     def _from_records(self, records: "Column", start: int) -> "list[Column]":
         size = self._exact_keys
@@ -121,21 +126,19 @@ class Table:
         self._weights = None if weights is None else one_column(weights, "sample_weight", self.rows)
 
     def blocks(self) -> "Iterator[Block]":
-        """Yield the rows a block at a time, so that memory stays flat."""
+        """Yield the rows a block at a time. A row of zero weight is checked, then left out."""
         for start in range(0, self.features.rows, BLOCK_ROWS):
-            columns, whole = self.features.block(start)
-            y, y_is_whole = read_column(_cut(self._y, start), "y", start)
-            block = Block(columns + [y], whole + [y_is_whole], None)
-            if self._weights is not None:
-                block.weights = read_weights(_cut(self._weights, start), start)
-                if not any(block.weights):
-                    continue
-                if not all(block.weights):  # a zero weight is a missing row
-                    kept = [i for i, weight in enumerate(block.weights) if weight]
-                    checked = [numbers([cells[i] for i in kept], "") for cells in block.columns]
-                    weights = [block.weights[i] for i in kept]
-                    block = Block([c for c, _ in checked], [w for _, w in checked], weights)
-            yield block
+            checked = self.features.checked(start) + [read_column(_cut(self._y, start), "y", start)]
+            if self._weights is None:
+                yield Block(checked)
+                continue
+            weights = read_weights(_cut(self._weights, start), start)
+            if all(weights):
+                yield Block(checked, weights)
+            elif any(weights):
+                kept = [i for i, weight in enumerate(weights) if weight]
+                checked = [numbers([cells[i] for i in kept], "") for cells, _ in checked]
+                yield Block(checked, [weights[i] for i in kept])
 
 
 def one_column(values: "Any", name: str, rows: "int | None" = None, other: str = "X") -> "Any":
@@ -151,7 +154,7 @@ def one_column(values: "Any", name: str, rows: "int | None" = None, other: str =
     return values
 
 
-def read_column(cells: "Any", name: str, start: int = 0) -> "tuple[Column, bool]":
+def read_column(cells: "Any", name: str, start: int = 0) -> "tuple[Column, float]":
     """Check the cells of `one_column`, as `numbers` does."""
     if hasattr(cells, "tolist"):
         cells = cells.tolist()

@@ -5,14 +5,14 @@ import math
 from .errors import OutOfRangeError
 from .integers import quotient, root_of_quotient
 from .moments.exact import integer_terms
-from .runtime import BLOCK_ROWS, DOT_CHECKS_LENGTHS, FLOAT_BITS, MAX_EXPONENT, dot, mul
+from .runtime import DOT_CHECKS_LENGTHS, FLOAT_BITS, MAX_EXPONENT, dot, mul
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from .fitting import Fit
-    from .inputs import Features
+    from .inputs import Block, Features
     from .moments import Moments
     from .runtime import Column
 
@@ -48,14 +48,12 @@ def float_terms(columns: "list[Column]", centre: "list[float]", degree: int) -> 
     return terms
 
 
-def integer_rows(
-    columns: "list[Column]", whole: "list[bool]", degree: int
-) -> "tuple[list[Column], int]":
+def integer_rows(block: "Block", degree: int) -> "tuple[list[Column], int]":
     """Return each row's terms, the constant included, as integers over 2 to one shift."""
-    terms = integer_terms(columns, whole, degree)
+    terms = integer_terms(block.columns, block.whole, degree)
     shift = max([term.shift for term in terms])
     lifted = [[value << (shift - term.shift) for value in term.values] for term in terms]
-    return list(zip([1 << shift] * len(columns[0]), *lifted)), shift
+    return list(zip([1 << shift] * len(lifted[0]), *lifted)), shift
 
 
 class Predictor:
@@ -103,9 +101,8 @@ class Predictor:
     def of_features(self, X: "Features") -> "list[float]":
         """Return a prediction for each row."""
         predictions = []
-        for start in range(0, X.rows, BLOCK_ROWS):
-            columns, whole = X.block(start)
-            predictions += self._in_floats(columns) or self._in_integers(columns, whole)
+        for block in X.blocks():
+            predictions += self._in_floats(block.columns) or self._in_integers(block)
         return predictions
 
     def _in_floats(self, columns: "list[Column]") -> "list[float] | None":
@@ -123,7 +120,7 @@ class Predictor:
             return None
         return predictions if math.isfinite(sum(predictions)) else None
 
-    def _in_integers(self, columns: "list[Column]", whole: "list[bool]") -> "list[float]":
-        rows, shift = integer_rows(columns, whole, self._degree)
+    def _in_integers(self, block: "Block") -> "list[float]":
+        rows, shift = integer_rows(block, self._degree)
         numerators, denominator = self._line.numerators, self._line.denominator << shift
         return [quotient(dot(row, numerators), denominator) for row in rows]

@@ -11,13 +11,13 @@ from ..inputs import one_column, read_weights
 from ..integers import quotient
 from ..powers import Shift, on_both_sides
 from ..prediction import CANCELLATION, float_terms, integer_rows, tame_root, term_sizes
-from ..runtime import BLOCK_ROWS, dot
+from ..runtime import dot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..inputs import Features
+    from ..inputs import Block, Features
     from ..runtime import Column
     from .uncertainty import Uncertainty
 
@@ -45,8 +45,8 @@ def intervals(
     if u.leverage is None:
         u.leverage = Leverage(u)
     h = []
-    for start in range(0, X.rows, BLOCK_ROWS):
-        h += u.leverage.of(*X.block(start))
+    for block in X.blocks():
+        h += u.leverage.of(block)
     halves = [reach * math.sqrt(a + b) for a, b in zip(h, own)]
     if halves and not math.isfinite(max(halves) + max(map(abs, centres))):
         raise OutOfRangeError("an interval is too large for a float; rescale the data")
@@ -72,17 +72,17 @@ class Leverage:
         except OutOfRangeError:
             pass
 
-    def of(self, columns: "list[Column]", whole: "list[bool]") -> "list[float]":
+    def of(self, block: "Block") -> "list[float]":
         """Return the leverage of each row."""
         if self._floats:
             try:
-                terms = float_terms(columns, self._centre, self._degree)
+                terms = float_terms(block.columns, self._centre, self._degree)
                 h = _quadratic(self._floats, list(zip([1.0] * len(terms[0]), *terms)))
                 if math.isfinite(sum(h)) and min(h) >= 0:
                     return h
             except OverflowError:
                 pass
-        rows, shift = integer_rows(columns, whole, self._degree)
+        rows, shift = integer_rows(block, self._degree)
         return [quotient(max(h, 0), self._over << 2 * shift) for h in _quadratic(self._exact, rows)]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import InputError, OptionError
 from ..inputs import one_column, read_column
 from ..model import LinearRegression
-from ..runtime import BLOCK_ROWS, EPSILON
+from ..runtime import EPSILON
 from .figure import Figure
 
 __all__ = ["Figure", "cost", "fit", "residuals"]
@@ -39,7 +39,7 @@ def fit(
         labels = f"actual {name}", f"predicted {name}"
         return Figure("Predicted against actual", *labels, (actual, model.predict(X)), (ends, ends))
 
-    x = [v for start in range(0, features.rows, BLOCK_ROWS) for v in features.block(start)[0][0]]
+    x = [value for block in features.blocks() for value in block.columns[0]]
     low, high = min(x), max(x)
     grid = [low + (high - low) * k / PIECES for k in range(PIECES + 1)]
     if max(-low, high) * EPSILON > 1 and isinstance(high - low, int):  # too long to be floats
