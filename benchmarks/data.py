@@ -14,7 +14,7 @@ def table(n, p, kind="floats", seed=0):
     scales = [10 ** rng.uniform(1 if kind == "integers" else -1, 3) for _ in range(p)]
     means = [s * (1e6 if kind == "offsets" else rng.uniform(-2, 8)) for s in scales]
     slopes = [rng.uniform(-2, 2) / s for s in scales]
-    noise = {"near-perfect": 0.02, "perfect": 0}.get(kind, 1)
+    noise = {"near-perfect": 0.05, "perfect": 0}.get(kind, 1)
     X = [[rng.gauss(m, s) for m, s in zip(means, scales)] for _ in range(n)]
     if kind == "integers":
         X = [[round(x) for x in row] for row in X]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     Recorder = Callable[..., None]
 
 # If a column has shrunk by less than this in the elimination, its pivot is more than rounding.
-SAFE_SHRINKAGE = 1000
+SAFE_SHRINKAGE = 10_000
 
 
 def ignore(*step: object) -> None:
@@ -28,17 +28,17 @@ def eliminate(rows: "Rows", r: int, c: int, record: "Recorder" = ignore) -> None
     >>> rows
     [[1.0, 2.0], [0.0, 1.0]]
     """
-    pivot = rows[r][c]
-    nonzero = [(k, value / pivot) for k, value in enumerate(rows[r]) if value]
-    for k, value in nonzero:
-        rows[r][k] = value
+    pivot_row, pivot = rows[r], rows[r][c]
+    nonzero = [k for k, value in enumerate(pivot_row) if value]
+    for k in nonzero:
+        pivot_row[k] = pivot_row[k] / pivot
     record("divide", rows, r, pivot)
 
     for i, row in enumerate(rows):
         factor = row[c]
         if factor and i != r:
-            for k, value in nonzero:
-                row[k] -= factor * value
+            for k in nonzero:
+                row[k] = row[k] - factor * pivot_row[k]
             record("subtract", rows, i, factor, r)
 
 
@@ -90,8 +90,8 @@ def _choose_pivot(rows: "Rows", origins: "list[_Origin]", r: int, c: int) -> "in
     if not candidates:
         return None
     best = max(candidates, key=strength)
-    original = max([abs(row.values[c]) / row.largest for row in origins if row.largest])
-    if strength(best) * SAFE_SHRINKAGE > original > 0:
+    safe = strength(best) * SAFE_SHRINKAGE
+    if safe > 1 or safe > max(abs(o.values[c]) / o.largest for o in origins if o.largest):
         return best
     tolerance = 2 * len(rows) * epsilon(rows[best][c] / rows[best][c])  # 0 for Fractions
     sizes = _cancelled(rows, origins, r, c)

@@ -8,6 +8,7 @@ import math
 
 from .equations import Equations
 from .errors import NotEnoughDataError, PrecisionError
+from .fit import Fit
 from .moments.exact import exact_moments
 from .powers import term_names
 from .refinement import nearest_line
@@ -20,90 +21,62 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from .inputs import Source
-    from .line import Line
     from .moments import Moments
     from .options import Options
     from .problem import Problem, Solution
 
 # The promises: each standardised coefficient to 11 digits, and each standard error to 9.
-COEFFICIENT_ERROR, STANDARD_ERROR_ERROR = 1e-11, 1e-9
+COEFFICIENT_TOLERANCE, STANDARD_ERROR_TOLERANCE = 1e-11, 1e-9
 # A fit this small takes about a millisecond at most either way, so it is always exact. People
 # check small fits by hand, and expect y = 2x + 1 to give 2.0 and 1.0.
 SMALL_ROWS, SMALL_FEATURES = 64, 8
+# In a table wider than this the products take most of the time, so a hasty pass saves little.
+HASTY_FEATURES = 20
 # What standardising and eliminating in floats add to the noise, in its units of 2⁻⁵³.
 SOLVER_NOISE = 4
 
 
-class Fit:
-    """A solved model. Never mutated."""
-
-    def __init__(
-        self,
-        moments: "Moments",
-        names: "list[str] | None",
-        options: "Options",
-        line: "Line",
-        dropped: "list[int]",
-        cost_history: "list[float]",
-        converged: bool,
-    ) -> None:
-        self.moments = moments
-        self.names = names
-        self.options = options
-        self.line = line
-        self.estimates = line.rounded()  # the intercept, then the coefficients
-        self.dropped = dropped
-        self.cost_history = cost_history
-        self.converged = converged
-
-    def terms(self) -> "list[str]":
-        """Return the name of each coefficient."""
-        return term_names(self.names, len(self.moments.whole), self.options.degree)
-
-    def dropped_note(self) -> str:
-        """Return a sentence that names the dropped columns."""
-        terms = self.terms()
-        names = ", ".join([terms[j] for j in self.dropped])
-        return f"Dropped, as constant or a combination of earlier columns (coefficient 0): {names}"
-
-
-def fit(data: "Source", options: "Options") -> Fit:
-    """Read the rows, twice if floats turn out not to be enough, and solve."""
+def fit_source(data: "Source", options: "Options") -> Fit:
+    """Read the rows, again if floats turn out not to be enough, and solve."""
     options.check_width(data.width)
     if data.rows is not None:
         _require_rows(data.rows, data.width, options)
-
-    def is_small(rows: "int | None") -> bool:
-        return rows is not None and rows <= SMALL_ROWS and data.width <= SMALL_FEATURES
-
     # Powers are never rounded, and a microcontroller's floats are too short to be worth trying.
-    exact = options.exact or options.degree > 1 or is_small(data.rows) or not FULL_PYTHON
-    if data.rereadable and not exact:
-        from .moments.floats import float_moments
-
-        moments = float_moments(data.blocks())
-        if moments is not None and not is_small(moments.count):
-            try:
-                return solve(moments, data.names, options)
-            except PrecisionError:
-                pass
+    exact = options.exact or options.degree > 1 or not FULL_PYTHON
+    if data.rereadable and not exact and not _is_small(data.rows, data.width):
+        fit = _fit_in_floats(data, options, hasty=data.width <= HASTY_FEATURES)
+        if fit:
+            return fit
     return solve(exact_moments(data.blocks(), options.degree), data.names, options)
 
 
+def _fit_in_floats(data: "Source", options: "Options", hasty: bool) -> "Fit | None":
+    from .moments.floats import CAREFUL_NOISE, float_moments
+
+    moments = float_moments(data.blocks(), hasty)
+    if moments is None or _is_small(moments.count, data.width):
+        return None
+    try:
+        return solve(moments, data.names, options)
+    except PrecisionError:
+        noise = [CAREFUL_NOISE] * (data.width + 1)
+        if hasty and solve_in_floats(Equations(moments, options), options, noise):
+            return _fit_in_floats(data, options, hasty=False)  # only the haste was at fault
+        return None
+
+
 def solve(moments: "Moments | None", names: "list[str] | None", options: "Options") -> Fit:
-    """Return the fit for these moments."""
+    """Return the fit for these moments, or raise PrecisionError if they are too coarse for it."""
     if moments is None:
         raise NotEnoughDataError("there are no rows to fit; rows of zero weight do not count")
     _require_rows(moments.count, len(moments.whole), options)
     equations = Equations(moments, options)
-    if moments.noise:
-        problem = equations.problem()
-        solution = direct_solver(options)(problem)
-        if options.exact or not floats_are_enough(equations, problem, solution):
-            raise PrecisionError(
-                "some of these rows were summed in floats by fit(), and those sums are too coarse"
-                + " for this result. Fit those rows again with exact=True, or with partial_fit"
-            )
+    solution = solve_in_floats(equations, options, equations.noise()) if moments.noise else None
+    if moments.noise and (options.exact or not solution):
+        raise PrecisionError(
+            "some of these rows were summed in floats by fit(), and those sums are too coarse"
+            + " for this result. Fit those rows again with exact=True, or with partial_fit"
+        )
 
     if options.descends:
         from .descending import descend
@@ -114,7 +87,7 @@ def solve(moments: "Moments | None", names: "list[str] | None", options: "Option
         line, history, converged = descend(equations, options)
         return Fit(moments, names, options, line, [], history, converged)
 
-    if moments.noise:
+    if solution:
         line = equations.unstandardised(solution.theta)
     else:
         solution = direct_solver(options)(equations.problem(equations.bits()))
@@ -128,32 +101,39 @@ def direct_solver(options: "Options") -> "Callable[[Problem], Solution]":
     return closed_form if options.solver == "closed_form" else normal_equation
 
 
-def floats_are_enough(equations: Equations, problem: "Problem", solution: "Solution") -> bool:
-    """Say whether the promises hold, however the rounding in the sums has fallen.
+def solve_in_floats(
+    equations: Equations, options: "Options", noise: "list[float]"
+) -> "Solution | None":
+    """Return the solution in floats if it keeps the promises, however the rounding has fallen.
 
     Standardised sum (i, j) is off by at most u·eᵢ·eⱼ, with u = 2⁻⁵³ and e² the noise. Write C for
     the inverse, B = e_y + Σ eₖ|θₖ| and Rⱼ = Σ eₖ|Cⱼₖ|. Then, to first order,
 
         θⱼ is off by at most u·Rⱼ·B,   Cⱼⱼ by u·Rⱼ²,   and the residual variance by u·B².
     """
-    if solution.dropped:
-        return False  # only exact sums can tell a dependent column from a nearly dependent one
+    problem = equations.problem()
+    solution = direct_solver(options)(problem)
     u, theta = 2.0**-53, solution.theta
-    *e, e_y = [math.sqrt(noise + SOLVER_NOISE) for noise in equations.noise()]
-    b = e_y + dot(e, [abs(t) for t in theta])
     residual = problem.yty - dot(theta, problem.xty)
-    if equations.penalty:
-        residual -= sum([t * t * s for t, s in zip(theta, equations.shrinkage())])
-    if residual <= 0:
-        return False
+    if options.ridge:
+        residual -= dot([t * t for t in theta], equations.shrinkage())
+    if solution.dropped or residual <= 0:
+        return None  # only exact sums can tell a true zero from a small number
+
+    *e, e_y = [math.sqrt(each + SOLVER_NOISE) for each in noise]
+    b = e_y + dot(e, [abs(t) for t in theta])
     for j, row in enumerate(solution.inverse):
         r = dot(e, [abs(c) for c in row])
-        if u * r * b > COEFFICIENT_ERROR * max(1, abs(theta[j])):
-            return False
+        if u * r * b > COEFFICIENT_TOLERANCE * max(1, abs(theta[j])):
+            return None
         # A standard error is the square root of the other two's product, so it has half the error.
-        if u * (r * r / row[j] + b * b / residual) / 2 > STANDARD_ERROR_ERROR:
-            return False
-    return True
+        if u * (r * r / row[j] + b * b / residual) / 2 > STANDARD_ERROR_TOLERANCE:
+            return None
+    return solution
+
+
+def _is_small(rows: "int | None", features: int) -> bool:
+    return rows is not None and rows <= SMALL_ROWS and features <= SMALL_FEATURES
 
 
 def _require_rows(rows: int, features: int, options: "Options") -> None:

@@ -1,7 +1,7 @@
 """`LinearRegression`: options, state and delegation. The arithmetic is all elsewhere."""
 
 from .errors import InputError, NotFittedError, OptionError
-from .fitting import fit as fit_source
+from .fitting import fit_source
 from .inputs import Table
 from .moments.exact import exact_moments
 from .options import DEFAULT_TOL, NAMES, Options

@@ -3,7 +3,7 @@
 import json
 
 from .errors import LinregError, ModelFileError, NotEnoughDataError
-from .fitting import Fit
+from .fit import Fit
 from .line import Line
 from .moments import Moments, mirrored
 from .options import Options

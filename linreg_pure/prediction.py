@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .fitting import Fit
+    from .fit import Fit
     from .inputs import Block, Features
     from .moments import Moments
     from .runtime import Column

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .fitting import Fit
+    from .fit import Fit
     from .inference.uncertainty import Uncertainty
     from .moments import Moments
     from .options import Options

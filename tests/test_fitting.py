@@ -206,6 +206,14 @@ def test_ordinary_tables_stay_on_the_float_path(seed):
     assert took_float_path(quiet_fit(*make_table(kinds, 3000, 0.1, seed)))
 
 
+def test_a_nearly_perfect_fit_is_summed_again_with_care():
+    X, y = make_table(["normal"] * 3, 500, 0.005, 0)
+    X = [[x + 7 * max(map(abs, column)) / 3 for x, column in zip(row, zip(*X))] for row in X]
+    model, oracle = fit_and_oracle(X, y)
+    assert took_float_path(model) and model.score(X, y) > 0.9995
+    assert_within_promise(model, oracle)
+
+
 def test_long_ints_that_differ_only_in_their_last_digits_are_both_kept():
     start = [10**18 * k for k in (1, 5, 2, 8, 3)]
     length = [3, 1, 4, 1, 5]

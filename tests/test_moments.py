@@ -34,14 +34,15 @@ def test_the_exact_kernel_equals_the_plain_sums(table, degree, weighted):
 
 
 @pytest.mark.parametrize("jit", [False, True])
+@pytest.mark.parametrize("hasty", [False, True])
 @given(table=tables(max_features=6), weighted=st.booleans(), repeats=st.sampled_from([1, 1, 30]))
-def test_the_float_kernel_stays_within_the_noise_it_declares(jit, table, weighted, repeats):
+def test_the_float_kernel_stays_within_the_noise_it_declares(jit, hasty, table, weighted, repeats):
     X, y = (part[:2100] for part in (table[0] * repeats, table[1] * repeats))
     data = Table(X, y, weights_for(len(y), 1) if weighted else None)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(floats, "HAS_JIT", jit)
         patch.setattr(floats, "BATCH", 2)
-        rounded = floats.float_moments(data.blocks())
+        rounded = floats.float_moments(data.blocks(), hasty)
     assume(rounded)
     exact = exact_moments(data.blocks(), 1)
     assert (rounded.count, rounded.whole) == (exact.count, exact.whole)

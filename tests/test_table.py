@@ -89,9 +89,17 @@ def test_gaps_and_text_columns_are_left_out_and_named(read):
     with pytest.warns(DataWarning) as caught:
         assert read(text) == ({"x": [1, 3]}, [3, 7])
     assert [str(warning.message) for warning in caught] == [
-        "Left out 3 rows with gaps: lines 4, 6, 8",
+        "Left out 3 rows with a gap: lines 4, 6, 8",
         "Left out, as not numeric features: column 1 (no name), name",
     ]
+
+
+def test_rows_of_totals_are_left_out_only_if_they_add_up(read):
+    rows = ["firm,x,y", "Shell,1,3", "BP,2,5", "Subtotal,3,8", "Total,4,9", "Eni,5,1"]
+    rows += ["Subtotal,9,10", "Grand total:,12,18"]
+    with pytest.warns(DataWarning) as caught:
+        assert read("\n".join(rows)) == ({"x": [1, 2, 4, 5]}, [3, 5, 9, 1])
+    assert str(caught[0].message) == "Left out 3 rows of totals: lines 4, 7, 8"
 
 
 def test_a_gap_in_an_unused_column_costs_no_row(read):

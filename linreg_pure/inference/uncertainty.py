@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..fitting import Fit
+    from ..fit import Fit
     from ..problem import Solution
 
 # A relative error of 2 to minus this power cannot show in a float.

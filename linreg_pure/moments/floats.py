@@ -19,18 +19,21 @@ if TYPE_CHECKING:
     from ..inputs import Block
     from ..runtime import Column
 
-# Shifting costs as much as four products, so only a mean this many sds from zero calls for it.
-FAR = 6
-# A centred a·b is off by at most ROUNDING·(2 + r)·2⁻⁵³·‖a‖‖b‖, where r ≥ 1 is the ratio of the
-# lengths. The constant is measured, not proved: tests/test_moments.py holds the kernel to it.
+# Copying a column costs as much as four products. So a hasty pass shifts one only if its mean is
+# this many sds from zero, and scales one only if it is outside this ratio of lengths.
+FAR, ALIKE = 8, 64
+# A centred a·b is off by at most ROUNDING·2⁻⁵³·‖a‖‖b‖·√((2 + mₐ)(2 + m_b)), where m is the
+# mismatch. The constant is measured, not proved: tests/test_moments.py holds the kernel to it.
 ROUNDING = 6
+# So this is about the noise of a standardised column after a pass that is not hasty.
+CAREFUL_NOISE = ROUNDING * 3.6
 # An int above this might round on its way to a float, before the centre is taken from it.
 LARGEST_CENTRE = 2.0**52
 # Blocks are added up this many at a time, which keeps memory flat and rounding rare.
 BATCH = 64
 
 
-def float_moments(blocks: "Iterator[Block]") -> "Moments | None":
+def float_moments(blocks: "Iterator[Block]", hasty: bool) -> "Moments | None":
     """Return the moments of the rows, or None if there are none or floats cannot hold them."""
     first = next(blocks, None)
     if first is None:
@@ -38,11 +41,11 @@ def float_moments(blocks: "Iterator[Block]") -> "Moments | None":
     total, count, whole = None, 0, first.whole[:-1]
     batch: list[list[float]] = []
     try:
-        centre = [_centre(column) for column in first.columns]
+        centre = [_centre(column, FAR if hasty else 0) for column in first.columns]
         for block in chain([first], blocks):
             if len(batch) == BATCH:
                 total, batch, count = _add(total, batch, count, whole), [], 0
-            batch.append(_of_block(block, centre))
+            batch.append(_of_block(block, centre, ALIKE if hasty else 1))
             count += len(block.columns[0])
             whole = [a and b for a, b in zip(whole, block.whole)]
     except OverflowError:
@@ -50,11 +53,11 @@ def float_moments(blocks: "Iterator[Block]") -> "Moments | None":
     return _add(total, batch, count, whole).about([-c for c in centre])
 
 
-def _centre(column: "Column") -> float:
+def _centre(column: "Column", far: float) -> float:
     """Return a value to take from the column: about its mean, or 0 if it is near enough already."""
     sample = column[:: len(column) // 32 | 1]
     mean: float = sum(sample) / len(sample)
-    if abs(mean) * sqrt(len(sample)) <= FAR * dist(sample, [mean] * len(sample)):
+    if abs(mean) * sqrt(len(sample)) <= far * dist(sample, [mean] * len(sample)):
         return 0.0
     if not abs(mean) < LARGEST_CENTRE:
         raise OverflowError
@@ -74,7 +77,7 @@ def _add(
     return moments if total is None else total + moments
 
 
-def _of_block(block: "Block", centre: "list[float]") -> "list[float]":
+def _of_block(block: "Block", centre: "list[float]", alike: float) -> "list[float]":
     """Return in one list the lower triangle of the sums, each column's noise, and Σ log w."""
     columns, weights = block.columns, block.weights
     if weights is None:
@@ -85,6 +88,9 @@ def _of_block(block: "Block", centre: "list[float]") -> "list[float]":
             fsum(weights),
             fsum(map(log, weights)),
         )
-    lower, ratio = (by_loop if HAS_JIT else by_distance)(block, centre, roots, weight)
-    noise = [ROUNDING * (2 + ratio) * row[-1] for row in lower]
+    if HAS_JIT:
+        lower, mismatches = by_loop(block, centre, roots)
+    else:
+        lower, mismatches = by_distance(block, centre, roots, weight, alike)
+    noise = [ROUNDING * (2 + m) * row[-1] for m, row in zip(mismatches, lower)]
     return [weight, *chain.from_iterable(lower), *noise, log_weight]

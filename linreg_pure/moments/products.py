@@ -1,8 +1,8 @@
 """The inner loops of the float kernel: every product Σ w·a·b among one block's shifted columns.
 
 Both return the same thing. For each column there is a list of its total, its products with the
-earlier columns, and its own square. With that comes the worst ratio between two columns' lengths
-that rounding was exposed to. They raise OverflowError on numbers too extreme for floats.
+earlier columns, and its own square. With those comes each column's mismatch: the squared ratio of
+its length to the typical one. They raise OverflowError on numbers too extreme for floats.
 """
 
 from math import dist, frexp, ldexp, sqrt
@@ -15,22 +15,21 @@ if TYPE_CHECKING:
     from ..inputs import Block
     from ..runtime import Column
 
-    Products = tuple[list[list[float]], float]
+    Products = tuple[list[list[float]], list[float]]
 
-# Scaling costs as much as four products, so columns within this ratio of lengths are left alone.
-ALIKE = 24
 # Lengths outside this range might overflow or underflow when squared and summed.
 SHORTEST, LONGEST = 1e-100, 1e100
 
 
 def by_distance(
-    block: "Block", centre: "list[float]", roots: "Column | None", weight: float
+    block: "Block", centre: "list[float]", roots: "Column | None", weight: float, alike: float
 ) -> "Products":
     """Use `math.dist`, which is the standard library's quickest loop over two columns:
 
         a·b = (‖a‖² + ‖b‖² - ‖a - b‖²) / 2.
 
-    That is accurate only for columns of like length, so the others are scaled by a power of two.
+    That is accurate only for columns of like length. Those within a ratio of `alike` are left as
+    they are, and the others are scaled to match by a power of two.
     """
     n = len(block.columns[0])
     zeros, columns = (0.0,) * n, [tuple(column) for column in block.columns]
@@ -41,7 +40,7 @@ def by_distance(
         columns = [_weighted(a, c, roots) for a, c in zip(columns, centre)]
         lengths, centre = [dist(a, zeros) for a in columns], [0.0] * len(centre)
     _require_range([sqrt(weight), *lengths])
-    low, high = _commonest([length for length, c in zip(lengths, centre) if length and not c])
+    low, high = _commonest([size for size, c in zip(lengths, centre) if size and not c], alike)
     middle = sqrt(low * high)
 
     # A column's total is its product with the constant column, unless checking it has told us.
@@ -61,19 +60,18 @@ def by_distance(
         products = [(aa + bb - dist(a, b) ** 2) * half * undo for b, bb, undo in done]
         lower.append([total, *products, length * length])
         done.append((a, aa, 2 * half))
-    squares = [constant_square] + [aa for _, aa, _ in done if aa]
-    return lower, sqrt(max(squares) / min(squares))
+    return lower, [max(aa / (low * high), low * high / aa) if aa else 1.0 for _, aa, _ in done]
 
 
 def _weighted(column: "Column", c: float, roots: "Column") -> "tuple[float, ...]":
     return tuple([(x - c) * r for x, r in zip(column, roots)] if c else map(mul, column, roots))
 
 
-def _commonest(lengths: "list[float]") -> "tuple[float, float]":
+def _commonest(lengths: "list[float]", alike: float) -> "tuple[float, float]":
     """Return the least and greatest of the largest group of lengths that are alike."""
     lengths, best = sorted(lengths), [1.0]
     for i, low in enumerate(lengths):
-        group = [length for length in lengths[i:] if length <= ALIKE * low]
+        group = [length for length in lengths[i:] if length <= alike * low]
         if not i or len(group) > len(best):
             best = group
     return best[0], best[-1]
@@ -84,9 +82,7 @@ def _scale(target: float, length: float) -> float:
     return ldexp(0.5, frexp(sqrt(2) * target / length)[1]) if length else 1.0
 
 
-def by_loop(
-    block: "Block", centre: "list[float]", roots: "Column | None", weight: float
-) -> "Products":
+def by_loop(block: "Block", centre: "list[float]", roots: "Column | None") -> "Products":
     """Use a plain loop, which a JIT runs faster than it can call `dist`."""
     constant = list(roots) if roots else [1.0] * len(block.columns[0])
     columns = [constant]
@@ -95,7 +91,7 @@ def by_loop(
     lower = [[_compensated_dot(a, b) for b in columns[: i + 1]] for i, a in enumerate(columns)]
     # A square that has underflowed to zero must not pass for a column of zeros.
     _require_range([sqrt(row[-1]) or any(a) * SHORTEST for row, a in zip(lower, columns)])
-    return lower[1:], 1.0
+    return lower[1:], [0.0] * len(centre)
 
 
 def _compensated_dot(a: "list[float]", b: "list[float]") -> float:

@@ -28,6 +28,7 @@ class Columns:
         self.sheet = sheet
         self.numerals = Numerals(decimal, sheet.delimiter)
         self.left_out: list[str] = []
+        self.with_gaps: set[int] = set()
         self._watched: list[int] = []
         taken = [sheet.index(name) for name in others]
         if features is None:
@@ -73,7 +74,9 @@ class Columns:
                 except BadCell as bad:
                     raise self.error(chunk, bad.index, j, bad.reason) from None
                 columns.append(values)
-                gaps.update(missing)
+                if missing:
+                    gaps.update(missing)
+                    self.with_gaps.add(j)
             for j, (numbers, words) in tallies.items():
                 more_numbers, more_words = _tally(chunk.rows, j)
                 tallies[j] = numbers + more_numbers, words + more_words

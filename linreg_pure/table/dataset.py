@@ -8,9 +8,7 @@ from ..errors import NotEnoughDataError
 from ..inputs import Block, Table
 from .columns import Columns
 from .sheet import Sheet
-
-# Every row that is left out is counted, but only so many line numbers are kept, and shown.
-LINES_KEPT, LINES_SHOWN = 1000, 30
+from .skipped import Skipped, Totals
 
 Part = tuple[dict[str, list[float]], list[float], "list[float] | None"]
 
@@ -42,25 +40,25 @@ class Dataset:
         self.columns = Columns(sheet, features, others, decimal)
         self.names: list[str] | None = self.columns.names
         self.width, self.rereadable = len(self.columns.names), sheet.rereadable
-        self.n_skipped = 0
-        self.skipped_lines: list[int] = []
+        self.with_gaps, self.of_totals = Skipped(), Skipped()
         # Each is shown every part that is read, with the number of complete rows before it.
         self.observers: list[Callable[[Part, int], None]] = []
 
     def parts(self) -> Iterator[Part]:
         """Yield the complete rows as X, y and weights, a chunk at a time."""
-        self.n_skipped, self.skipped_lines, done = 0, [], 0
+        self.with_gaps, self.of_totals, done = Skipped(), Skipped(), 0
+        unused = [j for j in range(len(self.columns.sheet.names)) if j not in self.columns.places]
+        totals = Totals(unused)
         for chunk, columns, gaps in self.columns.chunks():
             if self._weighted and min(columns[-1]) < 0:
                 row, j = columns[-1].index(min(columns[-1])), self.columns.places[-1]
                 raise self.columns.error(chunk, row, j, "is negative, which a weight cannot be")
-            if gaps:
-                lines = [chunk.lines[i] for i in sorted(gaps) if "".join(chunk.rows[i]).strip()]
-                self.n_skipped += len(lines)
-                self.skipped_lines += lines[: LINES_KEPT - len(self.skipped_lines)]
-                for i in sorted(gaps, reverse=True):
-                    for column in columns:
-                        del column[i]
+            sums = totals.find(chunk.rows, columns[self.width])
+            self.with_gaps.add(chunk, gaps - sums)
+            self.of_totals.add(chunk, sums)
+            for i in sorted(gaps | sums, reverse=True):
+                for column in columns:
+                    del column[i]
             X, y = dict(zip(self.columns.names, columns)), columns[self.width]
             part = X, y, columns[-1] if self._weighted else None
             for observe in self.observers:
@@ -68,7 +66,8 @@ class Dataset:
             done += len(y)
             yield part
         if not done:
-            raise NotEnoughDataError("every row has a gap in a column that is used")
+            names = ", ".join(repr(self.columns.sheet.names[j]) for j in self.columns.with_gaps)
+            raise NotEnoughDataError(f"every row has a gap; the columns with gaps are {names}")
 
     def blocks(self) -> Iterator[Block]:
         """Yield the same rows for the kernels."""
@@ -88,14 +87,8 @@ class Dataset:
         return X, y, weights or None
 
     def notes(self) -> list[str]:
-        """Return a sentence for the rows, and one for the columns, that were left out."""
-        notes = []
-        if self.n_skipped:
-            lines = ", ".join(map(str, self.skipped_lines[:LINES_SHOWN]))
-            if self.n_skipped > LINES_SHOWN:
-                lines += f" and {self.n_skipped - LINES_SHOWN} more"
-            rows = "row with a gap: line" if self.n_skipped == 1 else "rows with gaps: lines"
-            notes.append(f"Left out {self.n_skipped} {rows} {lines}")
+        """Return sentences that name the rows and the columns that were left out."""
+        notes = self.with_gaps.notes("with a gap") + self.of_totals.notes("of totals")
         if self.columns.left_out:
             notes.append("Left out, as not numeric features: " + ", ".join(self.columns.left_out))
         return notes

@@ -26,35 +26,35 @@ def folded(name: str) -> str:
 
 
 def find_header(lines: list[str], wanted: Sequence[str], delimiter: str | None) -> Header:
-    """Return the likeliest header among a file's first lines, trying each delimiter."""
-    names = {folded(name) for name in wanted}
-    candidates = [
-        candidate for each in delimiter or DELIMITERS for candidate in _rated(lines, each, names)
-    ]
+    """Return the row, under any delimiter, that has most of the wanted names and rates best."""
+    names, text = {folded(name) for name in wanted}, "".join(lines)
+    tried = delimiter or [each for each in DELIMITERS if each in text] or ","
+    candidates = [pair for each in tried for pair in _rows_and_next(lines, each)]
     if not candidates:
         raise InputError("the file is empty")
-    header = max(candidates, key=lambda candidate: candidate[0])[1]
+    found = [len(names.intersection(map(folded, row.cells))) for row, _ in candidates]
+    most = max(found)
+    header = max((pair for pair, count in zip(candidates, found) if count == most), key=_rating)[0]
     if len(header.cells) == 1 and not delimiter:  # then any comma below is part of a number
         has_commas = "," in "".join(lines[header.last_line :])
         return header._replace(delimiter=";" if has_commas else ",")
     return header
 
 
-def _rated(
-    lines: list[str], delimiter: str, names: set[str]
-) -> Iterator[tuple[tuple[int, ...], Header]]:
-    """Yield each row with the evidence that it is the header, weightiest first."""
+def _rows_and_next(lines: list[str], delimiter: str) -> Iterator[tuple[Header, list[str]]]:
+    """Yield each row that might be the header, with the cells of the row below it."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows = [Header(row, delimiter, reader.line_num) for row in reader if any(map(str.strip, row))]
-    below = [row.cells for row in rows[1:]] + [[]]
     seen = set()
-    for row, following in zip(rows, below):
-        cells = tuple(folded(cell) for cell in row.cells)
-        if cells in seen:
-            continue  # taking a repeated header would lose the rows above it
-        seen.add(cells)
-        words = sum(1 for cell in cells if cell and not is_number(cell))
-        found = len(names.intersection(cells))
-        fits = not any(map(str.strip, following[len(cells) :]))
-        heads_numbers = fits and any(map(is_number, following))
-        yield (found, heads_numbers, words, -row.last_line), row
+    for row, below in zip(rows, [row.cells for row in rows[1:]] + [[]]):
+        if tuple(row.cells) not in seen:  # taking a repeated header would lose the rows above it
+            seen.add(tuple(row.cells))
+            yield row, below
+
+
+def _rating(pair: tuple[Header, list[str]]) -> tuple[bool, int, int]:
+    """Prefer a row that heads numbers and spans them; then one of many words; then the first."""
+    row, below = pair
+    spans = not any(map(str.strip, below[len(row.cells) :]))
+    words = sum(1 for cell in row.cells if cell.strip() and not is_number(cell))
+    return spans and any(map(is_number, below)), words, -row.last_line

@@ -40,7 +40,8 @@ def is_gap(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     """Say whether the cell is a number under either decimal mark."""
-    return bool(_marks(cell))
+    text = cell.strip().replace("−", "-")
+    return bool(NUMERAL["."].fullmatch(text) or NUMERAL[","].fullmatch(text))
 
 
 def _marks(cell: str) -> list[str]:
