@@ -1,7 +1,7 @@
-"""Checking that cells are finite numbers, and naming the one that is not."""
+"""Checking that a column is a sequence of finite numbers, and naming the cell that is not one."""
 
 from .errors import InputError
-from .runtime import NAN
+from .runtime import BLOCK_ROWS, NAN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -79,3 +79,29 @@ def as_list(values: "Any", what: str) -> "list[Any]":
         else:
             return list(items)
     raise InputError(f"{what} must be a sequence, such as a list; got {repr(values)[:60]}")
+
+
+def sliceable(values: "Any", name: str) -> "Any":
+    """Return the values themselves if blocks can be cut from them, or else as a list."""
+    if isinstance(values, (list, tuple, range)):
+        return values
+    if getattr(values, "ndim", 0) > 2:
+        raise InputError(f"{name} has {values.ndim} dimensions, but at most 2 are allowed")
+    if hasattr(values, "toarray"):
+        raise InputError(f"{name} is sparse; make it dense with .toarray()")
+    if getattr(values, "ndim", 0) and hasattr(values, "flat"):  # a numpy array
+        return values
+    return as_list(values, name)
+
+
+def cut(values: "Any", start: int) -> "Column":
+    """Return one block of a `sliceable`."""
+    block = values[start : start + BLOCK_ROWS]
+    cells: Column = block if isinstance(block, (list, tuple)) else as_list(block, "")
+    return cells
+
+
+def require_length(values: "Any", rows: int, name: str, other: str) -> None:
+    """Refuse a column that is not as long as the `other`."""
+    if len(values) != rows:
+        raise InputError(f"{other} has {rows} rows, but {name} has {len(values)}")

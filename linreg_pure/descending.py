@@ -2,6 +2,7 @@
 
 from .equations import Equations
 from .errors import ConvergenceError
+from .in_floats import unstandardised
 from .integers import quotient
 from .options import DEFAULT_TOL
 from .solvers.gradient_descent import gradient_descent
@@ -40,7 +41,7 @@ def descend(equations: Equations, options: "Options") -> "tuple[Line, list[float
         error.cost_history = history
         raise error
 
-    line = equations.unstandardised(end.theta[1:], end.theta[0])
+    line = unstandardised(equations, end.theta[1:], end.theta[0])
     if centre:
         line = line.about([-c for c in centre], options.degree)
     return line, history, converged

@@ -37,7 +37,7 @@ class Equations:
     def __init__(self, moments: "Moments", options: "Options") -> None:
         self.moments = moments
         ridge, ridge_shift = split(options.ridge)
-        up = self._up = max(PADDING, ridge_shift - moments.exponent)
+        up = self.up = max(PADDING, ridge_shift - moments.exponent)
         self.exponent = moments.exponent + up
         weight = self.weight = moments.sums[0][0] << up
         totals = [total << up if options.fit_intercept else 0 for total in moments.sums[0][1:]]
@@ -58,23 +58,12 @@ class Equations:
 
     def uncentred(self, i: int, j: int) -> int:
         """Return what matrix[i][j] would be without centring or ridge."""
-        return self.weight * self.moments.sums[i + 1][j + 1] << self._up
-
-    def noise(self) -> "list[float]":
-        """Return each standardised column's `Moments.noise`, capped to stay within a float."""
-        return [
-            quotient(min(self.weight * noise << self._up, d * d << 64), d * d)
-            for noise, d in zip(self.moments.noise or [], self.scales)
-        ]
-
-    def shrinkage(self) -> "list[float]":
-        """Return the share of each standardised diagonal entry that is ridge."""
-        return [quotient(self.penalty, d * d) for d in self.scales[:-1]]
+        return self.weight * self.moments.sums[i + 1][j + 1] << self.up
 
     def bits(self) -> int:
         """Return a precision at which `Fixed` can solve these equations."""
         largest = max([row[j] for j, row in enumerate(self.moments.sums)])
-        return SPARE_BITS + bit_length(largest) + self._up - PADDING
+        return SPARE_BITS + bit_length(largest) + self.up - PADDING
 
     def problem(self, bits: "int | None" = None) -> Problem:
         """Return the standardised problem in floats, or in `Fixed` numbers of so many bits."""
@@ -107,15 +96,6 @@ class Equations:
         """Return the line with these slopes, each over 2^shift, that passes through the means."""
         intercept = (self.totals[-1] << shift) - dot(self.totals[:-1], slopes)
         return Line([intercept] + [self.weight * b for b in slopes], self.weight << shift)
-
-    def unstandardised(self, theta: "list[float]", miss: float = 0.0) -> Line:
-        """Return the line for standardised slopes, passing `miss` sds above the means."""
-        sy, parts = self.scales[-1], [split(t) for t in theta + [miss]]
-        shift = max([s + bit_length(d) for (_, s), d in zip(parts, self.scales)])
-        *scaled, lift = [n * sy << (shift - s) for n, s in parts]
-        line = self.line([n // d for n, d in zip(scaled, self.scales)], shift)
-        line.numerators[0] += lift
-        return line
 
     def inverse(self, standardised: "list[list[Number]]") -> "tuple[list[list[int]], int]":
         """Return the inverse of `matrix` (less y) as integers and a shift, from a solver's."""

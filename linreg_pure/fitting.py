@@ -4,36 +4,26 @@ Sums are made in floats first. If their rounding could show in the answer, the r
 again in integers, and the same solver runs on `Fixed` numbers.
 """
 
-import math
-
 from .equations import Equations
 from .errors import NotEnoughDataError, PrecisionError
 from .fit import Fit
 from .moments.exact import exact_moments
 from .powers import term_names
 from .refinement import nearest_line
-from .runtime import FULL_PYTHON, dot
-from .solvers.closed_form import closed_form
-from .solvers.normal_equation import normal_equation
+from .runtime import FULL_PYTHON
+from .solvers import direct_solver
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from .inputs import Source
     from .moments import Moments
     from .options import Options
-    from .problem import Problem, Solution
 
-# The promises: each standardised coefficient to 11 digits, and each standard error to 9.
-COEFFICIENT_TOLERANCE, STANDARD_ERROR_TOLERANCE = 1e-11, 1e-9
 # A fit this small takes about a millisecond at most either way, so it is always exact. People
 # check small fits by hand, and expect y = 2x + 1 to give 2.0 and 1.0.
 SMALL_ROWS, SMALL_FEATURES = 64, 8
 # In a table wider than this the products take most of the time, so a hasty pass saves little.
 HASTY_FEATURES = 20
-# What standardising and eliminating in floats add to the noise, in its units of 2⁻⁵³.
-SOLVER_NOISE = 4
 
 
 def fit_source(data: "Source", options: "Options") -> Fit:
@@ -51,6 +41,7 @@ def fit_source(data: "Source", options: "Options") -> Fit:
 
 
 def _fit_in_floats(data: "Source", options: "Options", hasty: bool) -> "Fit | None":
+    from .in_floats import solve_in_floats
     from .moments.floats import CAREFUL_NOISE, float_moments
 
     moments = float_moments(data.blocks(), hasty)
@@ -71,12 +62,10 @@ def solve(moments: "Moments | None", names: "list[str] | None", options: "Option
         raise NotEnoughDataError("there are no rows to fit; rows of zero weight do not count")
     _require_rows(moments.count, len(moments.whole), options)
     equations = Equations(moments, options)
-    solution = solve_in_floats(equations, options, equations.noise()) if moments.noise else None
-    if moments.noise and (options.exact or not solution):
-        raise PrecisionError(
-            "some of these rows were summed in floats by fit(), and those sums are too coarse"
-            + " for this result. Fit those rows again with exact=True, or with partial_fit"
-        )
+    if moments.noise:
+        from .in_floats import trusted_line
+
+        line = trusted_line(equations, options)  # descent, too, needs its sums vouched for
 
     if options.descends:
         from .descending import descend
@@ -86,50 +75,13 @@ def solve(moments: "Moments | None", names: "list[str] | None", options: "Option
         _require_columns(constant, equations, names, options)
         line, history, converged = descend(equations, options)
         return Fit(moments, names, options, line, [], history, converged)
+    if moments.noise:
+        return Fit(moments, names, options, line, [], [], True)
 
-    if solution:
-        line = equations.unstandardised(solution.theta)
-    else:
-        solution = direct_solver(options)(equations.problem(equations.bits()))
-        _require_columns(solution.dropped, equations, names, options)
-        line = nearest_line(equations, solution)
+    solution = direct_solver(options.solver)(equations.problem(equations.bits()))
+    _require_columns(solution.dropped, equations, names, options)
+    line = nearest_line(equations, solution)
     return Fit(moments, names, options, line, solution.dropped, [], True)
-
-
-def direct_solver(options: "Options") -> "Callable[[Problem], Solution]":
-    """Return the solver to use, or for gradient descent the one that judges its precision."""
-    return closed_form if options.solver == "closed_form" else normal_equation
-
-
-def solve_in_floats(
-    equations: Equations, options: "Options", noise: "list[float]"
-) -> "Solution | None":
-    """Return the solution in floats if it keeps the promises, however the rounding has fallen.
-
-    Standardised sum (i, j) is off by at most u·eᵢ·eⱼ, with u = 2⁻⁵³ and e² the noise. Write C for
-    the inverse, B = e_y + Σ eₖ|θₖ| and Rⱼ = Σ eₖ|Cⱼₖ|. Then, to first order,
-
-        θⱼ is off by at most u·Rⱼ·B,   Cⱼⱼ by u·Rⱼ²,   and the residual variance by u·B².
-    """
-    problem = equations.problem()
-    solution = direct_solver(options)(problem)
-    u, theta = 2.0**-53, solution.theta
-    residual = problem.yty - dot(theta, problem.xty)
-    if options.ridge:
-        residual -= dot([t * t for t in theta], equations.shrinkage())
-    if solution.dropped or residual <= 0:
-        return None  # only exact sums can tell a true zero from a small number
-
-    *e, e_y = [math.sqrt(each + SOLVER_NOISE) for each in noise]
-    b = e_y + dot(e, [abs(t) for t in theta])
-    for j, row in enumerate(solution.inverse):
-        r = dot(e, [abs(c) for c in row])
-        if u * r * b > COEFFICIENT_TOLERANCE * max(1, abs(theta[j])):
-            return None
-        # A standard error is the square root of the other two's product, so it has half the error.
-        if u * (r * r / row[j] + b * b / residual) / 2 > STANDARD_ERROR_TOLERANCE:
-            return None
-    return solution
 
 
 def _is_small(rows: "int | None", features: int) -> bool:

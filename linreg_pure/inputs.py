@@ -1,6 +1,6 @@
 """Every accepted shape of X and y, turned into blocks of checked columns."""
 
-from .cells import as_list, numbers
+from .cells import cut, numbers, require_length, sliceable
 from .errors import InputError
 from .runtime import BLOCK_ROWS, transpose
 
@@ -41,45 +41,22 @@ class Features:
     def __init__(self, X: "Any", wanted: "list[str] | None" = None) -> None:
         self.names: list[str] | None = None
         self.unused: list[str] = []
-        self.by_row: Any = None
-        self._by_column: list[Any] = []
-        self._keys: list[Any] = []
+        self._named = None
+        by_column = hasattr(X, "columns") or hasattr(X, "keys") and not hasattr(X, "ndim")
+        if not by_column:
+            X = self._X = sliceable(X, "X")
+        first: Any = X if by_column else X[0] if len(X) else 0
+        self._is_flat = not _is_row(first)
+        if by_column or hasattr(first, "keys"):
+            from .named import Named
 
-        if hasattr(X, "columns") or hasattr(X, "keys") and not hasattr(X, "ndim"):
-            self._pick(list(X.columns if hasattr(X, "columns") else X.keys()), wanted)
-            self._by_column = [_sliceable(X[key], f"X column '{key}'") for key in self._keys]
-            self.width, self.rows = len(self._keys), len(self._by_column[0])
-            for name, column in zip(self._keys, self._by_column):
-                _require_length(column, self.rows, f"X column '{name}'", "the first column")
-            return
-
-        X = _sliceable(X, "X")
-        self.rows = len(X)
-        first: Any = X[0] if self.rows else 0
-        if hasattr(first, "keys"):
-            self._pick(list(first.keys()), wanted)
-            self.by_row, self.width = X, len(self._keys)
-        elif _is_row(first):
-            self.by_row, self.width = X, len(first)
-            if not self.width:
-                raise InputError("X has no columns")
+            named = self._named = Named(X, by_column, wanted)
+            self.names, self.unused = named.names, named.unused
+            self.rows, self.width = named.rows, len(named.names)
         else:
-            self._by_column, self.width = [X], 1
-
-    def _pick(self, keys: "list[Any]", wanted: "list[str] | None") -> None:
-        names = [str(key) for key in keys]
-        if not names:
+            self.rows, self.width = len(X), 1 if self._is_flat else len(first)
+        if not self.width:
             raise InputError("X has no columns")
-        self._exact_keys = len(keys) if wanted is None else None
-        self.names = wanted or names
-        known = dict(zip(names, keys))
-        for name in self.names:
-            if name not in known:
-                raise InputError(f"X has no column '{name}'; it has {names}")
-            if len(known) < len(names) and names.count(name) > 1:
-                raise InputError(f"X has more than one column named '{name}'; rename them")
-        self._keys = [known[name] for name in self.names]
-        self.unused = [name for name in names if name not in wanted] if wanted else []
 
     def blocks(self) -> "Iterator[Block]":
         """Yield the rows a block at a time, so that memory stays flat."""
@@ -88,29 +65,16 @@ class Features:
 
     def checked(self, start: int) -> "list[tuple[Column, float]]":
         """Return each column of one block, with its sum."""
-        if self.by_row is None:
-            raw = [_cut(column, start) for column in self._by_column]
-        elif hasattr(self.by_row, "ndim"):
-            raw = self.by_row[start : start + BLOCK_ROWS].T.tolist()
-        elif self._keys:
-            raw = self._from_records(_cut(self.by_row, start), start)
+        if self._named:
+            raw = self._named.columns(start)
+        elif self._is_flat:
+            raw = [cut(self._X, start)]
+        elif hasattr(self._X, "ndim"):
+            raw = self._X[start : start + BLOCK_ROWS].T.tolist()
         else:
-            raw = _from_rows(_cut(self.by_row, start), self.width, start)
+            raw = _from_rows(cut(self._X, start), self.width, start)
         labels = [f"'{name}'" for name in self.names] if self.names else range(self.width)
         return [numbers(cells, f"X column {j}", start) for j, cells in zip(labels, raw)]
-
-    def _from_records(self, records: "Column", start: int) -> "list[Column]":
-        size = self._exact_keys
-        try:
-            if size is None or set(map(len, records)) == {size}:
-                return [[record[key] for record in records] for key in self._keys]
-        except (LookupError, TypeError):
-            pass
-        for i, record in enumerate(records):
-            keys = list(record.keys()) if hasattr(record, "keys") else []
-            if any(key not in keys for key in self._keys) or size not in (None, len(keys)):
-                raise InputError(f"X row {start + i} has the columns {keys}, not {self.names}")
-        raise InputError("the rows of X cannot be read by column name")
 
 
 class Table:
@@ -128,11 +92,11 @@ class Table:
     def blocks(self) -> "Iterator[Block]":
         """Yield the rows a block at a time. A row of zero weight is checked, then left out."""
         for start in range(0, self.features.rows, BLOCK_ROWS):
-            checked = self.features.checked(start) + [read_column(_cut(self._y, start), "y", start)]
+            checked = self.features.checked(start) + [read_column(cut(self._y, start), "y", start)]
             if self._weights is None:
                 yield Block(checked)
                 continue
-            weights = read_weights(_cut(self._weights, start), start)
+            weights = read_weights(cut(self._weights, start), start)
             if all(weights):
                 yield Block(checked, weights)
             elif any(weights):
@@ -148,9 +112,9 @@ def one_column(values: "Any", name: str, rows: "int | None" = None, other: str =
         if len(keys) != 1:
             raise InputError(f"{name} must be one column, but it has {len(keys)}")
         values = values[keys[0]]
-    values = _sliceable(values, name)
+    values = sliceable(values, name)
     if rows is not None:
-        _require_length(values, rows, name, other)
+        require_length(values, rows, name, other)
     return values
 
 
@@ -199,27 +163,3 @@ def _is_row(item: "Any") -> bool:
         return len(item) >= 0
     except TypeError:
         return False
-
-
-def _sliceable(values: "Any", name: str) -> "Any":
-    """Return the values themselves if blocks can be cut from them, or else as a list."""
-    if isinstance(values, (list, tuple, range)):
-        return values
-    if getattr(values, "ndim", 0) > 2:
-        raise InputError(f"{name} has {values.ndim} dimensions, but at most 2 are allowed")
-    if hasattr(values, "toarray"):
-        raise InputError(f"{name} is sparse; make it dense with .toarray()")
-    if getattr(values, "ndim", 0) and hasattr(values, "flat"):  # a numpy array
-        return values
-    return as_list(values, name)
-
-
-def _cut(values: "Any", start: int) -> "Column":
-    block = values[start : start + BLOCK_ROWS]
-    cells: Column = block if isinstance(block, (list, tuple)) else as_list(block, "")
-    return cells
-
-
-def _require_length(values: "Any", rows: int, name: str, other: str) -> None:
-    if len(values) != rows:
-        raise InputError(f"{other} has {rows} rows, but {name} has {len(values)}")

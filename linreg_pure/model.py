@@ -1,7 +1,9 @@
-"""`LinearRegression`: options, state and delegation. The arithmetic is all elsewhere."""
+"""`LinearRegression`: options, state and delegation. The arithmetic is all elsewhere.
+
+Methods import what they alone need, which spares a short program time and a board its heap.
+"""
 
 from .errors import InputError, NotFittedError, OptionError
-from .fitting import fit_source
 from .inputs import Table
 from .moments.exact import exact_moments
 from .options import DEFAULT_TOL, NAMES, Options
@@ -55,6 +57,8 @@ class LinearRegression:
         return self._fit_source(Table(X, y, sample_weight))
 
     def _fit_source(self, data: "Source") -> "LinearRegression":
+        from .fitting import fit_source
+
         fit = fit_source(data, Options(self.get_params()))
         warn_of_dropped(fit)
         self._state = State(fit.moments, fit.names, fit.options, fit)

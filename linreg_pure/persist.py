@@ -35,6 +35,8 @@ def from_json(text: "str | bytes") -> State:
     """Return the model in the text."""
     try:
         document = json.loads(text)
+        if type(document) is dict and text.rstrip()[-1] not in ("}", ord("}")):
+            raise ValueError("no closing brace")  # which some MicroPythons overlook
     except (TypeError, ValueError, RuntimeError) as error:
         raise ModelFileError(f"this is not JSON, or it has been cut short: {error}")
     return from_document(document)

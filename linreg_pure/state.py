@@ -1,7 +1,6 @@
 """What a model has learned, and what is worked out from that when it is first asked for."""
 
 from .errors import DataWarning, InputError
-from .fitting import solve
 from .inputs import Features
 from .runtime import warn
 
@@ -36,6 +35,8 @@ class State:
     def fit(self) -> "Fit":
         """Return the solution."""
         if self.solved is None:
+            from .fitting import solve
+
             fit = solve(self.moments, self.names, self.options)
             warn_of_dropped(fit)
             self.solved = fit

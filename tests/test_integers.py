@@ -1,3 +1,4 @@
+import struct
 from fractions import Fraction
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from oracle import sqrt
 
+from linreg_pure import integers
 from linreg_pure.integers import long_division, root_of_quotient, split
 
 wide = st.builds(int.__lshift__, st.integers(1, 2**60), st.integers(0, 1200))
@@ -29,6 +31,17 @@ def test_long_division_rounds_as_python_does(n, d, sign):
             long_division(sign * n, d)
     else:
         assert long_division(sign * n, d) == expected
+
+
+@given(st.floats(-3e38, 3e38))
+@example(1 + 2**-24)  # a tie
+@example(3 * 2.0**-150)  # and one among the subnormals
+def test_long_division_rounds_to_a_boards_32_bit_floats(number):
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {"FLOAT_BITS": 24, "MAX_EXPONENT": 128, "MIN_EXPONENT": -149}.items():
+            patch.setattr(integers, name, value)
+        found = long_division(*number.as_integer_ratio())
+    assert (found,) == struct.unpack("f", struct.pack("f", number))
 
 
 @given(wide, wide)

@@ -3,10 +3,10 @@
 from ..cells import plain_number
 from ..equations import Equations
 from ..errors import OptionError
-from ..fitting import direct_solver
 from ..integers import quotient, root_of_quotient
 from ..refinement import refinements
 from ..runtime import NAN, dot
+from ..solvers import direct_solver
 from .distributions import t_critical
 
 TYPE_CHECKING = False
@@ -42,7 +42,7 @@ class Uncertainty:
         else:
             equations = Equations(fit.moments, options)
             bits = None if fit.moments.noise else equations.bits()
-            solution = direct_solver(options)(equations.problem(bits))
+            solution = direct_solver(options.solver)(equations.problem(bits))
             self.df_model = terms - len(solution.dropped)
             if solution.dropped == fit.dropped:
                 self._invert(equations, solution)

@@ -1,0 +1,78 @@
+"""Every example in the docs runs, and prints what the docs say."""
+
+import doctest
+import os
+import re
+import sys
+
+import pytest
+from support import ROOT, need_module, output, python
+
+from linreg_pure import LinearRegression
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the commands are for a POSIX shell")
+@pytest.mark.filterwarnings("ignore::linreg_pure.errors.DataWarning")
+@every_page
+def test_the_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names, runner = {}, doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+    shell = f"""python3() {{ '{sys.executable}' "$@"; }}
+                linreg-pure() {{ python3 -m linreg_pure "$@"; }}; """
+    for language, text in blocks(page):
+        if language == "pycon":
+            test = doctest.DocTestParser().get_doctest(text, names, page.name, str(page), 0)
+            assert runner.run(test, clear_globs=False).failed == 0
+            names = test.globs
+        for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M):
+            if command.startswith("cat ") and not os.path.exists(command[4:]):
+                (tmp_path / command[4:]).write_text(shown)  # showing a file provides it
+            printed = output(
+                "bash", "-c", shell + command, cwd=tmp_path, env={"PYTHONPATH": str(ROOT)}
+            )
+            assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+
+
+@every_page
+def test_the_links(page):
+    for text, path, anchor in re.findall(
+        r"\[([^]]*)\]\(([^)#:]+)#?([^)]*)\)", page.read_text("utf-8")
+    ):
+        assert (page.parent / path).exists(), path
+        lines = (page.parent / path).read_text("utf-8").splitlines() if anchor else []
+        if re.fullmatch(r"L\d+", anchor):
+            assert f"def {text.strip('`').split('.')[-1]}(" in lines[int(anchor[1:]) - 1], text
+        elif anchor:
+            assert anchor in [line.lstrip("# ").lower().replace(" ", "-") for line in lines]
+
+
+def test_the_readmes_picture_is_the_demos(tmp_path):
+    python("-m", "linreg_pure", "demo", "--plot", tmp_path / "fit.svg")
+    assert (tmp_path / "fit.svg").read_text() == (ROOT / "docs" / "fit.svg").read_text()
+
+
+def test_the_dask_recipe():
+    distributed, dd, pd = map(need_module, ["distributed", "dask.dataframe", "pandas"])
+    [recipe] = [text for _, text in blocks(ROOT / "docs" / "api.md") if "dask" in text]
+    rows = pd.DataFrame(
+        {"dose": [k / 7 for k in range(5000)], "rain": [k % 13 for k in range(5000)]}
+    )
+    rows["yield"] = rows.dose**0.5 - rows.rain
+    frame = dd.from_pandas(rows, npartitions=7)
+    names = {"frame": frame[frame.dose > 150]}  # which leaves the first partition empty
+    options = {"n_workers": 2, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster):
+        exec(recipe, names)
+    rows = rows[rows.dose > 150]
+    expected = LinearRegression(exact=True).fit(rows[["dose", "rain"]], rows["yield"])
+    assert (names["model"].intercept_, names["model"].coef_) == (
+        expected.intercept_,
+        expected.coef_,
+    )

@@ -1,0 +1,132 @@
+"""One set of checks on every runtime. `.ci/run` installs them."""
+
+import functools
+import http.server
+import json
+import math
+import re
+import shutil
+import sys
+import threading
+
+import pytest
+from boards import BOARD_FILES, MICROPYTHON, TOOLS, install, run_in_heap
+from reference_data import DATA, NIST, nist
+from strategies import make_table
+from support import ROOT, close, missing, output, quiet_fit
+
+from linreg_pure import LinearRegression, __version__
+
+PORTABLE = ROOT / "tests" / "portable"
+FULL_PYTHON_ONLY = (
+    r"cli/|plot/|table/|moments/(floats|products)|(__main__|explanation|files|split)\."
+)
+
+
+def need(program):
+    return shutil.which(program) or missing(f"{program} is not installed; .ci/run installs it")
+
+
+def encoded(value):
+    if isinstance(value, list):
+        return list(map(encoded, value))
+    if isinstance(value, int):
+        return value
+    mantissa, exponent = math.frexp(value)
+    return [hex(int(math.ldexp(mantissa, 53))), exponent - 53]
+
+
+def conform(runtime, cases):
+    script, env = PORTABLE / "conformance.py", {"PYTHONPATH": str(ROOT), "MICROPYPATH": str(ROOT)}
+    if runtime == "pyodide":
+        env["NODE_PATH"] = str(TOOLS / "node_modules")
+        if not (TOOLS / "node_modules" / "pyodide").exists():
+            missing("Pyodide is not installed; .ci/run installs it")
+        command = [need("node"), PORTABLE / "pyodide.js", ROOT]
+    elif runtime == "micropython":
+        command = [need(MICROPYTHON), "-X", "heapsize=8M"]
+    else:
+        command = [need(runtime), "-S"]
+    return json.loads(output(*command, script, cases, env=env).splitlines()[-1])
+
+
+@pytest.fixture(scope="module")
+def cases(tmp_path_factory):
+    problems = [(c.X, c.y, c.options) for c in map(nist, NIST)] if DATA.is_dir() else []
+    for seed, kinds in enumerate([["huge", "ints"], ["tiny"], ["big ints", "mixed", "near copy"]]):
+        problems.append((*make_table(kinds, 70, 0.1, seed), {}))
+    X, y = make_table(["offset", "dummy"], 200, 1, 0)
+    problems.append((X, y, {"ridge": 0.5, "degree": 2}))
+    models = [quiet_fit(X, y, **options) for X, y, options in problems]
+    models += [quiet_fit(X, y), quiet_fit(X, y, solver="gradient_descent")]
+    fits = [{"X": encoded(X), "y": encoded(y), "options": options} for X, y, options in problems]
+    path = tmp_path_factory.mktemp("cases") / "cases.json"
+    path.write_text(json.dumps({"fits": fits, "saved": [model.to_json() for model in models]}))
+    return path, conform(sys.executable, path)
+
+
+CPYTHONS = [pytest.param(TOOLS / f"python{v}" / "bin" / "python", id=v) for v in ("3.9", "3.15")]
+
+
+@pytest.mark.parametrize("runtime", ["micropython", "pypy3", "pyodide", *CPYTHONS])
+def test_it_conforms_and_gives_the_same_bits(runtime, cases):
+    path, here = cases
+    there = conform(runtime, path)
+    for ours, theirs in zip(here["fits"], there["fits"]):
+        assert theirs["bits"] == ours["bits"]
+        assert LinearRegression.from_json(theirs["saved"]).to_json() == ours["saved"]
+    for ours, theirs in zip(here["reopened"], there["reopened"]):
+        assert theirs["bits"] == ours["bits"]
+        # Runtimes add the terms of a prediction differently, and those may cancel 8,000-fold.
+        assert theirs["predicted"] == close(ours["predicted"], 1e-11)
+        assert theirs["rmse"] == close(ours["rmse"], 1e-15)
+    assert (len(there["fits"]), len(there["reopened"])) == (
+        len(here["fits"]),
+        len(here["reopened"]),
+    )
+
+
+def test_streaming_fits_in_a_small_heap_from_bytecode(tmp_path):
+    need(MICROPYTHON)
+    install(tmp_path, compiled=True)
+    assert run_in_heap(tmp_path, PORTABLE / "stream.py", 64).stdout.startswith("10000 rows")
+    done = run_in_heap(tmp_path, PORTABLE / "stream.py", 96)
+    assert done.stdout == "10000 rows\n[0.5, 2.0, -3.0] 5037\n", done.stderr
+
+
+def test_a_summary_fits_in_a_modest_heap_from_source(tmp_path):
+    need(MICROPYTHON)
+    done = run_in_heap(install(tmp_path, compiled=False), PORTABLE / "summary.py", 256)
+    assert "100 rows" in done.stdout, done.stderr
+
+
+def test_the_sensor_example_runs_on_micropython_under_another_package(tmp_path):
+    need(MICROPYTHON)
+    page = (ROOT / "docs" / "environments.md").read_text(encoding="utf-8")
+    code, printed = re.search(
+        r"```python\n(# calib.*?)```.*?```text\n(.*?)```", page, re.S
+    ).groups()
+    install(tmp_path / "vendor", compiled=True)
+    (tmp_path / "vendor" / "__init__.py").touch()
+    (tmp_path / "main.py").write_text(code.replace("from linreg_pure", "from vendor.linreg_pure"))
+    done = run_in_heap(tmp_path, "main.py", 128)
+    assert done.stdout == printed, done.stderr
+
+
+def test_package_json_is_in_step_with_the_files():
+    files = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("linreg_pure/**/*.py"))
+    wanted = [name for name in files if not re.match(f"linreg_pure/({FULL_PYTHON_ONLY})", name)]
+    expected = {"version": __version__, "urls": [[name, name] for name in wanted]}
+    assert json.loads((ROOT / "package.json").read_text()) == expected
+
+
+def test_mip_installs_it(tmp_path):
+    need(MICROPYTHON)
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=ROOT)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/package.json"
+        output(MICROPYTHON, "-m", "mip", "install", "--target", tmp_path, url, cwd=tmp_path)
+        server.shutdown()
+    assert all((tmp_path / name).exists() for name in BOARD_FILES)  # mip exits 0 even if it fails
+    assert "100 rows" in run_in_heap(tmp_path, PORTABLE / "summary.py", 256).stdout
