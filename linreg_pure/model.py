@@ -7,6 +7,7 @@ from .errors import InputError, NotFittedError, OptionError
 from .inputs import Table
 from .moments.exact import exact_moments
 from .options import DEFAULT_TOL, NAMES, Options
+from .runtime import tidy_heap
 from .state import State, warn_of_dropped
 
 TYPE_CHECKING = False
@@ -57,6 +58,7 @@ class LinearRegression:
         return self._fit_source(Table(X, y, sample_weight))
 
     def _fit_source(self, data: "Source") -> "LinearRegression":
+        tidy_heap()
         from .fitting import fit_source
 
         fit = fit_source(data, Options(self.get_params()))
@@ -123,18 +125,20 @@ class LinearRegression:
         self, X: "Any", level: float = 0.95, kind: str = "prediction", sample_weight: "Any" = None
     ) -> "list[tuple[float, float]]":
         """Return each row's (low, high): for a new y, or with kind="confidence" for its mean."""
+        state = self._fitted()
+        uncertainty = state.uncertainty()
         from .inference.intervals import intervals
 
-        state = self._fitted()
         features = state.features(X)
         centres = state.predictor().of_features(features)
-        return intervals(state.uncertainty(), features, centres, level, kind, sample_weight)
+        return intervals(uncertainty, features, centres, level, kind, sample_weight)
 
     def summary(self, level: float = 0.95) -> "Summary":
         """Return the standard errors, tests and intervals, which print as a table."""
+        uncertainty = self._fitted().uncertainty()
         from .inference.summary import Summary
 
-        return Summary(self._fitted().uncertainty(), level)
+        return Summary(uncertainty, level)
 
     # Results
 
@@ -188,6 +192,7 @@ class LinearRegression:
 
     def to_json(self) -> str:
         """Return the model as JSON, which holds its sums and none of its rows."""
+        tidy_heap()
         from .persist import to_json
 
         return to_json(self._fitted())
@@ -195,6 +200,7 @@ class LinearRegression:
     @classmethod
     def from_json(cls, text: "str | bytes") -> "LinearRegression":
         """Return the model that `to_json` saved."""
+        tidy_heap()
         from .persist import from_json
 
         state = from_json(text)

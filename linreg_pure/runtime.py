@@ -99,6 +99,18 @@ def also_attribute_error(error: type) -> type:
     return type(error.__name__, (error, AttributeError), members)
 
 
+def tidy_heap() -> None:
+    """On MicroPython, collect garbage before loading or building something that will stay.
+
+    It otherwise collects only when the heap is full, so what stays ends up strewn all over it.
+    An import then fails for want of a few hundred bytes in one piece, with half the heap free.
+    """
+    if not FULL_PYTHON:
+        import gc
+
+        gc.collect()
+
+
 def require_full_python(feature: str) -> None:
     """Refuse a feature that needs modules which MicroPython lacks."""
     if not FULL_PYTHON:

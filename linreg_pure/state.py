@@ -2,7 +2,7 @@
 
 from .errors import DataWarning, InputError
 from .inputs import Features
-from .runtime import warn
+from .runtime import tidy_heap, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ class State:
     def fit(self) -> "Fit":
         """Return the solution."""
         if self.solved is None:
+            tidy_heap()
             from .fitting import solve
 
             fit = solve(self.moments, self.names, self.options)
@@ -45,17 +46,22 @@ class State:
     def predictor(self) -> "Predictor":
         """Return the means of evaluating the solution."""
         if self._predictor is None:
+            fit = self.fit()
+            tidy_heap()
             from .prediction import Predictor
 
-            self._predictor = Predictor(self.fit())
+            self._predictor = Predictor(fit)
         return self._predictor
 
     def uncertainty(self) -> "Uncertainty":
         """Return the variances behind the summary and the intervals."""
         if self._uncertainty is None:
+            fit = self.fit()
+            tidy_heap()
             from .inference.uncertainty import Uncertainty
 
-            self._uncertainty = Uncertainty(self.fit())
+            self._uncertainty = Uncertainty(fit)
+            tidy_heap()
         return self._uncertainty
 
     def features(self, X: "Any") -> Features:

@@ -96,8 +96,10 @@ def test_streaming_fits_in_a_small_heap_from_bytecode(tmp_path):
 
 def test_a_summary_fits_in_a_modest_heap_from_source(tmp_path):
     need(MICROPYTHON)
-    done = run_in_heap(install(tmp_path, compiled=False), PORTABLE / "summary.py", 256)
-    assert "100 rows" in done.stdout, done.stderr
+    install(tmp_path, compiled=False)
+    for kilobytes in range(224, 290, 2):  # fragmentation can fail one size and spare the next
+        done = run_in_heap(tmp_path, PORTABLE / "summary.py", kilobytes)
+        assert "100 rows" in done.stdout, done.stdout
 
 
 def test_the_sensor_example_runs_on_micropython_under_another_package(tmp_path):

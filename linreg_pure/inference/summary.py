@@ -7,6 +7,7 @@ from ..integers import quotient, root_of_quotient
 from ..moments import LOG_BITS
 from ..runtime import INFINITY, NAN
 from .distributions import f_tail, t_tails
+from .report import as_html, as_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,15 +84,11 @@ class Summary:
         return {name: getattr(self, name) for name in FIELDS.split()}
 
     def __repr__(self) -> str:
-        from .report import as_text
-
         return as_text(self)
 
     __str__ = __repr__
 
     def _repr_html_(self) -> str:
-        from .report import as_html
-
         return as_html(self)
 
 
