@@ -65,7 +65,7 @@ def duration(seconds):
 
 
 def machine():
-    installed = {each.name: each.version for each in metadata.distributions()}
+    installed = {each.metadata["Name"]: each.version for each in metadata.distributions()}
     peers = ", ".join(f"{name} {installed[name]}" for name in PEERS if name in installed)
     cpuinfo = Path("/proc/cpuinfo")
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []

@@ -206,6 +206,23 @@ def test_ordinary_tables_stay_on_the_float_path(seed):
     assert took_float_path(quiet_fit(*make_table(kinds, 3000, 0.1, seed)))
 
 
+@pytest.mark.parametrize("power", range(2, 16))
+def test_the_check_gives_way_in_time_as_two_columns_draw_together(power):
+    X, y = make_table(["normal", "normal"], 100, 1, 0)
+    size = max(abs(a) for a, _ in X) / max(abs(b) for _, b in X)
+    X = [[a, a + b * size * 2.0**-power] for a, b in X]
+    # y follows only the first column, so the coefficients are small and their bound is tight.
+    sd, plane = max(y) - min(y), quiet_fit(X, y, exact=True).predict(X)
+    y = [v - h + sd * a / max(max(X)) for v, h, (a, _) in zip(y, plane, X)]
+    assert_within_promise(*fit_and_oracle(X, y))
+
+
+@pytest.mark.parametrize("power", range(1, 9))
+def test_the_check_gives_way_in_time_as_the_fit_nears_perfection(power):
+    model, oracle = fit_and_oracle(*make_table(["normal", "normal"], 100, 10.0**-power, 0))
+    assert model.summary().std_errors == close(list(map(float, oracle.std_errors())), 1e-9)
+
+
 def test_a_nearly_perfect_fit_is_summed_again_with_care():
     X, y = make_table(["normal"] * 3, 500, 0.005, 0)
     X = [[x + 7 * max(map(abs, column)) / 3 for x, column in zip(row, zip(*X))] for row in X]
