@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     # Told of each step by name, with its values, so that `explain` can show the working.
     Recorder = Callable[..., None]
 
-# If a column has shrunk by less than this in the elimination, its pivot is more than rounding.
+# With each row scaled to 1, a pivot above 1/10,000 of its column's original size is not rounding.
 SAFE_SHRINKAGE = 10_000
 
 
@@ -90,7 +90,7 @@ def _choose_pivot(rows: "Rows", origins: "list[_Origin]", r: int, c: int) -> "in
     if not candidates:
         return None
     best = max(candidates, key=strength)
-    safe = strength(best) * SAFE_SHRINKAGE
+    safe = strength(best) * SAFE_SHRINKAGE  # the original size is at most 1, so try that first
     if safe > 1 or safe > max(abs(o.values[c]) / o.largest for o in origins if o.largest):
         return best
     tolerance = 2 * len(rows) * epsilon(rows[best][c] / rows[best][c])  # 0 for Fractions

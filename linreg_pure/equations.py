@@ -1,4 +1,4 @@
-"""From the moments to a standardised `Problem`, and from its solution back to the caller's units.
+"""From the moments to a standardised `Problem`, and from slopes back to a whole `Line`.
 
 Everything here is done in integers, so centring cancels no digits and no square overflows.
 """
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # A float in the data is trusted to this many epsilons: 1e-14, which allows for a few operations
 # on it, or for a spreadsheet's 15 digits. An int is trusted entirely.
 DATA_ROUNDING = 45
-# `Fixed` gets this many bits beyond the length of the sums, which bounds their ill-conditioning.
+# `Fixed` gets this many bits beyond the length of the sums, which is nearly always enough.
 SPARE_BITS = 256
 # A pivot in the last bits of the arithmetic is a zero that has been rounded.
 FIXED_GUARD_BITS, FLOAT_GUARD_BITS = 100, 8
@@ -61,7 +61,7 @@ class Equations:
         return self.weight * self.moments.sums[i + 1][j + 1] << self.up
 
     def bits(self) -> int:
-        """Return a precision at which `Fixed` can solve these equations."""
+        """Return a precision at which to try solving these equations in `Fixed`."""
         largest = max([row[j] for j, row in enumerate(self.moments.sums)])
         return SPARE_BITS + bit_length(largest) + self.up - PADDING
 
@@ -85,7 +85,8 @@ class Equations:
             feature, k = divmod(i, degree)
             if self.penalty or self.moments.whole[feature]:
                 continue  # ridge tells any columns apart, and ints carry no rounding
-            # A relative error of ε in x is one of k·ε in xᵏ, the same ε for all its powers.
+            # An error of δ·x in x is one of a·δ·xᵃ in xᵃ. So the errors in xᵃ and xᵇ have products
+            # that sum to a·b·δ²·Σxᵃxᵇ. Here δ = DATA_ROUNDING·ε, and the shift divides by 1/ε².
             for j in range(i - k, i - k + degree):
                 size = DATA_ROUNDING**2 * (k + 1) * (j % degree + 1) * self.uncentred(i, j)
                 rounding[i].append((j, divide(size, scales[i] * scales[j] << 2 * FLOAT_BITS - 2)))

@@ -9,9 +9,8 @@ from .errors import NotEnoughDataError, PrecisionError
 from .fit import Fit
 from .moments.exact import exact_moments
 from .powers import term_names
-from .refinement import nearest_line
+from .refinement import nearest_line, solve_in_fixed
 from .runtime import FULL_PYTHON
-from .solvers import direct_solver
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,26 +61,26 @@ def solve(moments: "Moments | None", names: "list[str] | None", options: "Option
         raise NotEnoughDataError("there are no rows to fit; rows of zero weight do not count")
     _require_rows(moments.count, len(moments.whole), options)
     equations = Equations(moments, options)
-    if moments.noise:
+    line = None
+    if moments.noise:  # whichever solver is to run, sums made in floats must pass the check
         from .in_floats import trusted_line
 
-        line = trusted_line(equations, options)  # descent, too, needs its sums vouched for
+        line = trusted_line(equations, options)
 
     if options.descends:
-        from .descending import descend
+        from .descending import constant_columns, line_by_descent
 
-        problem = equations.problem()
-        constant = [j for j, row in enumerate(problem.xtx) if problem.is_dependent(j, row[j], {})]
+        constant = constant_columns(equations)
         _require_columns(constant, equations, names, options)
-        line, history, converged = descend(equations, options)
+        line, history, converged = line_by_descent(equations, options, constant)
         return Fit(moments, names, options, line, [], history, converged)
-    if moments.noise:
-        return Fit(moments, names, options, line, [], [], True)
 
-    solution = direct_solver(options.solver)(equations.problem(equations.bits()))
-    _require_columns(solution.dropped, equations, names, options)
-    line = nearest_line(equations, solution)
-    return Fit(moments, names, options, line, solution.dropped, [], True)
+    if line is None:
+        solution = solve_in_fixed(equations, options.solver)
+        _require_columns(solution.dropped, equations, names, options)
+        line = nearest_line(equations, solution)
+        return Fit(moments, names, options, line, solution.dropped, [], True)
+    return Fit(moments, names, options, line, [], [], True)
 
 
 def _is_small(rows: "int | None", features: int) -> bool:

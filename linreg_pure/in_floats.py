@@ -40,8 +40,9 @@ def solve_in_floats(
 ) -> "Solution | None":
     """Return the solution in floats if it keeps the promises, however the rounding has fallen.
 
-    Standardised sum (i, j) is off by at most u·eᵢ·eⱼ, with u = 2⁻⁵³ and e² the noise. Write C for
-    the inverse, B = e_y + Σ eₖ|θₖ| and Rⱼ = Σ eₖ|Cⱼₖ|. Then, to first order,
+    Standardised sum (i, j) is off by at most u·eᵢ·eⱼ, with u = 2⁻⁵³ and e² the noise. Call those
+    errors E, the inverse C, and v = (θ, -1). To first order they move θ by -CEv, C by -CEC, and
+    the residual variance by vᵀEv. So with B = e_y + Σ eₖ|θₖ| and Rⱼ = Σ eₖ|Cⱼₖ|,
 
         θⱼ is off by at most u·Rⱼ·B,   Cⱼⱼ by u·Rⱼ²,   and the residual variance by u·B².
     """

@@ -31,6 +31,14 @@ class Block:
         self.whole = [type(total) is int for total in self.totals]  # ints carry no rounding
         self.weights = weights  # all positive
 
+    def weighted(self, weights: "Column") -> "Block":
+        """Return these rows with weights. A zero weight is a missing row; all may be missing."""
+        if all(weights):
+            return Block(list(zip(self.columns, self.totals)), weights)
+        kept = [i for i, weight in enumerate(weights) if weight]
+        checked = [numbers([cells[i] for i in kept], "") for cells in self.columns if kept]
+        return Block(checked, [weights[i] for i in kept])
+
 
 class Features:
     """X, whatever form it came in.
@@ -93,16 +101,11 @@ class Table:
         """Yield the rows a block at a time. A row of zero weight is checked, then left out."""
         for start in range(0, self.features.rows, BLOCK_ROWS):
             checked = self.features.checked(start) + [read_column(cut(self._y, start), "y", start)]
-            if self._weights is None:
-                yield Block(checked)
-                continue
-            weights = read_weights(cut(self._weights, start), start)
-            if all(weights):
-                yield Block(checked, weights)
-            elif any(weights):
-                kept = [i for i, weight in enumerate(weights) if weight]
-                checked = [numbers([cells[i] for i in kept], "") for cells, _ in checked]
-                yield Block(checked, [weights[i] for i in kept])
+            block = Block(checked)
+            if self._weights is not None:
+                block = block.weighted(read_weights(cut(self._weights, start), start))
+            if block.columns:
+                yield block
 
 
 def one_column(values: "Any", name: str, rows: "int | None" = None, other: str = "X") -> "Any":

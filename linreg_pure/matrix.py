@@ -64,7 +64,7 @@ class Matrix:
         return _result([[a + b for a, b in zip(*pair)] for pair in zip(self._rows, other._rows)])
 
     def __sub__(self, other: "Matrix") -> "Matrix":
-        return self + other * -1
+        return self + other * -1 if isinstance(other, Matrix) else NotImplemented
 
     def __mul__(self, factor: "Number") -> "Matrix":
         if isinstance(factor, Matrix):
@@ -100,7 +100,7 @@ class Matrix:
             raise InputError(f"the matrix has {n} rows but the right-hand side has {b.shape[0]}")
         rows = _checked([left + right for left, right in zip(self._rows, b._rows)])
         record("augment", rows)
-        rank = len(gauss_jordan(rows, n, record))
+        rank = len(_reduce(rows, n, record))
         if rank < n:
             raise SingularMatrixError(
                 f"the {n} x {n} matrix is singular, with rank {rank}: up to rounding, a column is"
@@ -115,15 +115,15 @@ class Matrix:
 
     def determinant(self) -> "Number":
         """Return the product of the pivots, or 0 if the matrix is singular up to rounding."""
-        pivots = gauss_jordan(self.tolist(), self._side())
+        pivots = sorted(_reduce(self.tolist(), self._side()), key=abs)
         product = 1 if len(pivots) == self._side() else 0 * abs(self[0, 0])
-        for pivot in pivots:
-            product *= pivot
+        while pivots:  # large and small by turns, so that nothing overflows on the way
+            product *= pivots.pop(0 if abs(product) > 1 else -1)
         return _result([[product + 0]])[0, 0]  # adding 0 turns -0.0 into 0.0
 
     def rank(self) -> int:
         """Return the number of independent columns, which is also that of independent rows."""
-        return len(gauss_jordan(self.tolist(), self.shape[1]))
+        return len(_reduce(self.tolist(), self.shape[1]))
 
     def _side(self) -> int:
         if self.shape[0] != self.shape[1]:
@@ -138,6 +138,13 @@ class Matrix:
         widths = [max(map(len, column)) for column in zip(*text)]
         lines = ["  ".join(" " * (w - len(a)) + a for a, w in zip(row, widths)) for row in text]
         return "\n".join(f"[ {line} ]" for line in lines)
+
+
+def _reduce(rows: "Rows", width: int, record: "Recorder" = ignore) -> "list[Number]":
+    try:
+        return gauss_jordan(rows, width, record)
+    except OverflowError:
+        raise OutOfRangeError("an int is too large to divide as a float; use Fractions")
 
 
 def _column(values: "Iterable[Number]") -> Matrix:

@@ -3,7 +3,7 @@
 import math
 
 from .errors import InputError, OutOfRangeError
-from .inputs import one_column, read_column, read_weights
+from .inputs import Block, one_column, read_column, read_weights
 from .runtime import EPSILON, INFINITY, NAN, distance, dot
 
 TYPE_CHECKING = False
@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
     from .runtime import Column
 
+# From here up, every float is a whole number, and not every int is a float.
+LONG = 1 / EPSILON
+
 
 def mse(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     """Return the mean squared error, Σ(yᵢ - ŷᵢ)² / m.
@@ -20,7 +23,7 @@ def mse(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     >>> mse([1, 2, 3], [1, 2, 6])
     3.0
     """
-    y, h, w = _checked(y_true, y_pred, sample_weight)
+    _, y, h, w = _checked(y_true, y_pred, sample_weight)
     return _finite(_mean(((a - b) * (a - b) for a, b in zip(y, h)), len(y), w))
 
 
@@ -30,7 +33,8 @@ def rmse(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     >>> rmse([1, 2, 3, 4], [1, 2, 3, 10])
     3.0
     """
-    return _finite(_rms_gap(*_checked(y_true, y_pred, sample_weight)))
+    _, y, h, w = _checked(y_true, y_pred, sample_weight)
+    return _finite(_rms_gap(y, h, w))
 
 
 def mae(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
@@ -39,7 +43,7 @@ def mae(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     >>> mae([1, 2, 3], [1, 2, 6])
     1.0
     """
-    y, h, w = _checked(y_true, y_pred, sample_weight)
+    _, y, h, w = _checked(y_true, y_pred, sample_weight)
     return _finite(_mean((abs(a - b) for a, b in zip(y, h)), len(y), w))
 
 
@@ -51,11 +55,11 @@ def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float
     >>> r2_score([0, 0, 4, 4], [1, 1, 3, 3])
     0.75
     """
-    y, h, w = _checked(y_true, y_pred, sample_weight)
-    sd = _sd(y, w)
-    if sd == INFINITY or sd / math.sqrt(EPSILON) <= abs(y[0]):
+    truth, y, h, w = _checked(y_true, y_pred, sample_weight)
+    sd = _sd(truth, w)
+    if sd / math.sqrt(EPSILON) <= abs(truth[0]):
         # So small a spread drowns in the rounding of ȳ. Measured from y₀ it does not.
-        sd = _sd([a - y[0] for a in y], w)
+        sd = _sd([a - truth[0] for a in truth], w)
     if sd == 0:
         return NAN
     unexplained = _rms_gap(y, h, w) / _finite(sd)
@@ -77,28 +81,41 @@ def _sd(y: "Column", w: "Column | None") -> float:
 def _rms_gap(a: "Column", b: "Column", w: "Column | None") -> float:
     """Return √mean((aᵢ - bᵢ)²), as a distance so that no square overflows."""
     try:
-        if w is None and float in (type(a[0]), type(b[0])):  # `distance` would round long ints
+        if w is None:
             return distance(a, b) / math.sqrt(len(a))
-        w = w or [1] * len(a)
         gaps = [math.sqrt(wi) * (ai - bi) for wi, ai, bi in zip(w, a, b)]
         return distance(gaps, [0] * len(a)) / math.sqrt(sum(w))
     except OverflowError:
         return INFINITY
 
 
-def _checked(y_true: "Any", y_pred: "Any", w: "Any") -> "tuple[Column, Column, Column | None]":
+def _checked(
+    y_true: "Any", y_pred: "Any", w: "Any"
+) -> "tuple[Column, Column, Column, Column | None]":
+    """Return a column with y's spread, two whose differences are the errors, and the weights.
+
+    Ordinarily those three are y, y and ŷ.
+    """
     y_true = one_column(y_true, "y_true")
     y_pred = one_column(y_pred, "y_pred", len(y_true), "y_true")
     if not len(y_true):
         raise InputError("y_true and y_pred are empty")
-    y, h = read_column(y_true, "y_true")[0], read_column(y_pred, "y_pred")[0]
-    if w is None:
-        return y, h, None
-    w = read_weights(one_column(w, "sample_weight", len(y), "y_true"))
-    kept = [i for i, weight in enumerate(w) if weight]  # a zero weight is a missing row
-    if not kept:
-        raise InputError("every sample_weight is zero")
-    return [y[i] for i in kept], [h[i] for i in kept], [w[i] for i in kept]
+    block = Block([read_column(y_true, "y_true"), read_column(y_pred, "y_pred")])
+    if w is not None:
+        block = block.weighted(read_weights(one_column(w, "sample_weight", len(y_true), "y_true")))
+        if not block.weights:
+            raise InputError("every sample_weight is zero")
+        shift = math.frexp(max(block.weights))[1]  # near 1, no product of theirs leaves the range
+        w = [math.ldexp(weight, -shift) for weight in block.weights]
+    y, h = block.columns
+    if abs(block.totals[0]) < LONG and abs(block.totals[1]) < LONG:
+        return y, y, h, w
+    # Meeting a float would round a long int. Floats that large are whole, so subtract as ints.
+    y, h = [[int(v) if abs(v) >= LONG else v for v in column] for column in (y, h)]
+    try:
+        return [a - y[0] for a in y], [a - b for a, b in zip(y, h)], [0] * len(y), w
+    except OverflowError:
+        raise OutOfRangeError("an error is too large for a float; rescale y")
 
 
 def _finite(result: float) -> float:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FORMAT, VERSION = "linreg_pure", 1
 # Far above the shift that the tiniest float needs at the highest degree.
-MAX_EXPONENT = 100_000
+LARGEST_SHIFT = 100_000
 # The plain numbers may have been written, or read, by a runtime with 32-bit floats.
 PLAIN_TOLERANCE, PLAIN_FLOOR = max(1e-6, 8 * EPSILON), 1e-37
 
@@ -109,7 +109,7 @@ def _read_moments(saved: "Any", degree: int) -> Moments:
     size = len(whole) * degree + 2
     noise = None if saved["noise"] is None else _unhex(saved["noise"])
     _require(type(count) is int and count > 0, "count")
-    _require(type(exponent) is int and 0 <= exponent <= MAX_EXPONENT, "exponent")
+    _require(type(exponent) is int and 0 <= exponent <= LARGEST_SHIFT, "exponent")
     _require(whole and all(type(flag) is bool for flag in whole), "whole")
     _require([len(row) for row in lower] == list(range(1, size + 1)), "sums")
     _require(lower[0][0] > 0 and min([row[-1] for row in lower]) >= 0, "sums")

@@ -8,6 +8,7 @@ from .errors import OutOfRangeError
 from .integers import quotient, split_all
 from .line import Line
 from .runtime import INFINITY, dot
+from .solvers import direct_solver
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,9 +17,22 @@ if TYPE_CHECKING:
     from .equations import Equations
     from .problem import Solution
 
-# Refinement ends at a relative error of 2 to minus this power, which is below the square of the
-# smallest ratio between two floats. What cannot be told by then from a tie or a zero is one.
+# Refinement stops at a relative error of 2⁻⁴⁴⁰⁰, less than the square of the smallest ratio of
+# two floats. A value that still cannot be told from a tie or from zero is taken to be just that.
 LAST_BIT = 4400
+
+
+def solve_in_fixed(equations: "Equations", solver: str) -> "Solution":
+    """Run a direct solver on exact sums, with as many bits as it turns out to need."""
+    bits = equations.bits()
+    while True:
+        solution = direct_solver(solver)(equations.problem(bits))
+        # Ill-conditioning can compound from column to column, until a pivot is lost in the last
+        # bits and its column is dropped unjustly. A large inverse for the rest gives that away.
+        largest = max([row[j].raw for j, row in enumerate(solution.inverse)])
+        if not solution.dropped or largest >> bits < 1 << bits // 8:
+            return solution
+        bits *= 2
 
 
 def refinements(equations: "Equations", solution: "Solution") -> "Iterator[tuple[Line, list[int]]]":

@@ -238,6 +238,28 @@ def test_long_ints_that_differ_only_in_their_last_digits_are_both_kept():
     assert (model.coef_, model.intercept_) == ([-2, 2], 1)
 
 
+@pytest.mark.parametrize("p, factor", [(6, 10**6), (40, 10)])
+def test_ill_conditioning_that_compounds_costs_no_column(p, factor):
+    X = [[(j == i) - factor * (j == i + 1) for j in range(p)] for i in range(p + 1)]
+    model = quiet_fit(X, [1] * p + [0])
+    assert model.dropped_ == [] and model.predict(X) == pytest.approx([1] * p + [0], abs=1e-15)
+
+
+@pytest.mark.parametrize("offset", [0, 1000])
+def test_descent_does_not_take_rounding_for_data(offset):
+    x = [offset + 0.1, offset + 0.3] * 2
+    model = quiet_fit(x, [1, 2, 1, 2], solver="gradient_descent", degree=2)
+    assert model.predict([offset + 0.2]) == close([1.5], 1e-8)
+    X = [[1, 0.3], [2, 0.1 + 0.2], [3, 0.3], [4, 0.3]]
+    assert quiet_fit(X, [1, 3, 3, 4], solver="gradient_descent").coef_ == close([0.9, 0], 1e-11)
+
+
+def test_a_falling_intercept_does_not_hide_diverging_slopes():
+    options = {"solver": "gradient_descent", "learning_rate": 1.9, "tol": None, "max_iter": 5}
+    with pytest.raises(ConvergenceError, match="diverged"):
+        quiet_fit([[1, 1], [2, 2.1], [3, 3], [4, 4.2]], [1001, 1003, 1002, 1005], **options)
+
+
 def test_high_powers_of_years_are_kept():
     years = [1990.0 + k for k in range(30)]
     model = quiet_fit(years, [(k * k) % 7 for k in range(30)], degree=8)

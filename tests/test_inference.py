@@ -110,7 +110,8 @@ def test_no_degrees_of_freedom():
     [
         (HEAD, {"ridge": 1e5}, "ridge"),
         (HEAD, {"learning_rate": 0.1, "max_iter": 5, "tol": None}, "stopped before"),
-        ([[x, 2 * x] for x in HEAD], {"max_iter": 99}, "dependent columns"),
+        ([[x, 2 * x] for x in HEAD], {"max_iter": 99}, "constant or dependent"),
+        ([[x, x + k % 3] for k, x in enumerate(HEAD)], {"max_iter": 99, "tol": 0.01}, "stopped"),
     ],
 )
 def test_some_fits_give_only_estimates_and_say_why(X, options, reason):
@@ -127,6 +128,8 @@ def test_a_finished_descent_has_the_full_summary():
     direct, descent = (
         quiet_fit(HEAD, BRAIN, solver=s) for s in ["closed_form", "gradient_descent"]
     )
+    loose = quiet_fit(HEAD, BRAIN, solver="gradient_descent", learning_rate=0.5, tol=1e-8)
+    assert loose.summary().std_errors == direct.summary().std_errors
     assert descent.summary().p_values == close(direct.summary().p_values, 1e-11)
 
 

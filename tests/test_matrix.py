@@ -134,6 +134,15 @@ def test_bad_input_is_named(action, message):
         action()
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_determinant_in_range_is_found_whatever_the_order_of_its_factors(sign):
+    diagonal = [10.0 ** (200 * sign * k) for k in (1, 1, -1, -1)]
+    a = Matrix([[d * (i == j) for j in range(4)] for i, d in enumerate(diagonal)])
+    assert a.determinant() == close(1, 1e-15)
+
+
 def test_overflow_raises():
+    with pytest.raises(OutOfRangeError):
+        Matrix([[1, 10**400], [0, 1]]).rank()
     with pytest.raises(OutOfRangeError):
         Matrix([[1e200]]) @ Matrix([[1e200]])

@@ -44,6 +44,14 @@ def test_a_column_shaped_y_is_not_broadcast():
 
 def test_long_ints_keep_their_digits_wherever_they_stand():
     assert rmse([0, 2**60 + 1], [0, 2**60]) == close(math.sqrt(0.5), 1e-15)
+    t = 17 * 10**17
+    assert r2_score([t + 1, t + 2, t + 3], [float(t)] * 3) == close(-6, 1e-15)
+    assert mse([0.0, t + 2], [0, t]) == 2
+
+
+@pytest.mark.parametrize("weight", [1e308, 1e-300])
+def test_only_the_ratios_of_the_weights_matter(weight):
+    assert mse([0, 1e-20], [5e-21, 7.5e-21], [weight] * 2) == close(1.5625e-41, 1e-15)
 
 
 @pytest.mark.parametrize("metric", [mse, rmse, mae, r2_score])

@@ -30,7 +30,7 @@ def intervals(
         raise OptionError(f"kind is {kind!r}; it must be 'prediction' or 'confidence'")
     reach = u.critical(level) * u.sd
     if u.obstacle:
-        error = NotEnoughDataError if u.inverse else OptionError
+        error = NotEnoughDataError if u.df_resid <= 0 else OptionError
         raise error("this fit has no intervals: " + u.obstacle)
 
     own = [float(kind == "prediction")] * X.rows

@@ -4,7 +4,7 @@ from ..cells import plain_number
 from ..equations import Equations
 from ..errors import OptionError
 from ..integers import quotient, root_of_quotient
-from ..refinement import refinements
+from ..refinement import refinements, solve_in_fixed
 from ..runtime import NAN, dot
 from ..solvers import direct_solver
 from .distributions import t_critical
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # A relative error of 2 to minus this power cannot show in a float.
 NEGLIGIBLE_BITS = 64
+# A descent stopped by a loose `tol` has arrived if it is within 1/1000 of a standard error.
+NEAR_ENOUGH = 1000
 
 
 class Uncertainty:
@@ -35,34 +37,44 @@ class Uncertainty:
         self.leverage: Any = None  # kept here by `intervals`, once it has needed it
         self._critical = (NAN, NAN)
 
+        self.df_resid = fit.moments.count - self.df_model - options.fit_intercept
         if options.ridge:
             self.obstacle = "ridge biases the estimates on purpose, so the usual formulas fail"
-        elif not fit.converged:
-            self.obstacle = "gradient descent stopped before it reached the least-squares answer"
         else:
-            equations = Equations(fit.moments, options)
-            bits = None if fit.moments.noise else equations.bits()
-            solution = direct_solver(options.solver)(equations.problem(bits))
-            self.df_model = terms - len(solution.dropped)
-            if solution.dropped == fit.dropped:
-                self._invert(equations, solution)
-            else:
-                self.obstacle = "dependent columns share a coefficient; normal_equation drops them"
-        self.df_resid = fit.moments.count - self.df_model - options.fit_intercept
-        if self.df_resid <= 0 and not self.obstacle:
-            self.obstacle = (
-                "there are as many parameters as rows, so none is left to show the noise"
-            )
+            self._solve()
         squares, over = self.residual_squares
         self.sd = root_of_quotient(squares, over * self.df_resid) if self.df_resid > 0 else NAN
 
-    def _invert(self, equations: Equations, solution: "Solution") -> None:
-        """Rebuild (XᵀX)⁻¹ from C, the inverse for the centred columns, and their means m:
+    def _solve(self) -> None:
+        """Find the least-squares answer afresh, and use it if the fit is indeed that answer."""
+        fit = self.fit
+        equations, solver = Equations(fit.moments, fit.options), fit.options.solver
+        if fit.moments.noise:
+            solution = direct_solver(solver)(equations.problem())
+        else:
+            solution = solve_in_fixed(equations, solver)
+        shared = len(solution.dropped) - len(fit.dropped)
+        self.df_model, self.df_resid = self.df_model - shared, self.df_resid + shared
+        (own, own_over), (least, over) = self.residual_squares, _least_squares(equations, solution)
+        # The excess over the least sum, in units of σ², is the squared distance in standard errors.
+        excess = (own * over - least * own_over) * max(self.df_resid, 1)
 
-        [ 1/W + mᵀCm   -mᵀC ]
-        [     -Cm        C  ]
+        if solution.dropped != fit.dropped:
+            self.obstacle = "some columns are constant or dependent; normal_equation drops them"
+        elif not fit.converged and excess * NEAR_ENOUGH**2 > least * own_over:
+            self.obstacle = "gradient descent stopped before it reached the least-squares answer"
+        else:
+            self.residual_squares = least, over
+            self._invert(equations, solution)
+            if self.df_resid <= 0:
+                self.obstacle = "there are as many parameters as rows, so none shows the noise"
+
+    def _invert(self, equations: Equations, solution: "Solution") -> None:
+        """Rebuild (XᵀX)⁻¹ from C, the inverse for the centred columns, and their means x̄:
+
+        [ 1/W + x̄ᵀCx̄   -x̄ᵀC ]
+        [     -Cx̄        C  ]
         """
-        self.residual_squares = _least_squares(equations, solution)
         c, shift = equations.inverse(solution.inverse)
         w, totals, up = equations.weight, equations.totals[:-1], equations.exponent
         cm = [dot(row, totals) for row in c]

@@ -25,8 +25,8 @@ FAR, ALIKE = 8, 64
 # A centred a·b is off by at most ROUNDING·2⁻⁵³·‖a‖‖b‖·√((2 + mₐ)(2 + m_b)), where m is the
 # mismatch. The constant is measured, not proved: tests/test_moments.py holds the kernel to it.
 ROUNDING = 6
-# So this is about the noise of a standardised column after a pass that is not hasty.
-CAREFUL_NOISE = ROUNDING * 3.6
+# A careful pass leaves a mismatch of about 1.6, so this is then a standardised column's noise.
+CAREFUL_NOISE = ROUNDING * (2 + 1.6)
 # An int above this might round on its way to a float, before the centre is taken from it.
 LARGEST_CENTRE = 2.0**52
 # Blocks are added up this many at a time, which keeps memory flat and rounding rare.
@@ -55,7 +55,7 @@ def float_moments(blocks: "Iterator[Block]", hasty: bool) -> "Moments | None":
 
 def _centre(column: "Column", far: float) -> float:
     """Return a value to take from the column: about its mean, or 0 if it is near enough already."""
-    sample = column[:: len(column) // 32 | 1]
+    sample = column[:: len(column) // 32 | 1]  # an odd stride, or alternating rows would mislead
     mean: float = sum(sample) / len(sample)
     if abs(mean) * sqrt(len(sample)) <= far * dist(sample, [mean] * len(sample)):
         return 0.0

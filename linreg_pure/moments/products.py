@@ -1,8 +1,9 @@
 """The inner loops of the float kernel: every product Σ w·a·b among one block's shifted columns.
 
 Both return the same thing. For each column there is a list of its total, its products with the
-earlier columns, and its own square. With those comes each column's mismatch: the squared ratio of
-its length to the typical one. They raise OverflowError on numbers too extreme for floats.
+earlier columns, and its own square. With those comes each column's mismatch: the square of how many
+times longer or shorter it is than the typical column, or 0 where lengths do not matter. They
+raise OverflowError on numbers too extreme for floats.
 """
 
 from math import dist, frexp, ldexp, sqrt
@@ -43,19 +44,20 @@ def by_distance(
     low, high = _commonest([size for size, c in zip(lengths, centre) if size and not c], alike)
     middle = sqrt(low * high)
 
-    # A column's total is its product with the constant column, unless checking it has told us.
+    # A column's total is its product with the constant column, which is scaled like the rest.
     unit = _scale(middle, sqrt(weight))
     constant = (unit,) * n if roots is None else tuple([r * unit for r in roots])
     constant_square = weight * unit * unit
-    done: list[tuple[Column, float, float]] = []
+    done: list[tuple[Column, float, float]] = []  # each scaled column, its square, and 1/scale
     lower = []
     for a, c, length, total in zip(columns, centre, lengths, block.totals):
         scale = 1.0
         if c or length and not low <= length <= high:
             scale = _scale(middle, length)
             a = tuple([(x - c) * scale for x in a] if c else [x * scale for x in a])
+        # `half` is the identity's ½ with this column's scale undone.
         aa, half = (length * scale) ** 2, 0.5 / scale if length else 0.0
-        if c or roots or not SUM_IS_ACCURATE:
+        if c or roots or not SUM_IS_ACCURATE:  # otherwise the sum that checked the cells will do
             total = (aa + constant_square - dist(a, constant) ** 2) * half / unit
         products = [(aa + bb - dist(a, b) ** 2) * half * undo for b, bb, undo in done]
         lower.append([total, *products, length * length])

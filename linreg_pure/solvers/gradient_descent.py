@@ -50,6 +50,7 @@ def gradient_descent(
         """
         miss, slopes = theta[0], theta[1:]
         gradient = [dot(row, slopes) - b for row, b in zip(problem.xtx, problem.xty)]
+        # The mean square is θᵀXᵀXθ - 2θᵀXᵀy + yᵀy, and the gradient holds most of that.
         squares = dot(slopes, gradient) - dot(slopes, problem.xty) + problem.yty
         return (miss * miss + max(squares, 0.0)) / 2, [miss] + gradient  # it can round below 0
 
@@ -58,23 +59,27 @@ def gradient_descent(
         path = descend(cost_and_gradient, [-mean_y] + zeros, learning_rate)  # from θ = 0
     else:
         # No eigenvalue exceeds the largest absolute row sum (Gershgorin), so this step is stable.
+        # The intercept's row sums to 1.
         step = 1 / max(sum(map(abs, row)) for row in problem.xtx + [[1.0]])
         path = descend_with_momentum(cost_and_gradient, [0.0] + zeros, step)  # from θ₀ = ȳ
 
     costs: Vector = []
     for theta, cost, gradient in path:
-        steepness = math.sqrt(dot(gradient, gradient))
+        # The intercept's part is watched apart from the slopes', whose growth it could hide.
+        parts = abs(gradient[0]), math.sqrt(dot(gradient[1:], gradient[1:]))
         if not costs:
-            first = previous = steepness
-        end = Descent(theta, costs, steepness, diverged=not steepness <= BLOW_UP * first)
-        if end.diverged or tol is not None and end.is_within(tol):
+            first = previous = parts
+        blown_up = not (parts[0] <= BLOW_UP * first[0] and parts[1] <= BLOW_UP * first[1])
+        end = Descent(theta, costs, math.sqrt(dot(parts, parts)), blown_up)
+        if blown_up or tol is not None and end.is_within(tol):
             break
         if len(costs) == max_iter:
-            # A run may end before it has blown up. Growth beyond rounding gives it away.
-            end.diverged = bool(learning_rate) and steepness > previous + math.sqrt(EPSILON) * first
+            if learning_rate:  # it may have ended before blowing up; growth gives it away
+                rounding = [math.sqrt(EPSILON) * size for size in first]
+                end.diverged = any(a > b + c for a, b, c in zip(parts, previous, rounding))
             break
         costs.append(cost)
-        previous = steepness
+        previous = parts
     return end
 
 
