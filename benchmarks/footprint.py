@@ -10,6 +10,7 @@ JOBS = [
     ("stream 10,000 x 3", "stream.py", "10000 rows"),
     ("then solve and predict", "stream.py", "[0.5"),
     ("fit 100 x 3 and print the summary", "summary.py", "AIC"),
+    ("then save, load and predict", "summary.py", "Loaded"),
 ]
 
 
@@ -19,7 +20,7 @@ def least_heap(folder, script, sign):
     return next(k for k in range(32, 1024, 4) if sign in run_in_heap(folder, path, k).stdout)
 
 
-print("| form | size | " + " | ".join(job for job, *_ in JOBS) + " |\n" + "|---" * 5 + "|")
+print("| form | size | " + " | ".join(job for job, *_ in JOBS) + " |\n" + "|---" * 6 + "|")
 for form in (".mpy", ".py"):
     with tempfile.TemporaryDirectory() as folder:
         install(folder, compiled=form == ".mpy")

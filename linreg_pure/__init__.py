@@ -18,7 +18,7 @@ from .errors import (
     PrecisionError,
     SingularMatrixError,
 )
-from .runtime import require_full_python
+from .runtime import FULL_PYTHON, require_full_python
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,6 +74,8 @@ _HOMES = {
 _FOR_FULL_PYTHON = ("cli", "explanation", "plot", "split", "table")
 
 if not TYPE_CHECKING:
+    if not FULL_PYTHON:
+        __all__ = [name for name in __all__ if _HOMES.get(name, name) not in _FOR_FULL_PYTHON]
 
     def __getattr__(name):
         home = _HOMES.get(name, name)  # MicroPython asks here for submodules too

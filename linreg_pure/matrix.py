@@ -63,8 +63,11 @@ class Matrix:
             raise InputError(f"the shapes {self.shape} and {other.shape} must be the same")
         return _result([[a + b for a, b in zip(*pair)] for pair in zip(self._rows, other._rows)])
 
+    def __neg__(self) -> "Matrix":
+        return self * -1
+
     def __sub__(self, other: "Matrix") -> "Matrix":
-        return self + other * -1 if isinstance(other, Matrix) else NotImplemented
+        return self + -other if isinstance(other, Matrix) else NotImplemented
 
     def __mul__(self, factor: "Number") -> "Matrix":
         if isinstance(factor, Matrix):

@@ -2,6 +2,7 @@
 
 from .cells import cut, require_length, sliceable
 from .errors import InputError
+from .runtime import in_key_order
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,10 +15,11 @@ class Named:
     """The `wanted` columns of X in that order, or else all of them."""
 
     def __init__(self, X: "Any", by_column: bool, wanted: "list[str] | None") -> None:
-        keys = list(X.columns if hasattr(X, "columns") else (X if by_column else X[0]).keys())
+        first = X if by_column else X[0]
+        keys = list(X.columns if hasattr(X, "columns") else first.keys())
         names = [str(key) for key in keys]
         known = dict(zip(names, keys))
-        self.names = wanted or names
+        self.names = wanted or in_key_order(names, first)
         self.unused = [name for name in names if name not in wanted] if wanted else []
         for name in self.names:
             if name not in known:

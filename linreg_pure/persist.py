@@ -8,7 +8,7 @@ from .line import Line
 from .moments import Moments, mirrored
 from .options import Options
 from .powers import term_names
-from .runtime import EPSILON, INFINITY
+from .runtime import EPSILON, INFINITY, Unordered
 from .state import State
 
 TYPE_CHECKING = False
@@ -38,7 +38,9 @@ def from_json(text: "str | bytes") -> State:
         if type(document) is dict and text.rstrip()[-1] not in ("}", ord("}")):
             raise ValueError("no closing brace")  # which some MicroPythons overlook
     except (TypeError, ValueError, RuntimeError) as error:
-        raise ModelFileError(f"this is not JSON, or it has been cut short: {error}")
+        raise ModelFileError(
+            f"this is not the text of a JSON file, or it has been cut short: {error}"
+        )
     return from_document(document)
 
 
@@ -52,6 +54,7 @@ def to_document(state: State) -> "dict[str, Any]":
         "intercept": fit and fit.estimates[0],
         "coefficients": fit and fit.estimates[1:],
         "feature_names": state.names,
+        "by_name_only": isinstance(state.names, Unordered),
         "options": state.options.to_dict(),
         "moments": {
             "count": moments.count,
@@ -92,7 +95,8 @@ def from_document(document: "Any") -> State:
         if names is not None:
             _require(type(names) is list and all(type(n) is str for n in names), "feature_names")
             _require(len(set(names)) == len(names) == len(moments.whole), "feature_names")
-        state = State(moments, names, options)
+        _require(document["by_name_only"] in (False, names is not None), "by_name_only")
+        state = State(moments, Unordered(names) if document["by_name_only"] else names, options)
         if document["solution"] is not None:
             state.solved = _read_solution(document, state)
     except KeyError as error:

@@ -5,7 +5,7 @@ import math
 from .errors import OutOfRangeError
 from .integers import quotient, root_of_quotient
 from .moments.exact import integer_terms
-from .runtime import DOT_CHECKS_LENGTHS, FLOAT_BITS, MAX_EXPONENT, dot, mul
+from .runtime import DOT_CHECKS_LENGTHS, FLOAT_BITS, MAX_EXPONENT, Unordered, dot, mul
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,6 +67,7 @@ class Predictor:
         self._line, self._degree = fit.line, fit.options.degree
         self._centre: list[float] | None = None
         self.is_plain = False  # whether `coef_` and `intercept_` are all that it takes
+        self._needs_names = isinstance(fit.names, Unordered)
         moments = fit.moments
         try:
             squares, over = moments.total_squares(fit.options.fit_intercept)
@@ -87,6 +88,8 @@ class Predictor:
         Nothing is checked beforehand. A bad cell either raises here or shows in the sum.
         """
         if not (self.is_plain and type(X) is list and set(map(type, X)) <= PLAIN_ROWS):
+            return None
+        if self._needs_names:
             return None
         level, slopes = self._level, self._slopes
         try:

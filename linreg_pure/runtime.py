@@ -91,6 +91,16 @@ def transpose(rows: "Sequence[Column]") -> "list[Column]":
     return list(zip(*rows))
 
 
+class Unordered(list):  # type: ignore[type-arg]  # MicroPython cannot subscript `list`
+    """Names from a dict that kept no order. Positions among them mean nothing to the caller."""
+
+
+def in_key_order(names: "list[str]", table: object) -> "list[str]":
+    """Return the names of a table's columns, marked and sorted if it is a MicroPython dict."""
+    is_ordered = FULL_PYTHON or type(table) is not dict or len(names) < 2
+    return names if is_ordered else Unordered(sorted(names))
+
+
 def also_attribute_error(error: type) -> type:
     """Make `hasattr` take this error as a no. MicroPython allows an exception only one base."""
     if not FULL_PYTHON:

@@ -2,7 +2,7 @@
 
 from .errors import DataWarning, InputError
 from .inputs import Features
-from .runtime import tidy_heap, warn
+from .runtime import Unordered, tidy_heap, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,8 +71,13 @@ class State:
         return features
 
     def require_columns(self, X: Features) -> None:
-        """Refuse rows of another width than those learned."""
+        """Refuse rows whose columns cannot be matched to those learned."""
         width = len(self.moments.whole)
+        if X.rows and not X.names and isinstance(self.names, Unordered):
+            raise InputError(
+                "this model was fitted on MicroPython from a dict, which kept no order, so give"
+                + " columns by name; or fit from an OrderedDict"
+            )
         if X.rows and X.width != width:
             hint = "; for a single row, write [[a, b, ...]]" if X.width == 1 else ""
             raise InputError(f"X has {X.width} column(s), but the model has {width}{hint}")

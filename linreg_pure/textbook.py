@@ -77,8 +77,10 @@ def gradient_descent(
     >>> gradient_descent([-1, 1], [2, 6], learning_rate=0.5, steps=3)
     ([3.5, 1.75], [10.0, 2.5, 0.625])
     """
-    if not (is_finite(learning_rate) and learning_rate > 0 and type(steps) is int and steps >= 0):
-        raise OptionError(f"need a learning_rate > 0 and steps >= 0; got {learning_rate}, {steps}")
+    if not (is_finite(learning_rate) and learning_rate > 0):
+        raise OptionError(f"learning_rate is {learning_rate!r}; it must be a number above 0")
+    if not (is_finite(steps) and steps >= 0 and steps == int(steps)):
+        raise OptionError(f"steps is {steps!r}; it must be a whole number, 0 or more")
     X, y = _design(X, y)
     rows, columns, m = X.tolist(), X.T.tolist(), len(y)
 

@@ -79,7 +79,8 @@ def test_a_long_file_and_a_pipe_agree_with_the_library(cli, noise):
 
 def test_weights_and_options_reach_the_model(cli):
     write_table("w.csv", [[0, 1], [1, 2], [2, 1], [3, 0]], [1, 2, 5, 900])
-    cli("fit w.csv --target y --weights b --ridge 0.5 --no-intercept --exact --save m.json")
+    out = cli("fit w.csv --target y --weights b --ridge 0.5 --no-intercept --exact --save m.json")
+    assert "Left out 1 row of zero weight: line 5" in out
     expected = LinearRegression(ridge=0.5, fit_intercept=False, exact=True)
     expected.fit({"a": [0, 1, 2]}, [1, 2, 5], [1, 2, 1])
     with open("m.json") as file:
@@ -101,10 +102,10 @@ def test_fit_streams_in_flat_memory(cli):
 
 def test_predict_keeps_rows_dialect_and_text(cli, tmp_path):
     (tmp_path / "m.json").write_text(LinearRegression().fit({"dose": [0, 1]}, [1, 3]).to_json())
-    (tmp_path / "new.csv").write_text("note;Dose;prediction\n=1+1;0,5;-2\n-;NA;\nb;2;-x\n")
+    (tmp_path / "new.csv").write_text("note;Dose;prediction\n=1+1;0,5;-2%\n-;NA;\nb;2;-x\n")
     assert cli("predict m.json new.csv").splitlines() == [
         "note;Dose;prediction;new_prediction",
-        "'=1+1;0,5;-2;2,0",
+        "'=1+1;0,5;-2%;2,0",
         "-;NA;;",
         "b;2;'-x;5,0",
     ]
@@ -133,7 +134,8 @@ def test_explain(cli):
         ("fit t.csv", "--target"),
         ("fit t.csv --target crop", "'plot', 'dose', 'yield'"),
         ("fit t.csv --target plot", "line 2, column 'plot'"),
-        ("fit t.csv --target yield --degree 9", "ridge"),
+        ("fit t.csv --target yield --degree 9", "ridge above 0\nLeft out 1 row with a gap"),
+        ("fit t.csv --target yield --save other.csv", "as JSON"),
         ("fit t.csv --target yield --level 95", "level"),
         ("fit t.csv --target yield --encoding klingon", "klingon"),
         ("fit t.csv --target yield --save ./t.csv", "overwrite the input"),
@@ -141,7 +143,7 @@ def test_explain(cli):
         ("fit t.csv --target yield --plot link.svg", "overwrite the input"),
         ("fit t.csv --target yield --save a.svg --plot a.svg", "another output"),
         ("fit t.csv --target yield --save absent/m.json", "absent/m.json"),
-        ("predict t.csv t.csv", "t.csv: this is not JSON"),
+        ("predict t.csv t.csv", "t.csv: this is not the text of a JSON"),
         ("predict m.json t.csv -o t.csv", "overwrite the input"),
         ("explain t.csv", "--target"),
     ],

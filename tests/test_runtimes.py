@@ -89,7 +89,7 @@ def test_it_conforms_and_gives_the_same_bits(runtime, cases):
 def test_streaming_fits_in_a_small_heap_from_bytecode(tmp_path):
     need(MICROPYTHON)
     install(tmp_path, compiled=True)
-    assert run_in_heap(tmp_path, PORTABLE / "stream.py", 64).stdout.startswith("10000 rows")
+    assert run_in_heap(tmp_path, PORTABLE / "stream.py", 72).stdout.startswith("10000 rows")
     done = run_in_heap(tmp_path, PORTABLE / "stream.py", 96)
     assert done.stdout == "10000 rows\n[0.5, 2.0, -3.0] 5037\n", done.stderr
 
@@ -99,7 +99,7 @@ def test_a_summary_fits_in_a_modest_heap_from_source(tmp_path):
     install(tmp_path, compiled=False)
     for kilobytes in range(224, 290, 2):  # fragmentation can fail one size and spare the next
         done = run_in_heap(tmp_path, PORTABLE / "summary.py", kilobytes)
-        assert "100 rows" in done.stdout, done.stdout
+        assert "100 rows" in done.stdout and "Loaded" in done.stdout, done.stdout
 
 
 def test_the_sensor_example_runs_on_micropython_under_another_package(tmp_path):

@@ -7,7 +7,7 @@ import math
 from argparse import Namespace
 from typing import Any
 
-from ..errors import OptionError
+from ..errors import NotEnoughDataError, OptionError
 from ..files import replacing
 from ..inference.report import equation
 from ..inference.summary import Summary
@@ -33,11 +33,10 @@ def run(args: Namespace) -> None:
 
             sample = Sample()
             data.observers.append(sample.add)
-        if args.test_size is None:
-            model._fit_source(data)
-            test = None
-        else:
-            test = _fit_and_test(model, data, args)
+        try:
+            test = _fit(model, data, args)
+        except NotEnoughDataError as error:  # for which the rows left out may be to blame
+            raise NotEnoughDataError("\n".join([str(error), *data.notes()[:1]])) from None
 
     summary = model.summary(args.level)
     if args.save:
@@ -60,9 +59,18 @@ def _check(args: Namespace) -> None:
     if args.plot not in (None, "-") and not args.plot.lower().endswith(".svg"):
         raise OptionError(f"--plot writes SVG, so name a file that ends in .svg, not {args.plot}")
     refuse_overwriting([args.file], ["-", args.save, None if args.plot == "-" else args.plot])
+    if args.save and args.save.lower().endswith((".csv", ".tsv")):
+        raise OptionError(
+            f"--save writes the model as JSON, so {args.save} is the wrong name for it"
+        )
 
 
-def _fit_and_test(model: LinearRegression, data: Dataset, args: Namespace) -> dict[str, Any]:
+def _fit(model: LinearRegression, data: Dataset, args: Namespace) -> dict[str, Any] | None:
+    """Fit the model, and return its figures on the test rows if any are held back."""
+    if args.test_size is None:
+        model._fit_source(data)
+        return None
+
     from ..split import train_test_split
 
     X, y, weights = data.read()
@@ -89,7 +97,7 @@ def _report(
         lines.append(f"Gradient descent took {model.n_iter_} steps")
     if test:
         lines.append(
-            f"Test set: {test['n_rows']} rows (seed {test['seed']}),"
+            f"Test set: {test['n_rows']} row(s) (seed {test['seed']}),"
             f" R-squared {test['r_squared']:.6g}, {label} {test['rmse']:.6g}"
         )
     return "\n".join(lines + data.notes())

@@ -68,10 +68,13 @@ def _predicted(
             kept = [i for i in range(len(chunk.rows)) if i not in gaps]
             if gaps:
                 values = [[column[i] for i in kept] for column in values]
-            X, weights = list(zip(*values[:width])), values[width] if args.weights else None
+            X = dict(zip(model.feature_names_in_ or columns.names, values[:width]))
+            weights = values[width] if args.weights else None
             if weights and min(weights) <= 0:
                 row = kept[weights.index(min(weights))]
-                raise columns.error(chunk, row, columns.places[-1], "is no weight above 0")
+                raise columns.error(
+                    chunk, row, columns.places[-1], "cannot be a weight: it must be above 0"
+                )
             results = [model.predict(X)]
             if args.interval:
                 results += map(list, zip(*model.predict_interval(X, level, args.interval, weights)))
@@ -108,7 +111,9 @@ def _defused(rows: list[list[str]]) -> list[list[str]]:
 
 
 def _is_formula(cell: str) -> bool:
-    return cell.startswith(FORMULA_STARTS) and not (is_number(cell) or is_gap(cell))
+    return cell.startswith(FORMULA_STARTS) and not (
+        is_number(re.sub("[%$€£¥]", "", cell)) or is_gap(cell)
+    )
 
 
 def _output(path: str | None, encoding: str) -> AbstractContextManager[TextIO]:

@@ -40,22 +40,26 @@ class Dataset:
         self.columns = Columns(sheet, features, others, decimal)
         self.names: list[str] | None = self.columns.names
         self.width, self.rereadable = len(self.columns.names), sheet.rereadable
-        self.with_gaps, self.of_totals = Skipped(), Skipped()
+        self.with_gaps = self.of_totals = self.weightless = Skipped()
         # Each is shown every part that is read, with the number of complete rows before it.
         self.observers: list[Callable[[Part, int], None]] = []
 
     def parts(self) -> Iterator[Part]:
         """Yield the complete rows as X, y and weights, a chunk at a time."""
-        self.with_gaps, self.of_totals, done = Skipped(), Skipped(), 0
+        self.with_gaps, self.of_totals, self.weightless = Skipped(), Skipped(), Skipped()
+        done = 0
         unused = [j for j in range(len(self.columns.sheet.names)) if j not in self.columns.places]
         totals = Totals(unused)
         for chunk, columns, gaps in self.columns.chunks():
             if self._weighted and min(columns[-1]) < 0:
                 row, j = columns[-1].index(min(columns[-1])), self.columns.places[-1]
                 raise self.columns.error(chunk, row, j, "is negative, which a weight cannot be")
-            sums = totals.find(chunk.rows, columns[self.width])
+            sums = totals.find(chunk, columns[self.width], gaps)
             self.with_gaps.add(chunk, gaps - sums)
             self.of_totals.add(chunk, sums)
+            if self._weighted and not all(columns[-1]):
+                zeros = {i for i, weight in enumerate(columns[-1]) if not weight}
+                self.weightless.add(chunk, zeros - gaps - sums)
             for i in sorted(gaps | sums, reverse=True):
                 for column in columns:
                     del column[i]
@@ -65,6 +69,7 @@ class Dataset:
                 observe(part, done)
             done += len(y)
             yield part
+        totals.finish()
         if not done:
             names = ", ".join(repr(self.columns.sheet.names[j]) for j in self.columns.with_gaps)
             raise NotEnoughDataError(f"every row has a gap; the columns with gaps are {names}")
@@ -89,6 +94,7 @@ class Dataset:
     def notes(self) -> list[str]:
         """Return sentences that name the rows and the columns that were left out."""
         notes = self.with_gaps.notes("with a gap") + self.of_totals.notes("of totals")
+        notes += self.weightless.notes("of zero weight")
         if self.columns.left_out:
             notes.append("Left out, as not numeric features: " + ", ".join(self.columns.left_out))
         return notes

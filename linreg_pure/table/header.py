@@ -35,6 +35,14 @@ def find_header(lines: list[str], wanted: Sequence[str], delimiter: str | None) 
     found = [len(names.intersection(map(folded, row.cells))) for row, _ in candidates]
     most = max(found)
     header = max((pair for pair, count in zip(candidates, found) if count == most), key=_rating)[0]
+    for row, _ in candidates:
+        above = row.delimiter == header.delimiter and row.last_line < header.last_line
+        if most and above and len(row.cells) == len(header.cells):
+            if sum(map(is_number, row.cells)) > 1:
+                raise InputError(
+                    f"line {row.last_line} looks like data, but the header is on line"
+                    f" {header.last_line}; move the header to the top, or delete what is above it"
+                )
     if len(header.cells) == 1 and not delimiter:  # then any comma below is part of a number
         has_commas = "," in "".join(lines[header.last_line :])
         return header._replace(delimiter=";" if has_commas else ",")

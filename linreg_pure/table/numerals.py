@@ -59,26 +59,32 @@ class Numerals:
         self.mark = decimal
         self._evidence = ""  # the cell that showed the mark
         self._groups = decimal is not None  # whether the other mark is known to part thousands
-        # Semicolons come from places where 1.500 is fifteen hundred. Elsewhere it is taken as 1.5.
-        self._presume_point = delimiter != ";"
+        self._delimiter = delimiter
 
     def learn(self, columns: Iterable[Sequence[str]]) -> None:
         """Look for cells that only one decimal mark can explain, such as 0,5 or 1,234.5."""
-        has_points = False
+        presumed = []
         for cells in columns if not self._groups else ():
             text = "".join(cells)
-            has_points = has_points or "." in text
-            for cell in cells:
-                if self._groups or self.mark and OTHER[self.mark] not in text:
-                    break
-                marks = _marks(cell) if "." in cell or "," in cell else []
-                if len(marks) == 1 and self.mark in (None, marks[0]):
-                    self.mark, self._evidence = marks[0], self._evidence or cell
-                    self._groups = OTHER[self.mark] in cell
-                elif "." not in text and "," not in text:
-                    break
-        if self.mark is None and has_points and self._presume_point:
+            self._find_mark(cells, {mark for mark in OTHER if mark in text})
+            if self.mark is None and "." in text:
+                # Where semicolons are used, 1.500 is fifteen hundred. Where tabs are, it may be,
+                # and a bare 950 in the same column is a sign of that.
+                has_bare = any(cell.strip().isdecimal() for cell in cells)
+                presumed.append(
+                    self._delimiter != ";" and not (self._delimiter == "\t" and has_bare)
+                )
+        if self.mark is None and presumed and all(presumed):
             self.mark = "."
+
+    def _find_mark(self, cells: Sequence[str], present: set[str]) -> None:
+        for cell in cells:
+            if self._groups or present <= {self.mark}:
+                return  # this column has nothing more to tell
+            marks = _marks(cell)
+            if len(marks) == 1 and self.mark in (None, marks[0]):
+                self.mark, self._evidence = marks[0], self._evidence or cell
+                self._groups = OTHER[self.mark] in cell
 
     def read(self, cells: Sequence[str]) -> tuple[list[float], list[int]]:
         """Return the column's values, with 0 in each gap, and the places of the gaps."""
@@ -111,7 +117,10 @@ class Numerals:
     def _read_one(self, index: int, cell: str) -> float:
         marks, mark = _marks(cell), self.mark or "."
         if not marks:
-            raise BadCell(index, "is not a number. Correct it, or empty it to leave the row out")
+            advice = "Correct it, or empty it to leave the row out"
+            if re.search(r"\d", cell):
+                advice = "Remove any unit, currency sign or other formatting"
+            raise BadCell(index, "is not a number. " + advice)
         if mark not in marks:
             shown = f"{self._evidence!r} has" if self._evidence else "the file is read with"
             raise BadCell(index, f"does not fit: {shown} {mark!r} as its decimal mark; {FLAG}")

@@ -6,6 +6,7 @@ import csv
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -18,6 +19,8 @@ from .numerals import is_number
 
 # The header is looked for among this many lines.
 HEAD_LINES = 200
+# What an unquoted thousands comma leaves behind.
+SPLIT_NUMBER = re.compile(r"(?<![\d.])[1-9]\d?\d?,\d\d\d(?!\d)")
 
 
 class Chunk(NamedTuple):
@@ -39,6 +42,8 @@ class Sheet:
     ) -> None:
         if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
             raise OptionError(f"delimiter is {delimiter!r}; it must be one character, such as ';'")
+        if not isinstance(path, (str, os.PathLike)):
+            raise InputError(f"expected the path of a file, not a {type(path).__name__}")
         self.encoding, piped = encoding or "utf-8-sig", path == "-"
         try:
             "".encode(self.encoding)
@@ -79,6 +84,8 @@ class Sheet:
         if not found:
             names = [each for each in self.names if each]
             hint = ". The file needs a header row" if all(map(is_number, names)) else ""
+            if len(names) == 1:
+                hint = ". For an unusual separator, give --delimiter (delimiter= in Python)"
             listed = ", ".join(map(repr, names))
             raise InputError(f"there is no column {name!r}; the columns are {listed}{hint}")
         return found[0]
@@ -104,10 +111,11 @@ class Sheet:
             if len(numbers) != len(rows):
                 numbers = _line_numbers(first, rows)
             if set(map(len, rows)) != {self._named} or self._named < len(self.header):
-                rows = list(map(self._fitted, rows, numbers))
+                usual = max(Counter(map(len, filter(None, rows))).most_common(1), default=(0,))[0]
+                rows = [self._fitted(row, line, usual) for row, line in zip(rows, numbers)]
             yield Chunk(rows, numbers)
 
-    def _fitted(self, row: list[str], line: int) -> list[str]:
+    def _fitted(self, row: list[str], line: int, usual: int) -> list[str]:
         """Pad or trim a row. Beyond the last name, only a remark may stand, never a number."""
         width = len(self.header)
         for j in range(self._named, len(row)):
@@ -116,6 +124,12 @@ class Sheet:
                     f"line {line} has {row[j]!r} in cell {j + 1}, but the header names only"
                     f" {self._named} column(s). Is there an unquoted {self.delimiter!r} in a cell?"
                 )
+        if len(row) > max(width, usual) and (
+            split := SPLIT_NUMBER.search(self.delimiter.join(row))
+        ):
+            raise InputError(
+                f"line {line} has a cell too many; if {split[0]} is one number, quote it"
+            )
         return row[:width] + [""] * (width - len(row))
 
     @contextmanager
@@ -126,7 +140,8 @@ class Sheet:
         except UnicodeError:
             raise InputError(
                 f"the file is not {self.encoding.removesuffix('-sig')} text. Name its encoding with"
-                " --encoding (encoding= in Python), such as cp1252 or utf-16, or save it as UTF-8"
+                " --encoding (encoding= in Python), such as cp1252 or utf-16. A workbook must be"
+                " saved as CSV first"
             ) from None
         except csv.Error as error:
             line = _line_numbers(first, rows)[-1]

@@ -5,11 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from ..errors import InputError
 from .sheet import Chunk
 
 # Every row that is left out is counted, but only so many line numbers are kept, and shown.
 LINES_KEPT, LINES_SHOWN = 1000, 30
-TOTAL = re.compile(r"\b((sub)?total[se]?|sum(me|ma)?|somme|gesamt)\b", re.IGNORECASE)
+WORD = "((sub)?total[se]?|sum(me|ma)?|somme|gesamt(ergebnis|summe)?)"
+TOTAL = re.compile(rf"\b{WORD}\b", re.IGNORECASE)
+ONLY_TOTAL = re.compile(rf"\W*(grand )?{WORD}\W*", re.IGNORECASE)
 # A spreadsheet adds up the full numbers and saves rounded ones, so a total is good to one in this.
 TOTAL_PRECISION = 200
 
@@ -38,17 +41,26 @@ class Skipped:
 class Totals:
     """Finds the rows that are labelled as totals and whose y is the sum of the rows above.
 
-    Neither sign is enough alone: Total is also a company, and 1, 2, 3 also adds up.
+    Neither sign is enough alone: Total is also a company, and 1, 2, 3 also adds up. But a lone
+    Total that is the first or last row and does not add up is too doubtful to fit.
     """
 
     def __init__(self, label_columns: Sequence[int]) -> None:
         self._label_columns = label_columns
         self._since_top: float = 0
         self._since_last: float = 0
+        self._doubtful: list[int] = []  # lines; two are enough to know that it is not alone
+        self._first_line = self._last_line = 0
 
-    def find(self, rows: list[list[str]], y: list[float]) -> set[int]:
+    def find(self, chunk: Chunk, y: list[float], gaps: set[int]) -> set[int]:
         """Return the places of such rows in the next chunk."""
-        labelled = set()
+        rows, labelled = chunk.rows, set()
+        lines = [chunk.lines[i] for i in range(len(y)) if i not in gaps] if gaps else chunk.lines
+        if lines:
+            self._first_line, self._last_line = (
+                self._first_line or lines[0],
+                lines[len(y) - len(gaps) - 1],
+            )
         for j in self._label_columns:
             labels = {label for label in {row[j] for row in rows} if TOTAL.search(label)}
             if labels:
@@ -61,8 +73,18 @@ class Totals:
             if y[i] and min(abs(y[i] - each) for each in sums) * TOTAL_PRECISION <= abs(y[i]):
                 found.add(i)
                 self._since_last, start = 0, i + 1
+            elif any(ONLY_TOTAL.fullmatch(rows[i][j]) for j in self._label_columns):
+                self._doubtful = [*self._doubtful[:1], chunk.lines[i]]
         self._add(y[start:] if self._label_columns else [])
         return found
+
+    def finish(self) -> None:
+        """Raise if the first or last row was a doubtful one."""
+        if self._doubtful in ([self._first_line], [self._last_line]):
+            raise InputError(
+                f"line {self._doubtful[0]} is labelled as a total, but is not the sum of the rows"
+                " above it. Delete it, or if it is data, change its label"
+            )
 
     def _add(self, values: list[float]) -> None:
         total = sum(values)

@@ -83,6 +83,19 @@ def check_streaming():
     assert line(a.merge(b)) == line(LinearRegression().fit(HEAD, BRAIN))
 
 
+def check_columns_are_never_mixed_up():
+    X = {"temp": [1, 0, 1, 2, 5], "hum": [0, 1, 1, 1, 3], "press": [4, 1, 7, 2, 2]}
+    fitted = LinearRegression().fit(X, [401, 110, 711, 212, 235])
+    model = LinearRegression.from_json(fitted.to_json())
+    assert model.predict([{"hum": 0, "press": 4, "temp": 1}]) == [401]
+    if FULL_PYTHON:
+        assert model.predict([[1, 0, 4]]) == [401]
+    else:  # its dicts keep no order
+        raises(linreg_pure.InputError, "by name", lambda: model.predict([[1, 0, 4]]))
+        raises(linreg_pure.InputError, "by name", lambda: model.partial_fit([[1, 0, 4]], [1]))
+        assert "explain" not in linreg_pure.__all__
+
+
 def check_the_metrics():
     y, h = [0, 0, 4, 4], [1.0, 1.0, 3.0, 3.0]
     assert [metric(y, h) for metric in (mse, rmse, mae, r2_score)] == [1, 1, 1, 0.75]
