@@ -53,7 +53,8 @@ def section(title, races, columns, run):
             continue
         ours, theirs = timing.run(race)
         ratio = theirs / ours if "ratio" in columns else ours / theirs
-        shown = f"{float(f'{ratio:.2g}'):g}" + " (missed)" * bool(targets and ratio < targets[0])
+        missed = targets and ratio < targets[0]
+        shown = f"{ratio:.3g} (missed)" if missed else f"{float(f'{ratio:.2g}'):g}"
         cells = [work, peer, duration(ours), duration(theirs), shown, *map(str, targets)]
         print(f"| {' | '.join(cells)} |", flush=True)
     print("".join(f"\n{note}." for note in run.notes))

@@ -145,10 +145,10 @@ def read_weights(cells: "Any", start: int = 0) -> "Column":
 
 def _from_rows(rows: "Column", width: int, start: int) -> "list[Column]":
     try:
-        # Transposing would cut ragged rows short in silence, and take a dict's keys for its cells.
-        if set(map(len, rows)) == {width} and not set(map(type, rows)) & {dict, set}:
+        # Transposing would take a dict's keys for its cells.
+        if len(rows[0]) == width and not set(map(type, rows)) & {dict, set}:
             return transpose(rows)
-    except (LookupError, TypeError):
+    except (LookupError, TypeError, ValueError):
         pass
     for i, row in enumerate(rows):
         if not _is_row(row) or len(row) != width:

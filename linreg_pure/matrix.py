@@ -3,7 +3,7 @@
 from .cells import as_list, bad_cell, is_finite
 from .elimination import gauss_jordan, ignore
 from .errors import InputError, OutOfRangeError, SingularMatrixError
-from .runtime import dot
+from .runtime import dot, transpose
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ class Matrix:
     @property
     def T(self) -> "Matrix":
         """The transpose: (Aᵀ)ᵢⱼ = Aⱼᵢ."""
-        return Matrix(zip(*self._rows))
+        return Matrix(transpose(self._rows))
 
     def tolist(self) -> "Rows":
         """Return a copy of the rows."""
@@ -87,7 +87,7 @@ class Matrix:
                 f"cannot multiply shapes {self.shape} and {other.shape}: the first needs as many"
                 + " columns as the second has rows"
             )
-        columns = list(zip(*other._rows))
+        columns = transpose(other._rows)
         return _result([[dot(row, column) for column in columns] for row in self._rows])
 
     def solve(self, b: "Any", record: "Recorder" = ignore) -> "Any":

@@ -77,7 +77,12 @@ elif not TYPE_CHECKING:
 
 def _dot(a: "Column", b: "Column") -> "Number":
     """Return Σ aᵢ·bᵢ."""
-    return sum(map(mul, a, b))
+    if not HAS_JIT:
+        return sum(map(mul, a, b))
+    total = a[0] * b[0] if a else 0
+    for i in range(1, len(a)):  # which a JIT compiles, as it cannot `sum`
+        total += a[i] * b[i]
+    return total
 
 
 dot: "Callable[[Column, Column], Number]" = getattr(math, "sumprod", _dot)
@@ -85,7 +90,11 @@ DOT_CHECKS_LENGTHS = dot is not _dot
 
 
 def transpose(rows: "Sequence[Column]") -> "list[Column]":
-    """Return the columns of equally long rows."""
+    """Return the columns, or raise ValueError if the rows are ragged."""
+    if sys.version_info >= (3, 10) and not HAS_JIT:
+        return list(zip(*rows, strict=True))
+    if len(set(map(len, rows))) > 1:
+        raise ValueError("ragged rows")
     if HAS_JIT:  # five times as fast there, and its lists of floats hold them unboxed
         return [[row[j] for row in rows] for j in range(len(rows[0]))]
     return list(zip(*rows))
