@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -22,6 +23,8 @@ from .runtime import dot
 MOST_ROWS, MOST_COLUMNS, MOST_OPERATIONS = 12, 10, 24
 # Fractions are used up to this many products and features: about a tenth of a second's work.
 EXACT_PRODUCTS, EXACT_FEATURES = 30_000, 10
+# Beyond this many products, a second's work even in floats, only some of the rows are used.
+MOST_PRODUCTS = 2_000_000
 # A fraction that takes more characters than this is shown as a decimal.
 LONGEST_FRACTION = 11
 
@@ -41,12 +44,17 @@ def explain(
     rows = [row for block in table.blocks() for row in zip(*block.columns)]
     if not rows:
         raise NotEnoughDataError("there are no rows to explain")
+    stride = math.ceil(len(rows) / max(MOST_PRODUCTS // len(rows[0]) ** 2, 3 * len(rows[0])))
+    notice = f"To keep this quick, the working uses one row in every {stride}, of {len(rows):,}."
+    rows = rows[::stride]
     exact = table.width <= EXACT_FEATURES and len(rows) * len(rows[0]) ** 2 <= EXACT_PRODUCTS
     if exact:  # by way of the text, so that 0.1 is 1/10
         rows = [tuple(Fraction(str(cell + 0)) for cell in row) for row in rows]
     names, target = term_names(table.names, table.width, 1), str(getattr(y, "name", "") or "y")
     working = _Working([row[:-1] for row in rows], [row[-1] for row in rows], names, target)
 
+    if stride > 1:
+        working.paragraphs.append(notice)
     if solver == "closed_form" or solver is None and table.width == 1:
         working.closed_form()
     if solver in (None, "normal_equation"):
@@ -56,7 +64,7 @@ def explain(
         rate = 1 / max(table.width, 2) if learning_rate is None else learning_rate
         working.gradient_descent(rate, steps)
     if not exact or solver == "gradient_descent":
-        working.compare()
+        working.compare(table)
     return Explanation("\n\n".join(working.paragraphs))
 
 
@@ -115,11 +123,11 @@ class _Working:
         slopes = [t / sd for t, sd in zip(theta, sds)]
         self._line([level - dot(slopes, means), *slopes])
 
-    def compare(self) -> None:
+    def compare(self, table: Table) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DataWarning)
-            model = LinearRegression().fit(self.X, self.y)
-        self._say("That working was done in floats. For comparison, LinearRegression gives:")
+            model = LinearRegression()._fit_source(table)
+        self._say("That working was done in floats. On all the rows, LinearRegression gives:")
         self._line([model.intercept_, *model.coef_])
 
     # The steps, by the names that `textbook` and `elimination` record them under

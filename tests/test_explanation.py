@@ -1,6 +1,6 @@
 from strategies import make_table
 
-from linreg_pure import elimination, explain
+from linreg_pure import LinearRegression, elimination, explain
 
 
 def test_a_small_fit_is_worked_in_fractions():
@@ -24,3 +24,10 @@ def test_failures_are_explained():
 def test_large_input_is_abridged():
     lines = explain(*make_table(["normal"] * 20, 2000, 1, 0), steps=50).splitlines()
     assert len(lines) < 200 and any("more row operations" in line for line in lines)
+
+
+def test_a_very_long_table_is_sampled_and_says_so():
+    X, y = make_table(["normal"] * 19, 6000, 1, 0)
+    text = explain(X, y, "normal_equation")
+    assert text.startswith("To keep this quick, the working uses one row in every 2, of 6,000.")
+    assert f"y = {LinearRegression().fit(X, y).intercept_:.6g} " in text.splitlines()[-1]

@@ -118,7 +118,7 @@ class Numerals:
         marks, mark = _marks(cell), self.mark or "."
         if not marks:
             advice = "Correct it, or empty it to leave the row out"
-            if re.search(r"\d", cell):
+            if re.search(r"\d", cell) and not cell.startswith("#"):  # as in #DIV/0!
                 advice = "Remove any unit, currency sign or other formatting"
             raise BadCell(index, "is not a number. " + advice)
         if mark not in marks:
