@@ -69,6 +69,11 @@ def test_intervals_equal_their_formula(table, degree, intercept):
             assert abs(Fraction(high) - Fraction(low) - 2 * half) <= 4 * half / 10**9 + rounding
 
 
+def test_a_line_through_the_origin_is_certain_there():
+    model = LinearRegression(fit_intercept=False).fit([-7.3, -5, 4, 13.1], [9, 7, 8, 6])
+    assert model.predict_interval([0], kind="confidence") == [(0, 0)]
+
+
 def test_weights_aic_and_bic_are_rs():
     """The figures are those that R prints for lm(y ~ x, weights = w) on these rows."""
     w = [1, 2, 0, 0.5, 3, 1, 0, 2, 1, 4]

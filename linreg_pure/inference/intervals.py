@@ -61,7 +61,9 @@ class Leverage:
         self._exact, self._over, self._degree = u.inverse, u.over, moments.degree
         self._floats = None
         try:
-            self._centre = moments.centre()
+            # Leverage is least at the means, or without an intercept at zero, where it vanishes.
+            centred = u.fit.options.fit_intercept
+            self._centre = moments.centre() if centred else [0.0] * len(moments.whole)
             shift = Shift(self._centre, self._degree)
             rows, over = on_both_sides(shift.coefficients, u.inverse), u.over << 2 * shift.gain
             roots = [tame_root(max(row[j], 0), over) for j, row in enumerate(rows)]
