@@ -6,7 +6,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from oracle import sqrt
-from strategies import tables
+from strategies import make_table, tables
 from support import BRAIN, HEAD, close, quiet_fit
 from test_fitting import fit_and_oracle
 
@@ -67,6 +67,17 @@ def test_intervals_equal_their_formula(table, degree, intercept):
             half = t * sqrt(variance * (oracle.leverage(row) + own))
             rounding = Fraction(abs(high) + abs(low)) / 2**51  # the ends are themselves floats
             assert abs(Fraction(high) - Fraction(low) - 2 * half) <= 4 * half / 10**9 + rounding
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_large_offset_does_not_disturb_the_intervals(seed):
+    X, y = make_table(["normal", "ints", "normal"], 70, 1, seed)
+    far = [[a, b + 10**14, c] for a, b, c in X]
+    widths = [
+        [high - low for low, high in quiet_fit(rows, y).predict_interval(rows, kind="confidence")]
+        for rows in (X, far)
+    ]
+    assert widths[1] == pytest.approx(widths[0], rel=2e-9, abs=1e-15 * max(map(abs, y)))
 
 
 def test_a_line_through_the_origin_is_certain_there():

@@ -76,6 +76,8 @@ class Uncertainty:
         [     -Cx̄        C  ]
         """
         c, shift = equations.inverse(solution.inverse)
+        # Rounding leaves C slightly lopsided, which a large x̄ would magnify. Take (C + Cᵀ)/2.
+        c, shift = [[a + b for a, b in zip(*pair)] for pair in zip(c, zip(*c))], shift + 1
         w, totals, up = equations.weight, equations.totals[:-1], equations.exponent
         cm = [dot(row, totals) for row in c]
         corner = dot(cm, totals) + (self.fit.options.fit_intercept << shift)
