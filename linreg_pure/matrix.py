@@ -41,7 +41,7 @@ class Matrix:
     @property
     def T(self) -> "Matrix":
         """The transpose: (Aᵀ)ᵢⱼ = Aⱼᵢ."""
-        return Matrix(transpose(self._rows))
+        return Matrix(zip(*self._rows))
 
     def tolist(self) -> "Rows":
         """Return a copy of the rows."""

@@ -1,4 +1,4 @@
-"""Everything that differs between CPython, PyPy and MicroPython. No other module asks which."""
+"""What differs between CPython, PyPy and MicroPython. Other modules use these names and flags."""
 
 import math
 import sys
@@ -77,16 +77,21 @@ elif not TYPE_CHECKING:
 
 def _dot(a: "Column", b: "Column") -> "Number":
     """Return Σ aᵢ·bᵢ."""
-    if not HAS_JIT:
-        return sum(map(mul, a, b))
+    return sum(map(mul, a, b))
+
+
+def _dot_by_loop(a: "Column", b: "Column") -> "Number":
+    """Return the same by a loop, which a JIT can compile as it cannot `sum`."""
     total = a[0] * b[0] if a else 0
-    for i in range(1, len(a)):  # which a JIT compiles, as it cannot `sum`
+    for i in range(1, len(a)):
         total += a[i] * b[i]
     return total
 
 
-dot: "Callable[[Column, Column], Number]" = getattr(math, "sumprod", _dot)
-DOT_CHECKS_LENGTHS = dot is not _dot
+DOT_CHECKS_LENGTHS = hasattr(math, "sumprod")
+dot: "Callable[[Column, Column], Number]" = getattr(
+    math, "sumprod", _dot_by_loop if HAS_JIT else _dot
+)
 
 
 def transpose(rows: "Sequence[Column]") -> "list[Column]":

@@ -22,6 +22,7 @@ from .terminal import progress, refuse_overwriting
 
 # A spreadsheet runs a cell that begins like this as a formula, unless it is a number.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Finds any such cell in a whole chunk joined by NULs, so that a clean chunk is not gone through.
 SUSPECT = re.compile(r"\0(?:[=@\t\r]|[+-](?![\d.,]*(?:[eE][+-]?\d+)?\0))")
 
 

@@ -65,22 +65,32 @@ def gradient_descent(
 
     costs: Vector = []
     for theta, cost, gradient in path:
-        # The intercept's part is watched apart from the slopes', whose growth it could hide.
-        parts = abs(gradient[0]), math.sqrt(dot(gradient[1:], gradient[1:]))
+        parts = _lengths(gradient)
         if not costs:
             first = previous = parts
-        blown_up = not (parts[0] <= BLOW_UP * first[0] and parts[1] <= BLOW_UP * first[1])
-        end = Descent(theta, costs, math.sqrt(dot(parts, parts)), blown_up)
-        if blown_up or tol is not None and end.is_within(tol):
+        end = Descent(theta, costs, math.sqrt(dot(parts, parts)), _has_blown_up(parts, first))
+        if end.diverged or tol is not None and end.is_within(tol):
             break
-        if len(costs) == max_iter:
-            if learning_rate:  # it may have ended before blowing up; growth gives it away
-                rounding = [math.sqrt(EPSILON) * size for size in first]
-                end.diverged = any(a > b + c for a, b, c in zip(parts, previous, rounding))
+        if len(costs) == max_iter:  # a plain run may end before it has blown up
+            end.diverged = bool(learning_rate) and _is_growing(parts, previous, first)
             break
         costs.append(cost)
         previous = parts
     return end
+
+
+def _lengths(gradient: "Vector") -> "Vector":
+    """Measure the intercept's part apart from the slopes', whose growth it could hide."""
+    return [abs(gradient[0]), math.sqrt(dot(gradient[1:], gradient[1:]))]
+
+
+def _has_blown_up(now: "Vector", first: "Vector") -> bool:
+    return not (now[0] <= BLOW_UP * first[0] and now[1] <= BLOW_UP * first[1])  # or is nan
+
+
+def _is_growing(now: "Vector", previous: "Vector", first: "Vector") -> bool:
+    """Say whether either part grew in the last step by more than rounding could explain."""
+    return any(a > b + math.sqrt(EPSILON) * c for a, b, c in zip(now, previous, first))
 
 
 def descend_with_momentum(

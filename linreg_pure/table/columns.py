@@ -54,7 +54,7 @@ class Columns:
             name, (numbers, words) = self.sheet.names[j], _tally(self.sheet.first.rows, j)
             if not name:  # most often the row numbers that pandas and R write
                 self.left_out += [f"column {j + 1} (no name)"] if numbers or words else []
-            elif numbers and numbers >= words:
+            elif _is_numeric(numbers, words):
                 names.append(name)
             else:
                 self.left_out.append(name if words else f"{name} (empty)")
@@ -82,7 +82,7 @@ class Columns:
                 tallies[j] = numbers + more_numbers, words + more_words
             yield chunk, columns, gaps
         for j, (numbers, words) in tallies.items():
-            if numbers and numbers >= words:
+            if _is_numeric(numbers, words):
                 raise InputError(
                     f"the column {self.sheet.names[j]!r} begins empty or as text, but is mostly"
                     " numbers; name the columns to use with --features (features= in Python)"
@@ -92,6 +92,10 @@ class Columns:
         """Return the error for one cell."""
         cell, name = chunk.rows[row][j][:60], self.sheet.names[j]
         return InputError(f"line {chunk.lines[row]}, column {name!r}: {cell!r} {reason}")
+
+
+def _is_numeric(numbers: int, words: int) -> bool:
+    return numbers > 0 and numbers >= words
 
 
 def _tally(rows: list[list[str]], j: int) -> tuple[int, int]:

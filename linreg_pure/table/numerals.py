@@ -40,13 +40,17 @@ def is_gap(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     """Say whether the cell is a number under either decimal mark."""
-    text = cell.strip().replace("−", "-")
+    text = _tidied(cell)
     return bool(NUMERAL["."].fullmatch(text) or NUMERAL[","].fullmatch(text))
+
+
+def _tidied(cell: str) -> str:
+    return cell.strip().replace("−", "-")
 
 
 def _marks(cell: str) -> list[str]:
     """Return the decimal marks under which the cell is a number."""
-    text = cell.strip().replace("−", "-")
+    text = _tidied(cell)
     return [mark for mark, pattern in NUMERAL.items() if pattern.fullmatch(text)]
 
 
@@ -91,13 +95,14 @@ class Numerals:
         values = self._read_plain(cells)
         if values is not None:
             return values, []
-        gaps = [i for i, cell in enumerate(cells) if cell.strip().lower() in GAPS]
+        gaps = [i for i, cell in enumerate(cells) if is_gap(cell)]
         filled = list(cells)
         for i in gaps:
             filled[i] = "0"
-        return self._read_plain(filled) or list(
-            map(self._read_one, range(len(cells)), filled)
-        ), gaps
+        values = self._read_plain(filled)
+        if values is None:
+            values = [self._read_one(i, cell) for i, cell in enumerate(filled)]
+        return values, gaps
 
     def _read_plain(self, cells: Sequence[str]) -> list[float] | None:
         """Read a whole column with `int` or `float`, if they would mean what `_read_one` does."""
@@ -127,8 +132,7 @@ class Numerals:
         doubtful = [m for m in OTHER if m in cell and m != self.mark]
         if len(marks) == 2 and doubtful and not self._groups:
             raise BadCell(index, f"is ambiguous: {doubtful[0]!r} may part the thousands; {FLAG}")
-        text = re.sub(f"[{OTHER[mark]}{GROUPERS}]", "", cell.strip())
-        text = text.replace(mark, ".").replace("−", "-")
+        text = re.sub(f"[{OTHER[mark]}{GROUPERS}]", "", _tidied(cell)).replace(mark, ".")
         try:
             return int(text)
         except ValueError:

@@ -54,13 +54,12 @@ class Totals:
 
     def find(self, chunk: Chunk, y: list[float], gaps: set[int]) -> set[int]:
         """Return the places of such rows in the next chunk."""
+        if not self._label_columns:
+            return set()
         rows, labelled = chunk.rows, set()
-        lines = [chunk.lines[i] for i in range(len(y)) if i not in gaps] if gaps else chunk.lines
-        if lines:
-            self._first_line, self._last_line = (
-                self._first_line or lines[0],
-                lines[len(y) - len(gaps) - 1],
-            )
+        complete = [chunk.lines[i] for i in range(len(rows)) if i not in gaps]
+        if complete:
+            self._first_line, self._last_line = self._first_line or complete[0], complete[-1]
         for j in self._label_columns:
             labels = {label for label in {row[j] for row in rows} if TOTAL.search(label)}
             if labels:
@@ -75,7 +74,7 @@ class Totals:
                 self._since_last, start = 0, i + 1
             elif any(ONLY_TOTAL.fullmatch(rows[i][j]) for j in self._label_columns):
                 self._doubtful = [*self._doubtful[:1], chunk.lines[i]]
-        self._add(y[start:] if self._label_columns else [])
+        self._add(y[start:])
         return found
 
     def finish(self) -> None:
