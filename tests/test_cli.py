@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -201,3 +202,12 @@ def test_progress_shows_only_on_a_terminal(monkeypatch, capsys, is_terminal):
     with terminal.progress() as show:
         show(2048)
     assert ("2,048 rows read" in capsys.readouterr().err) == is_terminal
+
+
+def test_the_plot_of_a_long_file_draws_rows_from_all_of_it(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("linreg_pure.cli.pictures.MOST_ROWS", 200)
+    (tmp_path / "long.csv").write_text("x,y\n" + "".join(f"{k},{k % 7}\n" for k in range(5000)))
+    out = cli("fit long.csv --target y --plot -")
+    assert "a sample of 200 rows" in out and re.search(
+        r"\n +0 +1000 +2000 +3000 +4000 +5000\n", out
+    )

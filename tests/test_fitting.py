@@ -12,7 +12,9 @@ from oracle import Exact, inner
 from strategies import HARSH, make_table, mild_tables, raw_tables, tables, weights_for
 from support import close, quiet_fit, took_float_path
 
-from linreg_pure import ConvergenceError, NotEnoughDataError, OutOfRangeError
+from linreg_pure import ConvergenceError, NotEnoughDataError, OutOfRangeError, PrecisionError
+from linreg_pure.fitting import solve
+from linreg_pure.moments import Moments
 
 SUBNORMAL = Fraction(1, 10**308)
 seeds = st.integers(0, 2**32)
@@ -293,3 +295,24 @@ def test_ints_beyond_any_float_keep_their_digits():
     model = quiet_fit(x, x)
     assert (model.coef_, model.intercept_) == ([1], 0)
     assert quiet_fit(x, [3.0] * 70, fit_intercept=False).predict(x[:1]) == close([3.0], 1e-15)
+
+
+def test_the_check_refuses_noise_that_could_spoil_only_the_coefficients():
+    """An error of 1e-10 in Σxy is too much for 11 digits of slope, but not for 9 of its error."""
+    model = quiet_fit([-1, 1] * 2, [-1, 1, 1, 3])
+    moments = model._state.moments
+
+    def slope_with(share):
+        noise = [round(4 * share * 2**53)] * 2  # Σx² is 4
+        blurred = Moments(4, moments.sums, moments.exponent, moments.whole, 0, noise)
+        return solve(blurred, None, model._state.options).estimates[1]
+
+    assert slope_with(1e-12) == close(1, 1e-15)
+    with pytest.raises(PrecisionError):
+        slope_with(1e-10)
+
+
+def test_momentum_takes_about_the_root_of_the_number_of_plain_steps():
+    X, y = [[k, k + k % 3] for k in range(30)], [k % 7 for k in range(30)]
+    plain = quiet_fit(X, y, solver="gradient_descent", learning_rate=0.5)
+    assert quiet_fit(X, y, solver="gradient_descent").n_iter_ < 5 * math.sqrt(plain.n_iter_)

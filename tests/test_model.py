@@ -262,3 +262,11 @@ def test_memory_does_not_grow_with_the_rows(exact):
         return size
 
     assert peak(10) < 1.2 * peak(1)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_column_that_has_held_a_float_is_trusted_only_as_a_float(order):
+    chunks = [([[1, 3], [2, 6]], [1, 3]), ([[0.1, 0.3], [0.7, 2.1]], [2, 5])][::order]
+    first, second = (LinearRegression().partial_fit(*chunk) for chunk in chunks)
+    with pytest.warns(DataWarning):
+        assert first.merge(second).dropped_ == [1]

@@ -62,3 +62,16 @@ def test_the_cost_history():
     assert len(plot.cost([3, 2, float("inf")]).points) == 2
     with pytest.raises(OptionError, match="gradient descent"):
         plot.cost(quiet_fit(HEAD, BRAIN))
+
+
+def test_a_point_above_the_line_has_a_residual_above_zero():
+    x, y = [1, 2, 3], [1, 5, 3]  # the residuals are -1, 2 and -1
+    figure = plot.residuals(quiet_fit(x, y), x, y)
+    assert figure.points == list(zip(figure.x.places([2, 3, 4]), figure.y.places([-1, 2, -1])))
+
+
+def test_actual_runs_along_the_bottom_and_predicted_up_the_side():
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [1, 1, 3, 7]
+    figure = plot.fit(quiet_fit(X, y), X, y)
+    assert (figure.x.label, figure.y.label) == ("actual y", "predicted y")
+    assert figure.points == list(zip(figure.x.places(y), figure.y.places([0, 2, 4, 6])))
