@@ -23,13 +23,13 @@ from .runtime import FULL_PYTHON, require_full_python
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import plot, textbook
-    from .explanation import explain
+    from .files.reading import read_csv
     from .inference.summary import Summary
     from .matrix import Matrix
     from .metrics import mae, mse, r2_score, rmse
     from .model import LinearRegression
-    from .split import train_test_split
-    from .table import read_csv
+    from .report.explanation import explain
+    from .validation.split import train_test_split
 
 __version__ = "0.1.0"
 __all__ = [
@@ -63,23 +63,23 @@ _HOMES = {
     "LinearRegression": "model",
     "Matrix": "matrix",
     "Summary": "inference.summary",
-    "explain": "explanation",
+    "explain": "report.explanation",
     "mae": "metrics",
     "mse": "metrics",
     "r2_score": "metrics",
-    "read_csv": "table",
+    "read_csv": "files.reading",
     "rmse": "metrics",
-    "train_test_split": "split",
+    "train_test_split": "validation.split",
 }
-_FOR_FULL_PYTHON = ("cli", "explanation", "plot", "split", "table")
+_FOR_FULL_PYTHON = ("cli", "explain", "plot", "read_csv", "train_test_split")
 
 if not TYPE_CHECKING:
     if not FULL_PYTHON:
-        __all__ = [name for name in __all__ if _HOMES.get(name, name) not in _FOR_FULL_PYTHON]
+        __all__ = [name for name in __all__ if name not in _FOR_FULL_PYTHON]
 
     def __getattr__(name):
         home = _HOMES.get(name, name)  # MicroPython asks here for submodules too
-        if home in _FOR_FULL_PYTHON:
+        if name in _FOR_FULL_PYTHON:
             require_full_python(name)
         elif name not in _HOMES and name not in ("metrics", "textbook"):
             raise AttributeError(f"module '{__name__}' has no attribute '{name}'")

@@ -2,8 +2,9 @@
 
 import math
 
+from .data.features import Block
+from .data.samples import one_column, read_column, read_weights
 from .errors import InputError, OutOfRangeError
-from .inputs import Block, one_column, read_column, read_weights
 from .runtime import EPSILON, INFINITY, NAN, distance, dot
 
 TYPE_CHECKING = False

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     # A float, an int, a Fraction, a Fixed: anything with + - * /.
     Number = Any
     Column = Sequence[Number]
+    Rows = list[list[Number]]
 
 FULL_PYTHON = sys.implementation.name != "micropython"
 HAS_JIT = sys.implementation.name == "pypy"
@@ -94,8 +95,8 @@ dot: "Callable[[Column, Column], Number]" = getattr(
 )
 
 
-def transpose(rows: "Sequence[Column]") -> "list[Column]":
-    """Return the columns, or raise ValueError if the rows are ragged."""
+def unzip(rows: "Sequence[Column]") -> "list[Column]":
+    """Return the columns of rows from outside, or raise ValueError if they are ragged."""
     if sys.version_info >= (3, 10) and not HAS_JIT:
         return list(zip(*rows, strict=True))
     if len(set(map(len, rows))) > 1:
@@ -105,14 +106,9 @@ def transpose(rows: "Sequence[Column]") -> "list[Column]":
     return list(zip(*rows))
 
 
-class Unordered(list):  # type: ignore[type-arg]  # MicroPython cannot subscript `list`
-    """Names from a dict that kept no order. Positions among them mean nothing to the caller."""
-
-
-def in_key_order(names: "list[str]", table: object) -> "list[str]":
-    """Return the names of a table's columns, marked and sorted if it is a MicroPython dict."""
-    is_ordered = FULL_PYTHON or type(table) is not dict or len(names) < 2
-    return names if is_ordered else Unordered(sorted(names))
+def keeps_order(table: object) -> bool:
+    """Say whether a table's keys come in the order that they were given in."""
+    return FULL_PYTHON or type(table) is not dict
 
 
 def also_attribute_error(error: type) -> type:

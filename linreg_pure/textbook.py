@@ -10,10 +10,11 @@ docs/tutorial.md shows; for real work use LinearRegression. The `record` calls d
 `explain` is listening.
 """
 
-from .cells import as_list, is_finite
-from .elimination import ignore
+from .data.cells import as_list, is_finite
 from .errors import InputError, NotEnoughDataError, OptionError
 from .matrix import Matrix
+from .matrix.core import multiply_vector
+from .matrix.elimination import ignore
 from .runtime import dot
 
 TYPE_CHECKING = False
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
-    from .elimination import Recorder, Rows
-    from .runtime import Column, Number
+    from .matrix.elimination import Recorder
+    from .runtime import Column, Number, Rows
 
     Vector = list[Number]
 
@@ -85,8 +86,8 @@ def gradient_descent(
     rows, columns, m = X.tolist(), X.T.tolist(), len(y)
 
     def cost_and_gradient(theta: "Vector") -> "tuple[Number, Vector]":
-        errors = [dot(row, theta) - yi for row, yi in zip(rows, y)]
-        return dot(errors, errors) / (2 * m), [dot(column, errors) / m for column in columns]
+        errors = [h - yi for h, yi in zip(multiply_vector(rows, theta), y)]
+        return dot(errors, errors) / (2 * m), [g / m for g in multiply_vector(columns, errors)]
 
     history: Vector = []
     for theta, cost, gradient in descend(cost_and_gradient, [0] * len(columns), learning_rate):

@@ -1,4 +1,4 @@
-"""Tables that reach the hard branches. test_fitting.py checks that they do."""
+"""Tables that reach the hard branches. fitting/test_promises.py checks that they do."""
 
 import random
 from fractions import Fraction

@@ -45,7 +45,7 @@ def quiet_fit(X, y, w=None, **options):
 
 
 def took_float_path(model):
-    return model._state.moments.noise is not None
+    return model.learned().moments.noise is not None
 
 
 def close(expected, rel):

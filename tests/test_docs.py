@@ -46,9 +46,10 @@ def test_the_links(page):
         r"\[([^]]*)\]\(([^)#:]+)#?([^)]*)\)", page.read_text("utf-8")
     ):
         assert (page.parent / path).exists(), path
-        lines = (page.parent / path).read_text("utf-8").splitlines() if anchor else []
-        if re.fullmatch(r"L\d+", anchor):
-            assert f"def {text.strip('`').split('.')[-1]}(" in lines[int(anchor[1:]) - 1], text
+        is_named = path.endswith(".py") and page.name == "tutorial.md" and ".py" not in text
+        lines = (page.parent / path).read_text("utf-8").splitlines() if anchor or is_named else []
+        if is_named:  # a link to a function
+            assert f"def {text.strip('`').split('.')[-1]}(" in "".join(lines), text
         elif anchor:
             assert anchor in [line.lstrip("# ").lower().replace(" ", "-") for line in lines]
 

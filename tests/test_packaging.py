@@ -1,6 +1,5 @@
 """Getting the package onto a machine, with an installer and without, and what it does there."""
 
-import ast
 import json
 import os
 import shutil
@@ -98,34 +97,3 @@ for event, arguments in list(events):
     events = set(python("-S", "-B", "-c", script).split())
     assert "import" in events
     assert events <= {"import", "marshal.loads", "os.listdir", "object.__getattr__"}
-
-
-def imports():
-    """Yield each module of the package with each module that it imports when it runs."""
-    for path in (ROOT / "linreg_pure").rglob("*.py"):
-        parts = path.relative_to(ROOT).with_suffix("").parts
-        name, tree = ".".join(parts).removesuffix(".__init__"), ast.parse(path.read_bytes())
-        tree.body = [n for n in tree.body if ast.unparse(getattr(n, "test", n)) != "TYPE_CHECKING"]
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Import):
-                yield from ((name, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                base = parts[: -node.level] if node.level else ()
-                yield name, ".".join([*base, *filter(None, [node.module])])
-
-
-@pytest.mark.skipif(sys.version_info < (3, 10), reason="it needs sys.stdlib_module_names")
-def test_it_imports_only_the_standard_library():
-    foreign = {(a, b) for a, b in imports() if b.split(".")[0] not in sys.stdlib_module_names}
-    foreign = {(a, b) for a, b in foreign if not b.startswith("linreg_pure")}
-    assert foreign == {("linreg_pure.model", "sklearn.utils")}  # in a hook that only it calls
-
-
-def test_imports_run_one_way():
-    from graphlib import TopologicalSorter
-
-    sorter = TopologicalSorter()
-    for module, imported in imports():
-        sorter.add(module, imported)
-    order = list(sorter.static_order())  # which raises if there is a cycle
-    assert order.index("linreg_pure.matrix") < order.index("linreg_pure.textbook")

@@ -18,9 +18,7 @@ from support import ROOT, close, missing, output, quiet_fit
 from linreg_pure import LinearRegression, __version__
 
 PORTABLE = ROOT / "tests" / "portable"
-FULL_PYTHON_ONLY = (
-    r"cli/|plot/|table/|moments/(floats|products)|(__main__|explanation|files|split)\."
-)
+FULL_PYTHON_ONLY = r"cli/|files/|plot/|report/|validation/|moments/(floats|products)|__main__"
 
 
 def need(program):

@@ -6,7 +6,7 @@ import argparse
 from typing import NoReturn
 
 from .. import __version__
-from ..options import SOLVERS
+from ..fitting.options import SOLVERS
 
 PROGRAM = "linreg-pure"
 

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from .. import plot
-from ..inference.report import aligned, equation
+from ..inference.layout import aligned, equation
 from ..metrics import rmse
 from ..model import LinearRegression
 

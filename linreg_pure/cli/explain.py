@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from ..errors import OptionError
-from ..explanation import explain
-from ..table.dataset import Dataset
-from ..table.sheet import Sheet
+from ..files.dataset import Dataset
+from ..files.sheet import Sheet
+from ..report.explanation import explain
 from .demo import BRAIN_WEIGHT, HEAD_SIZE
 from .terminal import refuse_overwriting
 

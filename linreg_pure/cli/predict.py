@@ -13,11 +13,11 @@ from itertools import chain
 from typing import TextIO
 
 from ..errors import InputError, ModelFileError, OptionError
-from ..files import replacing
+from ..files.columns import Columns
+from ..files.numerals import is_gap, is_number
+from ..files.sheet import Sheet
+from ..files.writing import replacing
 from ..model import LinearRegression
-from ..table.columns import Columns
-from ..table.numerals import is_gap, is_number
-from ..table.sheet import Sheet
 from .terminal import progress, refuse_overwriting
 
 # A spreadsheet runs a cell that begins like this as a formula, unless it is a number.

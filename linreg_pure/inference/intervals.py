@@ -6,32 +6,37 @@ A new y of weight w adds its own σ²/w.
 
 import math
 
+from ..arithmetic.integers import quotient
+from ..arithmetic.ratio import Ratio
+from ..data.samples import one_column, read_weights
+from ..design.recentring import Shift, on_both_sides
 from ..errors import InputError, NotEnoughDataError, OptionError, OutOfRangeError
-from ..inputs import one_column, read_weights
-from ..integers import quotient
-from ..powers import Shift, on_both_sides
-from ..prediction import CANCELLATION, float_terms, integer_rows, tame_root, term_sizes
+from ..fitting.prediction import CANCELLATION, Evaluator, Predictor, tame_root
+from ..fitting.sums import total_weight
+from ..matrix.core import multiply_vector
 from ..runtime import dot
+from .covariance import Covariance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..inputs import Block, Features
+    from ..data.features import Features
+    from ..fitting import Fit
     from ..runtime import Column
-    from .uncertainty import Uncertainty
 
 
 def intervals(
-    u: "Uncertainty", X: "Features", centres: "list[float]", level: float, kind: str, weights: "Any"
+    fit: "Fit", X: "Features", level: float, kind: str, weights: "Any"
 ) -> "list[tuple[float, float]]":
     """Return each prediction ± t·σ·√(h + 1/w), with no 1/w for a confidence interval."""
+    c, centres = fit.derived(Covariance), fit.derived(Predictor).of_features(X)
     if kind not in ("prediction", "confidence"):
         raise OptionError(f"kind is {kind!r}; it must be 'prediction' or 'confidence'")
-    reach = u.critical(level) * u.sd
-    if u.obstacle:
-        error = NotEnoughDataError if u.df_resid <= 0 else OptionError
-        raise error("this fit has no intervals: " + u.obstacle)
+    reach = c.critical(level) * c.sd
+    if c.obstacle:
+        error = NotEnoughDataError if c.df_resid <= 0 else OptionError
+        raise error("this fit has no intervals: " + c.obstacle)
 
     own = [float(kind == "prediction")] * X.rows
     if weights is not None and X.rows:
@@ -42,53 +47,39 @@ def intervals(
                 raise InputError(f"sample_weight, row {row} is 0, so its interval has no bounds")
             own = [1 / w for w in weights]
 
-    if u.leverage is None:
-        u.leverage = Leverage(u)
-    h = []
-    for block in X.blocks():
-        h += u.leverage.of(block)
+    h = fit.derived(Leverage).of_features(X)
     halves = [reach * math.sqrt(a + b) for a, b in zip(h, own)]
     if halves and not math.isfinite(max(halves) + max(map(abs, centres))):
         raise OutOfRangeError("an interval is too large for a float; rescale the data")
     return [(centre - half, centre + half) for centre, half in zip(centres, halves)]
 
 
-class Leverage:
-    """Evaluates h as `Predictor` does a line: in floats about the centre, or else in integers."""
+class Leverage(Evaluator):
+    """The leverage h of any row."""
 
-    def __init__(self, u: "Uncertainty") -> None:
-        moments = u.fit.moments
-        self._exact, self._over, self._degree = u.inverse, u.over, moments.degree
-        self._floats = None
-        try:
-            # Leverage is least at the means, or without an intercept at zero, where it vanishes.
-            centred = u.fit.options.fit_intercept
-            self._centre = moments.centre() if centred else [0.0] * len(moments.whole)
-            shift = Shift(self._centre, self._degree)
-            rows, over = on_both_sides(shift.coefficients, u.inverse), u.over << 2 * shift.gain
-            roots = [tame_root(max(row[j], 0), over) for j, row in enumerate(rows)]
-            terms = dot(roots, term_sizes(moments, self._centre))
-            typical = len(rows) * tame_root(1 << moments.exponent, moments.sums[0][0])
-            if terms * terms <= CANCELLATION * typical * typical:
-                self._floats = [tuple([quotient(value, over) for value in row]) for row in rows]
-        except OutOfRangeError:
-            pass
+    def __init__(self, fit: "Fit") -> None:
+        c, centred = fit.derived(Covariance), fit.options.fit_intercept
+        self._exact, self._over = c.inverse, c.over
+        # Leverage is least at the means, or without an intercept at zero, where it vanishes.
+        super().__init__(fit, from_zero=not centred, from_centre=centred)
 
-    def of(self, block: "Block") -> "list[float]":
-        """Return the leverage of each row."""
-        if self._floats:
-            try:
-                terms = float_terms(block.columns, self._centre, self._degree)
-                h = _quadratic(self._floats, list(zip([1.0] * len(terms[0]), *terms)))
-                if math.isfinite(sum(h)) and min(h) >= 0:
-                    return h
-            except OverflowError:
-                pass
-        rows, shift = integer_rows(block, self._degree)
-        return [quotient(max(h, 0), self._over << 2 * shift) for h in _quadratic(self._exact, rows)]
+    def _rounds_well(self, fit: "Fit", centre: "list[float]", sizes: "list[float]") -> bool:
+        shift = Shift(fit.design.terms, centre)
+        rows, over = on_both_sides(shift.coefficients, self._exact), self._over << 2 * shift.gain
+        parts = dot([tame_root(Ratio(max(row[j], 0), over)) for j, row in enumerate(rows)], sizes)
+        self._floats = [[quotient(value, over) for value in row] for row in rows]
+        typical = len(rows) * tame_root(Ratio(1) / total_weight(fit))
+        return bool(parts * parts <= CANCELLATION * typical * typical)
+
+    def _of_floats(self, terms: "list[Column]") -> "list[float] | None":
+        h = _quadratic_forms(self._floats, list(zip([1.0] * len(terms[0]), *terms)))
+        return h if min(h) >= 0 else None
+
+    def _of_integers(self, rows: "list[Column]", shift: int) -> "list[float]":
+        over = self._over << 2 * shift
+        return [quotient(max(h, 0), over) for h in _quadratic_forms(self._exact, rows)]
 
 
-def _quadratic(matrix: "list[Any]", rows: "list[Column]") -> "list[Any]":
-    """Return zᵀ·matrix·z for each row z."""
-    products = zip(*[[dot(line, z) for z in rows] for line in matrix])
-    return list(map(dot, rows, products))
+def _quadratic_forms(matrix: "list[Any]", rows: "list[Column]") -> "list[Any]":
+    """Return zᵀ·matrix·z for each row z. Long lists go faster than a short one for each z."""
+    return list(map(dot, rows, zip(*[multiply_vector(rows, line) for line in matrix])))

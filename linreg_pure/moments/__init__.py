@@ -3,9 +3,11 @@
 Two kernels make these sums: `floats` quickly, and `exact` with no rounding at all.
 """
 
-from ..integers import quotient
-from ..powers import Shift, on_both_sides
-from ..runtime import EPSILON, bit_length
+from ..runtime import bit_length
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..design import Term
 
 # Σ log(weight) is kept as an integer in units of 2^-LOG_BITS, so that it too adds in any order.
 LOG_BITS = 60
@@ -43,11 +45,6 @@ class Moments:
         # centred sum of columns i and j is off by at most 2⁻⁵³·√(noiseᵢ·noiseⱼ).
         self.noise = noise and [-(-value >> spare) for value in noise]
 
-    @property
-    def degree(self) -> int:
-        """The highest power of each feature."""
-        return (len(self.sums) - 2) // len(self.whole)
-
     def __add__(self, other: "Moments") -> "Moments":
         """Return the moments of both sets of rows together."""
         exponent = max(self.exponent, other.exponent)
@@ -66,34 +63,16 @@ class Moments:
             (self.noise or other.noise) and add(self.noise or none, other.noise or none),
         )
 
-    def centre(self) -> "list[float]":
-        """Return each feature's mean as a float, or as an int where that loses nothing useful.
-
-        Taking an int from an int is exact however long they are, as with a timestamp.
-        """
-        row = self.sums[0]
-        means = [quotient(row[1 + f * self.degree], row[0]) for f in range(len(self.whole))]
-        return [
-            round(mean) if whole or abs(mean) * EPSILON >= 1 else mean
-            for mean, whole in zip(means, self.whole)
-        ]
-
-    def about(self, centre: "list[float]") -> "Moments":
-        """Return the moments that the rows would have had, with `centre` taken from each.
-
-        It has an entry for each feature, and at degree 1 may have one more, for y.
-        """
+    def about(self, terms: "list[Term]", centre: "list[float]") -> "Moments":
+        """Return the moments that the rows would have had, with `centre` taken from each."""
         if not any(centre):
             return self
-        shift = Shift(centre, self.degree)
+        from ..design.recentring import Shift, on_both_sides
+
+        shift = Shift(terms, centre)
         sums, gain = on_both_sides(shift.terms, self.sums), 2 * shift.gain
         noise = self.noise and [value << gain for value in self.noise]
         return Moments(self.count, sums, self.exponent + gain, self.whole, self.log_weight, noise)
-
-    def total_squares(self, centred: bool) -> "tuple[int, int]":
-        """Return Σ w·(y - ȳ)², or else Σ w·y², as a numerator and a denominator."""
-        weight, total = self.sums[0][0], self.sums[0][-1] if centred else 0
-        return weight * self.sums[-1][-1] - total * total, weight << self.exponent
 
 
 def mirrored(lower: "list[list[int]]") -> "list[list[int]]":

@@ -2,7 +2,7 @@
 
 import math
 
-from ..integers import split_all
+from ..arithmetic.integers import split_all
 from ..runtime import FLOAT_BITS, MAX_EXPONENT, bit_length, mul, truncate
 from . import LOG_BITS, Moments, mirrored
 
@@ -10,7 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from ..inputs import Block
+    from ..data.features import Block
+    from ..design import Design
     from ..runtime import Column
 
 
@@ -44,31 +45,23 @@ def to_integers(cells: "Column", whole: bool) -> IntegerColumn:
     return IntegerColumn(values, shift, bit_length(max(map(abs, values))))
 
 
-def integer_terms(
-    columns: "list[Column]", whole: "list[bool]", degree: int
-) -> "list[IntegerColumn]":
-    """Return the powers 1 to `degree` of each column in turn, none of them rounded."""
-    terms = []
-    for cells, is_whole in zip(columns, whole):
-        x = to_integers(cells, is_whole)
-        terms.append(x)
-        for _ in range(degree - 1):
-            terms.append(terms[-1] * x)
-    return terms
+def integer_terms(block: "Block", design: "Design") -> "list[IntegerColumn]":
+    """Return the values of each term, none of them rounded."""
+    return design.expand(list(map(to_integers, block.columns[: design.width], block.whole)), mul)
 
 
-def exact_moments(blocks: "Iterable[Block]", degree: int) -> "Moments | None":
+def exact_moments(blocks: "Iterable[Block]", design: "Design") -> "Moments | None":
     """Return the moments of the rows, or None if there are none."""
     total = None
     for block in blocks:
-        moments = _of_block(block, degree)
+        moments = _of_block(block, design)
         total = moments if total is None else total + moments
     return total
 
 
-def _of_block(block: "Block", degree: int) -> Moments:
+def _of_block(block: "Block", design: "Design") -> Moments:
     count, whole = len(block.columns[0]), block.whole[:-1]
-    columns = integer_terms(block.columns[:-1], whole, degree)
+    columns = integer_terms(block, design)
     columns.append(to_integers(block.columns[-1], block.whole[-1]))
     if block.weights is None:
         weighted, weight, weight_shift, log_weight = columns, count, 0, 0

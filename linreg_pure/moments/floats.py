@@ -7,7 +7,7 @@ first, and the shift is undone exactly at the end. This module needs full Python
 from itertools import chain
 from math import dist, fsum, ldexp, log, sqrt
 
-from ..integers import split_all
+from ..arithmetic.integers import split_all
 from ..runtime import HAS_JIT
 from . import LOG_BITS, Moments, mirrored
 from .products import by_distance, by_loop
@@ -16,14 +16,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..inputs import Block
+    from ..data.features import Block
     from ..runtime import Column
 
 # Copying a column costs as much as four products. So a hasty pass shifts one only if its mean is
 # this many sds from zero, and scales one only if it is outside this ratio of lengths.
 FAR, ALIKE = 8, 64
 # A centred a·b is off by at most ROUNDING·2⁻⁵³·‖a‖‖b‖·√((2 + mₐ)(2 + m_b)), where m is the
-# mismatch. The constant is measured, not proved: tests/test_moments.py holds the kernel to it.
+# mismatch. The constant is measured, not proved: the tests hold the kernel to it.
 ROUNDING = 6
 # A careful pass leaves a mismatch of about 1.6, so this is then a standardised column's noise.
 CAREFUL_NOISE = ROUNDING * (2 + 1.6)
@@ -50,7 +50,8 @@ def float_moments(blocks: "Iterator[Block]", hasty: bool) -> "Moments | None":
             whole = [a and b for a, b in zip(whole, block.whole)]
     except OverflowError:
         return None
-    return _add(total, batch, count, whole).about([-c for c in centre])
+    columns: list[tuple[int, ...]] = [(j,) for j in range(len(centre))]
+    return _add(total, batch, count, whole).about(columns, [-c for c in centre])
 
 
 def _centre(column: "Column", far: float) -> float:

@@ -13,7 +13,7 @@ from ..runtime import SUM_IS_ACCURATE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..inputs import Block
+    from ..data.features import Block
     from ..runtime import Column
 
     Products = tuple[list[list[float]], list[float]]

@@ -6,8 +6,9 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from ..data.samples import one_column, read_column
 from ..errors import InputError, OptionError
-from ..inputs import one_column, read_column
+from ..inference.covariance import Covariance
 from ..model import LinearRegression
 from ..runtime import EPSILON
 from .figure import Figure
@@ -31,8 +32,8 @@ def fit(
 
     `target` names y, if y has no `name` of its own.
     """
-    state = model._fitted()
-    features = state.features(X)
+    learned = model.learned()
+    features = learned.design.features(X)
     actual, name = _target(y, features.rows, target)
     if features.width > 1:
         ends = [min(actual), max(actual)]
@@ -45,10 +46,10 @@ def fit(
     if max(-low, high) * EPSILON > 1 and isinstance(high - low, int):  # too long to be floats
         grid = [low + (high - low) * k // PIECES for k in range(PIECES + 1)]
     title, band = "Data and fit", []
-    if not state.uncertainty().obstacle:
+    if not learned.derived(Covariance).obstacle:
         band = model.predict_interval(grid, level, kind)
         title += f", with its {100 * level:g}% {kind} band"
-    x_name = (state.names or features.names or ["x"])[0]
+    x_name = (learned.design.names or features.names or ["x"])[0]
     return Figure(title, x_name, name, (x, actual), (grid, model.predict(grid)), band)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from ..files import replacing
+from ..files.writing import replacing
 from .axis import Axis
 from .svg import as_svg
 from .text import as_text
@@ -49,13 +49,18 @@ class Figure:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture to an SVG file."""
-        with replacing(path) as file:
-            file.write(self.to_svg())
+        save([self], path)
 
     _repr_svg_ = to_svg
 
     def __repr__(self) -> str:
         return self.to_text()
+
+
+def save(figures: Sequence[Figure], path: str | os.PathLike[str]) -> None:
+    """Write the pictures to one SVG file, one below another."""
+    with replacing(path) as file:
+        file.write(as_svg(figures))
 
 
 def printable(text: str) -> str:

@@ -7,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from ..problem import Problem, Solution
+    from .problem import Problem, Solution
 
 
 def direct_solver(name: str) -> "Callable[[Problem], Solution]":

@@ -1,6 +1,6 @@
 """The slope of a line."""
 
-from ..problem import Problem, Solution
+from .problem import Problem, Solution
 
 
 def closed_form(problem: Problem) -> Solution:

@@ -2,6 +2,7 @@
 
 import math
 
+from ..matrix.core import multiply_vector
 from ..runtime import EPSILON, FLOAT_BITS, dot
 from ..textbook import descend
 
@@ -9,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from ..problem import Problem
+    from .problem import Problem
 
     Vector = list[float]
 
@@ -49,7 +50,7 @@ def gradient_descent(
         Keeping that difference in place of θ₀ spares it the rounding of a large ȳ.
         """
         miss, slopes = theta[0], theta[1:]
-        gradient = [dot(row, slopes) - b for row, b in zip(problem.xtx, problem.xty)]
+        gradient = [a - b for a, b in zip(multiply_vector(problem.xtx, slopes), problem.xty)]
         # The mean square is θᵀXᵀXθ - 2θᵀXᵀy + yᵀy, and the gradient holds most of that.
         squares = dot(slopes, gradient) - dot(slopes, problem.xty) + problem.yty
         return (miss * miss + max(squares, 0.0)) / 2, [miss] + gradient  # it can round below 0

@@ -1,7 +1,8 @@
 """The normal equation, XᵀXθ = Xᵀy."""
 
-from ..elimination import eliminate
-from ..problem import Problem, Solution
+from ..matrix.core import identity
+from ..matrix.elimination import eliminate
+from .problem import Problem, Solution
 
 
 def normal_equation(problem: Problem) -> Solution:
@@ -11,15 +12,14 @@ def normal_equation(problem: Problem) -> Solution:
     row is swapped. That gives the entries a meaning. When column j's turn comes, those above the
     diagonal are its regression on the earlier columns, and the pivot is what that leaves over.
     """
-    p, zero, one = len(problem.xty), problem.zero, problem.one
+    p = len(problem.xty)
     rows = [
-        problem.xtx[i] + [problem.xty[i]] + [one if i == j else zero for j in range(p)]
-        for i in range(p)
+        a + [b] + unit for a, b, unit in zip(problem.xtx, problem.xty, identity(p, problem.one))
     ]
     kept: list[int] = []
     for j in range(p):
         if problem.is_dependent(j, rows[j][j], {k: rows[k][j] for k in kept}):
-            rows[j] = [zero] * len(rows[j])
+            rows[j] = [problem.zero] * len(rows[j])
         else:
             eliminate(rows, j, j)
             kept.append(j)

@@ -1,0 +1,1 @@
+"""Numbers that do not round, all built on Python's integers."""

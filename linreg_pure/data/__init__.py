@@ -1,0 +1,1 @@
+"""Every container that holds data in memory, turned into checked columns."""

@@ -1,0 +1,119 @@
+"""Checking that a column is a sequence of finite numbers, and naming the cell that is not one."""
+
+from ..errors import InputError
+from ..runtime import BLOCK_ROWS, NAN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..runtime import Column
+
+PLAIN = (float, int, bool)
+
+
+def is_finite(cell: "Any") -> bool:
+    """Say whether this is a finite number of any kind: only then is zero times it zero."""
+    try:
+        return bool(cell * 0 == 0)
+    except (TypeError, ValueError, ArithmeticError):
+        return False
+
+
+def plain_number(cell: "Any") -> "float | None":
+    """Return the cell as Python's own int or float, or None if it is no finite real number."""
+    if type(cell) in PLAIN:
+        return (cell + 0) if cell * 0 == 0 else None
+    if hasattr(cell, "tolist"):  # one of numpy's
+        cell = cell.tolist()
+    if not is_finite(cell) or isinstance(cell, complex):
+        return None
+    if isinstance(cell, float):
+        return float(cell)
+    try:
+        number = int(cell) if cell == int(cell) else float(cell)
+    except (TypeError, OverflowError):
+        return None
+    return number if is_finite(number) else None
+
+
+def bad_cell(cell: object, where: str) -> InputError:
+    """Return the error for a cell that is not a finite number."""
+    shown = repr(cell)[:60]
+    if isinstance(cell, (str, bytes)):
+        return InputError(f"{where} is the text {shown}; convert it to a number first")
+    return InputError(f"{where} is {shown}, not a finite number; fix it or leave that row out")
+
+
+def numbers(cells: "Column", where: str, first_row: int = 0) -> "tuple[Column, float]":
+    """Return a column as ints and floats, and its sum, which is an int if they all are.
+
+    A bad cell or a foreign kind of number shows in the column's sum, so a clean column is never
+    looked at cell by cell.
+    """
+    try:
+        total: Any = sum(cells) if type(cells[0]) in PLAIN else None
+    except (TypeError, ValueError, ArithmeticError):
+        total = None
+    if type(total) in PLAIN and is_finite(total):
+        return cells, total
+    plain: Column = [plain_number(cell) for cell in cells]
+    if None in plain:
+        i = plain.index(None)
+        raise bad_cell(cells[i], f"{where}, row {first_row + i}")
+    try:
+        return plain, sum(plain)
+    except OverflowError:  # a float beside an int that is beyond any float
+        return plain, NAN
+
+
+def as_list(values: "Any", what: str) -> "list[Any]":
+    """Return the items of an ordered collection as a new list."""
+    if hasattr(values, "tolist"):  # an array, a Series or a Matrix
+        values = values.tolist()
+    if not isinstance(values, (str, bytes, set, dict)):
+        try:
+            items = iter(values)
+        except TypeError:
+            pass
+        else:
+            return list(items)
+    raise InputError(f"{what} must be a sequence, such as a list; got {repr(values)[:60]}")
+
+
+def sliceable(values: "Any", name: str) -> "Any":
+    """Return the values themselves if blocks can be cut from them, or else as a list."""
+    if isinstance(values, (list, tuple, range)):
+        return values
+    if getattr(values, "ndim", 0) > 2:
+        raise InputError(f"{name} has {values.ndim} dimensions, but at most 2 are allowed")
+    if hasattr(values, "toarray"):
+        raise InputError(f"{name} is sparse; make it dense with .toarray()")
+    if getattr(values, "ndim", 0) and hasattr(values, "flat"):  # a numpy array
+        return values
+    return as_list(values, name)
+
+
+def cut(values: "Any", start: int) -> "Column":
+    """Return one block of a `sliceable`."""
+    block = values[start : start + BLOCK_ROWS]
+    cells: Column = block if isinstance(block, (list, tuple)) else as_list(block, "")
+    return cells
+
+
+def require_length(values: "Any", rows: int, name: str, other: str) -> None:
+    """Refuse a column that is not as long as the `other`."""
+    if len(values) != rows:
+        raise InputError(f"{other} has {rows} rows, but {name} has {len(values)}")
+
+
+def is_row(item: "Any") -> bool:
+    """Say whether this is a sequence of cells, and not itself a cell."""
+    if isinstance(item, (list, tuple)):
+        return True
+    if isinstance(item, (float, int, str, bytes, set, dict)):
+        return False
+    try:
+        return len(item) >= 0
+    except TypeError:
+        return False

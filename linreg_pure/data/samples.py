@@ -1,0 +1,82 @@
+"""Training data: X with its y and its weights."""
+
+from ..errors import InputError
+from ..runtime import BLOCK_ROWS
+from .cells import cut, is_row, numbers, require_length, sliceable
+from .features import Block, Features
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from ..runtime import Column
+
+
+class Source:
+    """Rows to learn from, in memory or in a file."""
+
+    names: "list[str] | None"
+    width: int  # the number of features
+    rows: "int | None" = None  # if it is known without reading
+    ordered = rereadable = True
+
+    def blocks(self) -> "Iterator[Block]":
+        """Yield the rows a block at a time, with y as the last column."""
+        raise NotImplementedError
+
+
+class Samples(Source):
+    """X, y and the weights, in memory."""
+
+    def __init__(self, X: "Any", y: "Any", weights: "Any", wanted: "list[str] | None" = None):
+        self.features = Features(X, wanted)
+        self.names, self.width = self.features.names, self.features.width
+        self.rows, self.ordered = self.features.rows, self.features.ordered
+        self._y = one_column(y, "y", self.rows)
+        self._weights = None if weights is None else one_column(weights, "sample_weight", self.rows)
+
+    def blocks(self) -> "Iterator[Block]":
+        """Yield the rows a block at a time. A row of zero weight is checked, then left out."""
+        for start in range(0, self.features.rows, BLOCK_ROWS):
+            checked = self.features.checked(start) + [read_column(cut(self._y, start), "y", start)]
+            block = Block(checked)
+            if self._weights is not None:
+                block = block.weighted(read_weights(cut(self._weights, start), start))
+            if block.columns:
+                yield block
+
+
+def one_column(values: "Any", name: str, rows: "int | None" = None, other: str = "X") -> "Any":
+    """Return a flat sequence or a one-column table as something to slice, with cells unchecked."""
+    if hasattr(values, "columns") or isinstance(values, dict):
+        keys = list(values.columns if hasattr(values, "columns") else values)
+        if len(keys) != 1:
+            raise InputError(f"{name} must be one column, but it has {len(keys)}")
+        values = values[keys[0]]
+    values = sliceable(values, name)
+    if rows is not None:
+        require_length(values, rows, name, other)
+    return values
+
+
+def read_column(cells: "Any", name: str, start: int = 0) -> "tuple[Column, float]":
+    """Check the cells of `one_column`, as `numbers` does."""
+    if hasattr(cells, "tolist"):
+        cells = cells.tolist()
+    if is_row(cells[0]):
+        for i, row in enumerate(cells):
+            if not is_row(row) or len(row) != 1:
+                raise InputError(f"{name} must be one column, but row {start + i} is {row!r}")
+        cells = [row[0] for row in cells]
+    return numbers(cells, name, start)
+
+
+def read_weights(cells: "Any", start: int = 0) -> "Column":
+    """Check weights: numbers, and none below zero."""
+    weights = read_column(cells, "sample_weight", start)[0]
+    least = min(weights)
+    if least < 0:
+        row = start + list(weights).index(least)
+        raise InputError(f"sample_weight, row {row} is {least}; a weight cannot be negative")
+    return weights

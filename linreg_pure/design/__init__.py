@@ -1,0 +1,78 @@
+"""What a model's terms are: their order, their names, and how new columns are matched to them."""
+
+from ..data.features import Features
+from ..errors import InputError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+    Term = tuple[int, ...]
+
+
+class Design:
+    """The terms after the constant. Each is a product of columns, listed by their places.
+
+    >>> design = Design(["a", "b"], 2, degree=2)
+    >>> design.terms, design.term_names()
+    ([(0,), (0, 0), (1,), (1, 1)], ['a', 'a^2', 'b', 'b^2'])
+    """
+
+    def __init__(
+        self, names: "list[str] | None", width: int, degree: int = 1, ordered: bool = True
+    ) -> None:
+        self.names = names  # of the columns of X
+        self.width = width
+        self.ordered = ordered  # if not, the names came from a dict that kept no order
+        self.terms: list[Term] = [(j,) * (k + 1) for j in range(width) for k in range(degree)]
+        self.is_linear = degree == 1  # whether the terms are just the columns
+
+    def column_names(self) -> "list[str]":
+        """Return a name for each column, made up if need be."""
+        return self.names or (["x"] if self.width == 1 else [f"x{j}" for j in range(self.width)])
+
+    def term_names(self) -> "list[str]":
+        """Return a distinct name for each term."""
+        columns, names = self.column_names(), []
+        for term in self.terms:
+            name = columns[term[0]]
+            if len(term) > 1:
+                name += f"^{len(term)}"
+                while name in columns:
+                    name = f"({name})"
+            names.append(name)
+        return names
+
+    def expand(self, columns: "Sequence[Any]", times: "Callable[[Any, Any], Any]") -> "list[Any]":
+        """Return each term's values, given the columns and a way to multiply two of them."""
+        made: dict[Term, Any] = {}
+        for term in self.terms:
+            for k in range(len(term)):
+                if term[: k + 1] not in made:
+                    factor = columns[term[k]]
+                    made[term[: k + 1]] = times(made[term[:k]], factor) if k else factor
+        return [made[term] for term in self.terms]
+
+    def features(self, X: "Any") -> Features:
+        """Return new rows, with their columns matched to those learned."""
+        features = Features(X, self.names)
+        self.require_columns(features)
+        return features
+
+    def require_columns(self, X: Features) -> None:
+        """Refuse rows whose columns cannot be matched to those learned."""
+        if X.rows and not X.names and not self.ordered:
+            raise InputError(
+                "this model was fitted on MicroPython from a dict, which kept no order, so give"
+                + " columns by name; or fit from an OrderedDict"
+            )
+        if X.rows and X.width != self.width:
+            hint = "; for a single row, write [[a, b, ...]]" if X.width == 1 else ""
+            raise InputError(f"X has {X.width} column(s), but the model has {self.width}{hint}")
+
+    def require_same(self, other: "Design") -> None:
+        """Refuse to merge with a model of other columns."""
+        a, b = self.names or self.width, other.names or other.width
+        if a != b:
+            raise InputError(f"cannot merge a model of the columns {a} with one of {b}")

@@ -1,0 +1,73 @@
+"""A model's options, checked."""
+
+from ..data.cells import plain_number
+from ..errors import OptionError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+SOLVERS = ("normal_equation", "closed_form", "gradient_descent")
+DEFAULT_TOL = 1e-13
+NAMES = ("solver", "fit_intercept", "degree", "ridge", "exact", "learning_rate", "max_iter", "tol")
+
+# The work grows with the cube of the number of terms, and at this many takes up to minutes.
+MAX_TERMS = 500
+# Twice the degree of NIST's hardest problem. The integers lengthen with each power.
+MAX_DEGREE = 20
+
+
+class Options:
+    """The constructor's arguments as plain values, as they stood when data was last added."""
+
+    def __init__(self, given: "dict[str, Any]") -> None:
+        def require(name: str, is_valid: object, wanted: str) -> None:
+            if not is_valid:
+                raise OptionError(f"{name} is {given[name]!r}; it must be {wanted}")
+
+        def flag(name: str) -> bool:
+            require(name, plain_number(given[name]) in (0, 1), "True or False")
+            return bool(given[name])
+
+        def count(name: str) -> int:
+            value = plain_number(given[name]) or 0
+            require(name, value >= 1 and value == int(value), "a whole number, 1 or more")
+            return int(value)
+
+        def amount(name: str) -> float:
+            value = plain_number(given[name])
+            require(name, value is not None and value >= 0, "a finite number, 0 or more")
+            return value or 0.0
+
+        require("solver", given["solver"] in SOLVERS, "one of " + ", ".join(SOLVERS))
+        self.solver = str(given["solver"])
+        self.fit_intercept, self.exact = flag("fit_intercept"), flag("exact")
+        self.degree, self.max_iter = count("degree"), count("max_iter")
+        self.ridge = amount("ridge")
+        self.learning_rate = None if given["learning_rate"] is None else amount("learning_rate")
+        self.tol = None if given["tol"] is None else amount("tol")
+        self.descends = self.solver == "gradient_descent"
+        require("degree", self.degree <= MAX_DEGREE, f"at most {MAX_DEGREE}")
+        require("learning_rate", self.learning_rate != 0, "above 0, or None")
+        if self.exact and self.descends:
+            raise OptionError("gradient_descent only approaches the answer, so it cannot be exact")
+        if self.learning_rate and not self.descends:
+            raise OptionError(f"learning_rate is for gradient_descent, not {self.solver}")
+
+    def to_dict(self) -> "dict[str, Any]":
+        """Return the options by name."""
+        return {name: getattr(self, name) for name in NAMES}
+
+    def check_width(self, features: int) -> None:
+        """Refuse a table that is too wide for these options, before any of it is read."""
+        terms = features * self.degree
+        if self.solver == "closed_form" and terms > 1:
+            raise OptionError(
+                f"closed_form fits one feature at degree 1, not {features} at degree {self.degree};"
+                + " use the normal_equation solver"
+            )
+        if terms > MAX_TERMS:
+            raise OptionError(
+                f"the model would have {terms} columns, and the limit is {MAX_TERMS}. If X has one"
+                + " row per feature, transpose it; if it is truly so wide, use numpy"
+            )

@@ -1,0 +1,137 @@
+"""Evaluating a fit on new rows: in floats where that is accurate, and otherwise in integers."""
+
+import math
+
+from ..arithmetic.integers import quotient
+from ..arithmetic.ratio import Ratio
+from ..errors import OutOfRangeError
+from ..moments.exact import integer_terms
+from ..runtime import DOT_CHECKS_LENGTHS, FLOAT_BITS, MAX_EXPONENT, dot, mul
+from .sums import centre_of, total_squares, total_weight
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..data.features import Block, Features
+    from ..runtime import Column
+    from . import Fit
+
+# Terms may be this many times the size of their sum: a quarter of a float's digits then cancel.
+CANCELLATION = 1 << FLOAT_BITS // 4
+# Products of a few numbers between this and its reciprocal stay within a float's range.
+HUGE = math.ldexp(1.0, MAX_EXPONENT // 4)
+PLAIN_ROWS = {list, tuple}
+
+
+def tame_root(square: Ratio) -> float:
+    """Return the square root, or raise OutOfRangeError if it is too large or small to work with."""
+    size = square.sqrt()
+    if square and not 1 / HUGE < size < HUGE:
+        raise OutOfRangeError
+    return size
+
+
+class Evaluator:
+    """The quickest accurate way to evaluate a function of a row's terms, whose constants are exact.
+
+    That is in floats about zero or about the data's centre, if its parts do not cancel much there,
+    and failing that in integers. A subclass gives the function, in both kinds of number.
+    """
+
+    def __init__(self, fit: "Fit", from_zero: bool, from_centre: bool) -> None:
+        self._design = design = fit.design
+        self._centre: list[float] | None = None
+        try:
+            for centred in [False] * from_zero + [True] * from_centre:
+                centre = centre_of(fit) if centred else [0.0] * design.width
+                sums = fit.moments.about(design.terms, centre).sums
+                squares = [Ratio(max(row[j], 0), sums[0][0]) for j, row in enumerate(sums[:-1])]
+                if self._rounds_well(fit, centre, list(map(tame_root, squares))):
+                    self._centre = centre
+                    break
+        except OutOfRangeError:
+            pass
+
+    def _rounds_well(self, fit: "Fit", centre: "list[float]", sizes: "list[float]") -> bool:
+        """Round the constants about `centre`, and say if they will do for terms of these sizes."""
+        raise NotImplementedError
+
+    def _of_floats(self, terms: "list[Column]") -> "list[float] | None":
+        """Return the values, given a column for each term after the constant."""
+        raise NotImplementedError
+
+    def _of_integers(self, rows: "list[Column]", shift: int) -> "list[float]":
+        """Return the values, given each row's constant and terms as integers over 2^shift."""
+        raise NotImplementedError
+
+    def of_features(self, X: "Features") -> "list[float]":
+        """Return the value for each row."""
+        values = []
+        for block in X.blocks():
+            values += self._in_floats(block.columns) or self._in_integers(block)
+        return values
+
+    def _in_floats(self, columns: "list[Column]") -> "list[float] | None":
+        if self._centre is None:
+            return None
+        try:
+            t = [
+                [x - c for x in column] if c else column for column, c in zip(columns, self._centre)
+            ]
+            values = self._of_floats(self._design.expand(t, lambda a, b: list(map(mul, a, b))))
+        except OverflowError:
+            return None
+        return values if values and math.isfinite(sum(values)) else None
+
+    def _in_integers(self, block: "Block") -> "list[float]":
+        terms = integer_terms(block, self._design)
+        shift = max([term.shift for term in terms])
+        lifted = [[value << (shift - term.shift) for value in term.values] for term in terms]
+        return self._of_integers(list(zip([1 << shift] * len(lifted[0]), *lifted)), shift)
+
+
+class Predictor(Evaluator):
+    """The fitted line."""
+
+    def __init__(self, fit: "Fit") -> None:
+        self._line = fit.outcome().line
+        super().__init__(fit, from_zero=True, from_centre=True)
+        # Whether `coef_` and `intercept_` are all that it takes.
+        self.is_plain = fit.design.is_linear and self._centre is not None and not any(self._centre)
+
+    def _rounds_well(self, fit: "Fit", centre: "list[float]", sizes: "list[float]") -> bool:
+        self._level, *slopes = self._line.about(fit.design.terms, centre).rounded()
+        self._slopes = tuple(slopes)
+        sd_y = tame_root(total_squares(fit) / total_weight(fit))
+        return bool(dot([abs(b) for b in slopes], sizes[1:]) <= CANCELLATION * sd_y)
+
+    def _of_floats(self, terms: "list[Column]") -> "list[float]":
+        level, slopes = self._level, self._slopes
+        if len(terms) == 1:
+            slope = slopes[0]
+            return [level + t * slope for t in terms[0]]
+        return [level + dot(row, slopes) for row in zip(*terms)]
+
+    def _of_integers(self, rows: "list[Column]", shift: int) -> "list[float]":
+        numerators, denominator = self._line.numerators, self._line.denominator << shift
+        return [quotient(dot(row, numerators), denominator) for row in rows]
+
+    def of_plain_rows(self, X: "Any") -> "list[float] | None":
+        """Return predictions for a list of rows of Python numbers, or None for any other input.
+
+        Nothing is checked beforehand. A bad cell either raises here or shows in the sum.
+        """
+        if not (self.is_plain and self._design.ordered and type(X) is list):
+            return None
+        if not set(map(type, X)) <= PLAIN_ROWS:
+            return None
+        level, slopes = self._level, self._slopes
+        try:
+            if not DOT_CHECKS_LENGTHS and set(map(len, X)) != {len(slopes)}:
+                return None
+            predictions = [level + dot(row, slopes) for row in X]
+            total = sum(predictions)
+        except (TypeError, ValueError, ArithmeticError):
+            return None
+        return predictions if type(total) is float and math.isfinite(total) else None

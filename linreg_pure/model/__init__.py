@@ -1,0 +1,259 @@
+"""`LinearRegression`: options, state and delegation. The arithmetic is all elsewhere.
+
+Methods import what they alone need, which spares a short program time and a board its heap.
+"""
+
+from ..data.samples import Samples, Source
+from ..design import Design
+from ..errors import InputError, NotFittedError, OptionError
+from ..fitting import Fit
+from ..fitting.options import DEFAULT_TOL, NAMES, Options
+from ..moments.exact import exact_moments
+from ..runtime import tidy_heap
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..fitting.prediction import Predictor
+    from ..inference.summary import Summary
+
+
+class LinearRegression:
+    """Least-squares regression, with scikit-learn's habits. docs/api.md describes each option.
+
+    >>> model = LinearRegression().fit([1, 2, 3], [3, 5, 7])
+    >>> model.coef_, model.intercept_
+    ([2.0], 1.0)
+    >>> model.predict([10])
+    [21.0]
+    """
+
+    _state: "Fit | None" = None
+
+    def __init__(
+        self,
+        solver: str = "normal_equation",
+        *,
+        fit_intercept: bool = True,
+        degree: int = 1,
+        ridge: float = 0.0,
+        exact: bool = False,
+        learning_rate: "float | None" = None,
+        max_iter: int = 50_000,
+        tol: "float | None" = DEFAULT_TOL,
+    ) -> None:
+        self.solver = solver
+        self.fit_intercept = fit_intercept
+        self.degree = degree
+        self.ridge = ridge
+        self.exact = exact
+        self.learning_rate = learning_rate
+        self.max_iter = max_iter
+        self.tol = tol
+
+    # Learning
+
+    def fit(self, X: "Any", y: "Any" = None, sample_weight: "Any" = None) -> "LinearRegression":
+        """Fit these rows, forgetting any earlier ones."""
+        data = X if isinstance(X, Source) else Samples(X, y, sample_weight)
+        tidy_heap()
+        from ..fitting.precision import fit_source
+
+        options = Options(self.get_params())
+        self._state = fit_source(data, _design(data, options), options)
+        return self
+
+    def partial_fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "LinearRegression":
+        """Add these rows to those already seen. Nothing is solved until a result is read."""
+        options, fit = Options(self.get_params()), self._state
+        data = Samples(X, y, sample_weight, fit.design.names if fit else None)
+        if not data.rows:
+            return self
+        if fit:
+            options.check_width(data.width)
+            fit.design.require_columns(data.features)
+            if data.features.unused:
+                raise InputError(f"X has {data.features.unused}, which earlier rows did not")
+            if options.degree != fit.options.degree:
+                raise OptionError(f"earlier rows were summed at degree {fit.options.degree}")
+        design = fit.design if fit else _design(data, options)
+        moments = exact_moments(data.blocks(), design)
+        if moments:
+            self._state = Fit(design, fit.moments + moments if fit else moments, options)
+        return self
+
+    def merge(self, other: "LinearRegression") -> "LinearRegression":
+        """Return a new model, as if fitted on the rows of both."""
+        if not isinstance(other, LinearRegression):
+            raise InputError(f"merge needs another LinearRegression, not {type(other).__name__}")
+        options, theirs = Options(self.get_params()), Options(other.get_params())
+        fits = [model._state for model in (self, other) if model._state]
+        for name in NAMES:
+            for found in [theirs] + [fit.options for fit in fits]:
+                a, b = getattr(options, name), getattr(found, name)
+                if a != b:
+                    raise OptionError(f"cannot merge a model of {name}={a!r} with one of {b!r}")
+        merged = type(self)(**self.get_params())
+        if len(fits) == 2:
+            fits[0].design.require_same(fits[1].design)
+            merged._state = Fit(fits[0].design, fits[0].moments + fits[1].moments, options)
+        elif fits:
+            merged._state = fits[0]
+        return merged
+
+    # Using
+
+    def predict(self, X: "Any") -> "list[float]":
+        """Return a prediction for each row. Named columns are matched by name."""
+        fit = self.learned()
+        predictor = fit.derived(_predictor)
+        return predictor.of_plain_rows(X) or predictor.of_features(fit.design.features(X))
+
+    def score(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> float:
+        """Return the R² of the predictions for X."""
+        from ..metrics import r2_score
+
+        return r2_score(y, self.predict(X), sample_weight)
+
+    def predict_interval(
+        self, X: "Any", level: float = 0.95, kind: str = "prediction", sample_weight: "Any" = None
+    ) -> "list[tuple[float, float]]":
+        """Return each row's (low, high): for a new y, or with kind="confidence" for its mean."""
+        fit = self.learned()
+        fit.outcome()
+        tidy_heap()
+        from ..inference.intervals import intervals
+
+        return intervals(fit, fit.design.features(X), level, kind, sample_weight)
+
+    def summary(self, level: float = 0.95) -> "Summary":
+        """Return the standard errors, tests and intervals, which print as a table."""
+        fit = self.learned()
+        fit.outcome()
+        tidy_heap()
+        from ..inference.summary import Summary
+
+        return Summary(fit, level)
+
+    # Results
+
+    @property
+    def coef_(self) -> "list[float]":
+        """The coefficients: those of x, x², … of the first feature, then of the next."""
+        return self.learned().outcome().estimates[1:]
+
+    @property
+    def intercept_(self) -> float:
+        """The prediction where every feature is 0."""
+        return self.learned().outcome().estimates[0]
+
+    @property
+    def dropped_(self) -> "list[int]":
+        """The places in `coef_` of the columns that earlier ones explain."""
+        return list(self.learned().outcome().dropped)
+
+    @property
+    def cost_history_(self) -> "list[float]":
+        """The cost before each step of gradient descent. Empty for the other solvers."""
+        return list(self.learned().outcome().cost_history)
+
+    @property
+    def n_iter_(self) -> int:
+        """The number of steps that gradient descent took."""
+        return len(self.learned().outcome().cost_history)
+
+    @property
+    def n_samples_(self) -> int:
+        """The number of rows seen, not counting those of zero weight."""
+        return self.learned().moments.count
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns in X."""
+        return self.learned().design.width
+
+    @property
+    def feature_names_in_(self) -> "list[str] | None":
+        """The names of the columns in X, or None if they had none."""
+        names = self.learned().design.names
+        return names and list(names)
+
+    def learned(self) -> Fit:
+        """Return the `Fit` behind the results, for the plots and reports of this package."""
+        if self._state is None:
+            raise NotFittedError("this model has seen no rows; call fit or partial_fit first")
+        return self._state
+
+    # Saving
+
+    def to_json(self) -> str:
+        """Return the model as JSON, which holds its sums and none of its rows."""
+        tidy_heap()
+        from .saving import to_json
+
+        return to_json(self.learned())
+
+    @classmethod
+    def from_json(cls, text: "str | bytes") -> "LinearRegression":
+        """Return the model that `to_json` saved."""
+        tidy_heap()
+        from .saving import from_json
+
+        fit = from_json(text)
+        model = cls(**fit.options.to_dict())
+        model._state = fit
+        return model
+
+    def __getstate__(self) -> "dict[str, Any]":
+        """Pickle the saved format in place of internal classes, which are free to change."""
+        from .saving import to_document
+
+        return dict(self.__dict__, _state=self._state and to_document(self._state))
+
+    def __setstate__(self, saved: "dict[str, Any]") -> None:
+        from .saving import from_document
+
+        self.__dict__.update(saved, _state=saved["_state"] and from_document(saved["_state"]))
+
+    # What scikit-learn asks of an estimator
+
+    def get_params(self, deep: bool = True) -> "dict[str, Any]":
+        """Return the constructor's arguments by name."""
+        return {name: getattr(self, name) for name in NAMES}
+
+    def set_params(self, **params: "Any") -> "LinearRegression":
+        """Change options. They take effect at the next `fit` or `partial_fit`."""
+        for name in params:
+            if name not in NAMES:
+                raise OptionError(f"there is no option {name!r}; there are " + ", ".join(NAMES))
+        for name, value in params.items():
+            setattr(self, name, value)
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._state is not None
+
+    def __sklearn_tags__(self) -> "Any":
+        from sklearn.utils import RegressorTags, Tags, TargetTags
+
+        return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
+
+    def __repr__(self) -> str:
+        defaults, params = LinearRegression().get_params(), self.get_params()
+        changed = [f"{n}={params[n]!r}" for n in NAMES if repr(params[n]) != repr(defaults[n])]
+        return type(self).__name__ + "(" + ", ".join(changed) + ")"
+
+
+def _design(data: Source, options: Options) -> Design:
+    options.check_width(data.width)
+    return Design(data.names, data.width, options.degree, data.ordered)
+
+
+def _predictor(fit: Fit) -> "Predictor":
+    """Import it only once, since an import costs as much as predicting a row."""
+    fit.outcome()
+    tidy_heap()
+    from ..fitting.prediction import Predictor
+
+    return fit.derived(Predictor)

@@ -1,0 +1,1 @@
+"""Results and workings, written out for people and for programs."""
