@@ -5,8 +5,10 @@ import os
 import platform
 import sys
 import tempfile
+import warnings
 from importlib import metadata
 from pathlib import Path
+from statistics import geometric_mean
 
 # Before numpy loads: give its BLAS one thread and its best kernels. And let bytecode be cached.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
@@ -14,16 +16,22 @@ for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE")
     os.environ.pop(name, None)
 
 from . import timing  # noqa: E402
+from .cliffs import CLIFFS  # noqa: E402
 from .features import COSTS, FEATURES, TABLES  # noqa: E402
+from .real import FITS  # noqa: E402
 from .targets import TARGETS  # noqa: E402
 
 PEERS = ["scikit-learn", "statsmodels", "numpy", "pandas", "matrixa", "larzmatrix"]
 SECTIONS = [
+    ("Real data sets", FITS, ["ratio"]),
     ("Targets", TARGETS, ["ratio", "must", "aim"]),
     ("Other tables", TABLES, ["ratio"]),
     ("Other features", FEATURES, ["ratio"]),
+    ("Cliffs", CLIFFS, ["times as long", "at most"]),
     ("Costs", COSTS, ["times as long"]),
 ]
+# What the geometric mean of a section's ratios must reach, and what it aims for.
+MEANS = {"Real data sets": (1.3, 2)}
 
 
 def main():
@@ -32,6 +40,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="draw other tables")
     run = parser.parse_args()
     print(machine())
+    warnings.simplefilter("ignore")  # of dropped columns, and the peers' of conditioning
     with tempfile.TemporaryDirectory() as folder:
         run.folder = Path(folder)
         for title, races, columns in SECTIONS:
@@ -43,7 +52,7 @@ def main():
 
 
 def section(title, races, columns, run):
-    head, run.notes = ["work", "beside", "ours", "theirs", *columns], []
+    head, run.notes, ratios = ["work", "beside", "ours", "theirs", *columns], [], []
     print(f"\n## {title}\n\n| {' | '.join(head)} |\n|{'---|' * len(head)}")
     for work, peer, *targets, set_up in races:
         try:
@@ -53,10 +62,16 @@ def section(title, races, columns, run):
             continue
         ours, theirs = timing.run(race)
         ratio = theirs / ours if "ratio" in columns else ours / theirs
-        missed = targets and ratio < targets[0]
+        ratios.append(ratio)
+        missed = targets and (ratio < targets[0] if "ratio" in columns else ratio > targets[0])
         shown = f"{ratio:.3g} (missed)" if missed else f"{float(f'{ratio:.2g}'):g}"
         cells = [work, peer, duration(ours), duration(theirs), shown, *map(str, targets)]
         print(f"| {' | '.join(cells)} |", flush=True)
+    if title in MEANS and ratios:
+        run.notes.append(
+            f"Geometric mean {geometric_mean(ratios):.2f}, worst {min(ratios):.2f}"
+            " (must {}, aim {})".format(*MEANS[title])
+        )
     print("".join(f"\n{note}." for note in run.notes))
 
 

@@ -1,19 +1,13 @@
 """The other features and kinds of table, beside a peer or beside a plain fit of our own."""
 
 import pickle
-import warnings
 from functools import partial
 
-from linreg_pure import DataWarning, LinearRegression, plot, read_csv, textbook, train_test_split
+from linreg_pure import LinearRegression, plot, read_csv, textbook, train_test_split
 
 from .data import KINDS, table, write_csv
 from .targets import SKLEARN, fit, line, scikit_learn
-from .timing import Race, process
-
-
-def unchecked(answer):
-    """Stand in for the answer where the two sides do different jobs."""
-    return []
+from .timing import Race, process, unchecked
 
 
 def plain_fit(X, y):
@@ -156,7 +150,6 @@ def exactly(X, y):
 
 def dummy_trap(X, y):
     trapped = [row[:25] + [int(i % 25 == k) for k in range(25)] for i, row in enumerate(X)]
-    warnings.simplefilter("ignore", DataWarning)
     return plain_fit(trapped, y)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Callable, NamedTuple, Optional
 
 ROOT = Path(__file__).resolve().parent.parent
-SECONDS_EACH, FEWEST_ROUNDS = 1.5, 3
+SECONDS_EACH, FEWEST_ROUNDS = 0.5, 2
 # Far looser than our promises, because the peers make none.
 AGREEMENT = 1e-6
 
@@ -19,6 +19,11 @@ class Race(NamedTuple):
     ours: Callable[[], Any]
     theirs: Callable[[], Any]
     read: Optional[Callable[[Any], Any]] = None
+
+
+def unchecked(answer):
+    """Stand in for the answer where the two sides do different jobs."""
+    return []
 
 
 def run(race):

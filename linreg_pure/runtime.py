@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
 FULL_PYTHON = sys.implementation.name != "micropython"
 HAS_JIT = sys.implementation.name == "pypy"
-# Whether `sum` carries its rounding along, as CPython's does from 3.12.
-SUM_IS_ACCURATE = sum([1.0, 2.0**-60, -1.0]) != 0
 
 
 def epsilon(one: "Number") -> "Number":

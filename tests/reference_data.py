@@ -11,11 +11,11 @@ NIST = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
 NIST += [f"Wampler{k}" for k in range(1, 6)]
 
 
-def nist(name):
+def nist(name, number=float):
     """Return one of NIST's Statistical Reference Datasets, with its certified values."""
     lines = (DATA / "nist" / f"{name}.dat").read_text().splitlines()
     header = "\n".join(lines[:60])
-    table = [[float(cell) for cell in line.split()] for line in lines[60:] if line.strip()]
+    table = [[number(cell) for cell in line.split()] for line in lines[60:] if line.strip()]
     certified = re.findall(r"^\s+B(\d+)\s+(\S+)\s+(\S+)\s*$", header, re.MULTILINE)
     intercept = certified[0][0] == "0"
     degree = (len(certified) - intercept) // (len(table[0]) - 1)
@@ -23,7 +23,7 @@ def nist(name):
         X=[row[1:] for row in table],
         y=[row[0] for row in table],
         options={"fit_intercept": intercept, "degree": degree},
-        estimates=[float(row[1]) for row in certified],
+        estimates=[number(row[1]) for row in certified],
         std_errors=[float(row[2]) for row in certified],
         residual_sd=float(re.search(r"Standard Deviation +([\d.E+-]+)", header)[1]),
         r_squared=float(re.search(r"R-Squared +(\S+)", header)[1]),

@@ -7,7 +7,11 @@ exactly, and rounded once at the very end.
 import math
 
 from ..errors import OutOfRangeError
-from ..runtime import FLOAT_BITS, FULL_PYTHON, MAX_EXPONENT, bit_length
+from ..runtime import FLOAT_BITS, FULL_PYTHON, MAX_EXPONENT, bit_length, truncate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
 
 # The smallest positive float is 2 to this power.
 MIN_EXPONENT = 3 - MAX_EXPONENT - FLOAT_BITS
@@ -22,11 +26,41 @@ def split(number: float) -> "tuple[int, int]":
     return (n, shift) if shift >= 0 else (n << -shift, 0)
 
 
-def split_all(numbers: "list[float] | tuple[float, ...]") -> "tuple[list[int], int]":
+def split_all(numbers: "Sequence[float]") -> "tuple[list[int], int]":
     """Return integers and one shift s such that each number is its integer over 2ˢ."""
+    return scaled(numbers)[:2]
+
+
+def scaled(numbers: "Sequence[float]") -> "tuple[list[int], int, int]":
+    """Return what `split_all` does, and how many bits the longest integer may have."""
+    low, high = min(numbers), max(numbers)
+    largest = max(-low, high)
+    if largest and (largest < 1 << FLOAT_BITS or int not in map(type, numbers)):  # all are floats
+        smallest = low if low > 0 else min(map(abs, filter(None, numbers)))
+        shift = max(FLOAT_BITS - math.frexp(smallest)[1], 0)  # where its last bit is
+        bits = shift + math.frexp(largest)[1]
+        if max(shift, bits) < MAX_EXPONENT:
+            scale = math.ldexp(1.0, shift)  # multiplying by a power of two is exact
+            return [truncate(number * scale) for number in numbers], shift, bits
     pairs = [split(number) for number in numbers]
     shift = max([s for _, s in pairs])
-    return [n << (shift - s) for n, s in pairs], shift
+    integers = [n << (shift - s) for n, s in pairs]
+    return integers, shift, bit_length(max(map(abs, integers)))
+
+
+def twos_in(integers: "list[int]") -> int:
+    """Return the largest k for which 2ᵏ divides them all. They must not all be zero."""
+    bits = 0
+    for n in integers:
+        bits |= n
+    return bit_length(bits & -bits) - 1
+
+
+def gcd(a: int, b: int) -> int:
+    """Return the greatest common divisor, by Euclid's method, since a board's `math` lacks it."""
+    while b:
+        a, b = b, a % b
+    return abs(a)
 
 
 def long_division(n: int, d: int) -> float:

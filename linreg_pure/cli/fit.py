@@ -21,7 +21,7 @@ def run(args: Namespace) -> None:
     model = LinearRegression(**{name: getattr(args, name) for name in NAMES if name in args})
     sheet, test = Sheet(args.file, [args.target], args.delimiter, args.encoding), None
     with sheet, progress() as show:
-        data = Dataset(sheet, args.target, args.features, args.weights, args.decimal)
+        data = Dataset(sheet, args.target, args.features, args.weights, args.decimal, model.exact)
         data.observers.append(lambda _, done: show(done))
         if args.plot:
             from ..plot.figure import save

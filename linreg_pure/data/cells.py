@@ -10,6 +10,11 @@ if TYPE_CHECKING:
     from ..runtime import Column
 
 PLAIN = (float, int, bool)
+LONGEST_DECIMAL = 4000
+
+
+class Rationals(list):  # type: ignore[type-arg]  # MicroPython cannot subscript `list`
+    """A column in which Decimals or Fractions have been kept as they are."""
 
 
 def is_finite(cell: "Any") -> bool:
@@ -31,6 +36,8 @@ def plain_number(cell: "Any") -> "float | None":
     if isinstance(cell, float):
         return float(cell)
     try:
+        if hasattr(cell, "adjusted") and cell.adjusted() > LONGEST_DECIMAL:
+            return None  # a few characters can spell a Decimal that would fill the memory as an int
         number = int(cell) if cell == int(cell) else float(cell)
     except (TypeError, OverflowError):
         return None
@@ -45,12 +52,18 @@ def bad_cell(cell: object, where: str) -> InputError:
     return InputError(f"{where} is {shown}, not a finite number; fix it or leave that row out")
 
 
-def numbers(cells: "Column", where: str, first_row: int = 0) -> "tuple[Column, float]":
+def numbers(
+    cells: "Column", where: str, first_row: int = 0, exact: bool = False
+) -> "tuple[Column, float]":
     """Return a column as ints and floats, and its sum, which is an int if they all are.
 
     A bad cell or a foreign kind of number shows in the column's sum, so a clean column is never
-    looked at cell by cell.
+    looked at cell by cell. With `exact`, Decimals and Fractions are not rounded.
     """
+    if exact and not set(map(type, cells)) <= set(PLAIN):
+        from .rationals import unrounded
+
+        return unrounded(cells, where, first_row)
     try:
         total: Any = sum(cells) if type(cells[0]) in PLAIN else None
     except (TypeError, ValueError, ArithmeticError):

@@ -2,7 +2,7 @@
 
 from ..errors import InputError
 from ..runtime import BLOCK_ROWS, unzip
-from .cells import cut, is_row, numbers, sliceable
+from .cells import Rationals, cut, is_row, numbers, sliceable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +23,18 @@ class Block:
 
     def weighted(self, weights: "Column") -> "Block":
         """Return these rows with weights. A zero weight is a missing row; all may be missing."""
-        if all(weights):
-            return Block(list(zip(self.columns, self.totals)), weights)
-        kept = [i for i, weight in enumerate(weights) if weight]
-        checked = [numbers([cells[i] for i in kept], "") for cells in self.columns if kept]
-        return Block(checked, [weights[i] for i in kept])
+        block = Block(list(zip(self.columns, self.totals)), weights)
+        return block if all(weights) else block.only([i for i, w in enumerate(weights) if w])
+
+    def only(self, rows: "list[int]") -> "Block":
+        """Return some of the rows."""
+
+        def part(cells: "Column") -> "tuple[Column, float]":
+            return numbers([cells[i] for i in rows], "", 0, type(cells) is Rationals)
+
+        if not rows:
+            return Block([])
+        return Block(list(map(part, self.columns)), self.weights and part(self.weights)[0])
 
 
 class Features:
@@ -36,7 +43,8 @@ class Features:
     Given the `wanted` names, named columns are picked by name and any others are ignored.
     """
 
-    def __init__(self, X: "Any", wanted: "list[str] | None" = None) -> None:
+    def __init__(self, X: "Any", wanted: "list[str] | None" = None, exact: bool = False) -> None:
+        self.exact = exact
         self.names: list[str] | None = None
         self.unused: list[str] = []
         self.ordered = True  # whether the places of the columns mean anything to the caller
@@ -73,7 +81,7 @@ class Features:
         else:
             raw = _from_rows(cut(self._X, start), self.width, start)
         labels = [f"'{name}'" for name in self.names] if self.names else range(self.width)
-        return [numbers(cells, f"X column {j}", start) for j, cells in zip(labels, raw)]
+        return [numbers(cells, f"X column {j}", start, self.exact) for j, cells in zip(labels, raw)]
 
 
 def _from_rows(rows: "Column", width: int, start: int) -> "list[Column]":

@@ -29,8 +29,15 @@ class Source:
 class Samples(Source):
     """X, y and the weights, in memory."""
 
-    def __init__(self, X: "Any", y: "Any", weights: "Any", wanted: "list[str] | None" = None):
-        self.features = Features(X, wanted)
+    def __init__(
+        self,
+        X: "Any",
+        y: "Any",
+        weights: "Any",
+        wanted: "list[str] | None" = None,
+        exact: bool = False,
+    ):
+        self.features = Features(X, wanted, exact)
         self.names, self.width = self.features.names, self.features.width
         self.rows, self.ordered = self.features.rows, self.features.ordered
         self._y = one_column(y, "y", self.rows)
@@ -38,11 +45,14 @@ class Samples(Source):
 
     def blocks(self) -> "Iterator[Block]":
         """Yield the rows a block at a time. A row of zero weight is checked, then left out."""
+        exact = self.features.exact
         for start in range(0, self.features.rows, BLOCK_ROWS):
-            checked = self.features.checked(start) + [read_column(cut(self._y, start), "y", start)]
+            checked = self.features.checked(start) + [
+                read_column(cut(self._y, start), "y", start, exact)
+            ]
             block = Block(checked)
             if self._weights is not None:
-                block = block.weighted(read_weights(cut(self._weights, start), start))
+                block = block.weighted(read_weights(cut(self._weights, start), start, exact))
             if block.columns:
                 yield block
 
@@ -60,7 +70,9 @@ def one_column(values: "Any", name: str, rows: "int | None" = None, other: str =
     return values
 
 
-def read_column(cells: "Any", name: str, start: int = 0) -> "tuple[Column, float]":
+def read_column(
+    cells: "Any", name: str, start: int = 0, exact: bool = False
+) -> "tuple[Column, float]":
     """Check the cells of `one_column`, as `numbers` does."""
     if hasattr(cells, "tolist"):
         cells = cells.tolist()
@@ -69,12 +81,12 @@ def read_column(cells: "Any", name: str, start: int = 0) -> "tuple[Column, float
             if not is_row(row) or len(row) != 1:
                 raise InputError(f"{name} must be one column, but row {start + i} is {row!r}")
         cells = [row[0] for row in cells]
-    return numbers(cells, name, start)
+    return numbers(cells, name, start, exact)
 
 
-def read_weights(cells: "Any", start: int = 0) -> "Column":
+def read_weights(cells: "Any", start: int = 0, exact: bool = False) -> "Column":
     """Check weights: numbers, and none below zero."""
-    weights = read_column(cells, "sample_weight", start)[0]
+    weights = read_column(cells, "sample_weight", start, exact)[0]
     least = min(weights)
     if least < 0:
         row = start + list(weights).index(least)

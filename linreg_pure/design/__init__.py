@@ -46,6 +46,8 @@ class Design:
 
     def expand(self, columns: "Sequence[Any]", times: "Callable[[Any, Any], Any]") -> "list[Any]":
         """Return each term's values, given the columns and a way to multiply two of them."""
+        if self.is_linear:
+            return list(columns[: self.width])
         made: dict[Term, Any] = {}
         for term in self.terms:
             for k in range(len(term)):
@@ -54,9 +56,9 @@ class Design:
                     made[term[: k + 1]] = times(made[term[:k]], factor) if k else factor
         return [made[term] for term in self.terms]
 
-    def features(self, X: "Any") -> Features:
+    def features(self, X: "Any", exact: bool = False) -> Features:
         """Return new rows, with their columns matched to those learned."""
-        features = Features(X, self.names)
+        features = Features(X, self.names, exact)
         self.require_columns(features)
         return features
 

@@ -1,6 +1,6 @@
 """Re-expressing a model's terms about another centre, exactly."""
 
-from ..arithmetic.integers import split_all
+from ..arithmetic.integers import split_all, twos_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,9 @@ class Shift:
     """
 
     def __init__(self, terms: "list[Term]", centre: "list[float]") -> None:
-        numerators, self._shift = split_all(centre)
+        numerators, shift = split_all(centre)
+        spare = twos_in(numerators + [1 << shift])
+        numerators, self._shift = [n >> spare for n in numerators], shift - spare
         self.gain = self._shift * max(map(len, terms))
         # (x - c)ᵏ = x·(x - c)ᵏ⁻¹ - c·(x - c)ᵏ⁻¹, so the whole substitution is a list of steps
         # of the form "take c times the lower term from the higher".

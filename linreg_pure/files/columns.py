@@ -24,9 +24,10 @@ class Columns:
         features: Sequence[str] | None,
         others: Sequence[str],
         decimal: str | None,
+        exact: bool = False,
     ) -> None:
         self.sheet = sheet
-        self.numerals = Numerals(decimal, sheet.delimiter)
+        self.numerals = Numerals(decimal, sheet.delimiter, exact)
         self.left_out: list[str] = []
         self.with_gaps: set[int] = set()
         self._watched: list[int] = []

@@ -30,13 +30,15 @@ class Dataset(Source):
         features: Sequence[str] | None,
         weights: str | None,
         decimal: str | None,
+        exact: bool = False,
     ) -> None:
         self.target = sheet.names[sheet.index(target)]
         if not any(cell.strip() for row in sheet.first.rows for cell in row):
             raise NotEnoughDataError("the file has no rows below its header")
         self.weighted = weights is not None
         others = [target] if weights is None else [target, weights]
-        self.columns = Columns(sheet, features, others, decimal)
+        self.columns = Columns(sheet, features, others, decimal, exact)
+        self._exact = exact
         self.names = self.columns.names
         self.width, self.rereadable = len(self.columns.names), sheet.rereadable
         self.with_gaps = self.of_totals = self.weightless = Skipped()
@@ -76,7 +78,7 @@ class Dataset(Source):
     def blocks(self) -> Iterator[Block]:
         """Yield the same rows for the kernels."""
         for part in self.parts():
-            yield from Samples(*part).blocks()
+            yield from Samples(*part, None, self._exact).blocks()
 
     def read(self) -> Part:
         """Return all the complete rows at once."""

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Any
 
 from ..data.cells import is_finite
 from ..errors import OptionError
@@ -57,13 +59,14 @@ def _marks(cell: str) -> list[str]:
 class Numerals:
     """One file's way of writing numbers: as stated, or as its unambiguous cells show."""
 
-    def __init__(self, decimal: str | None, delimiter: str) -> None:
+    def __init__(self, decimal: str | None, delimiter: str, exact: bool) -> None:
         if decimal not in (None, ".", ","):
             raise OptionError(f"decimal is {decimal!r}; it must be '.' or ','")
         self.mark = decimal
         self._evidence = ""  # the cell that showed the mark
         self._groups = decimal is not None  # whether the other mark is known to part thousands
         self._delimiter = delimiter
+        self._real: Any = Decimal if exact else float
 
     def learn(self, columns: Iterable[Sequence[str]]) -> None:
         """Look for cells that only one decimal mark can explain, such as 0,5 or 1,234.5."""
@@ -111,10 +114,10 @@ class Numerals:
             return None
         if "," in text:
             cells = [cell.replace(",", ".") for cell in cells]
-        for kind in (int, float):
+        for kind in (int, self._real):
             try:
                 values: list[float] = list(map(kind, cells))
-            except ValueError:
+            except (ValueError, ArithmeticError):
                 continue
             return values if is_finite(sum(values)) else None
         return None
@@ -138,4 +141,4 @@ class Numerals:
         except ValueError:
             if not is_finite(float(text)):
                 raise BadCell(index, "is too large for a float") from None
-            return float(text)
+            return self._real(text)  # type: ignore[no-any-return]

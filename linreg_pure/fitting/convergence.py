@@ -1,35 +1,33 @@
 """Running gradient descent for a model, and refusing a run that did not converge."""
 
-from ..arithmetic.integers import quotient, root
+from ..arithmetic.integers import quotient
 from ..errors import ConvergenceError
 from ..solvers.gradient_descent import gradient_descent
 from . import Fit, Outcome
-from .equations import Equations
 from .options import DEFAULT_TOL
+from .standardising import Standardised
 from .sums import centre_of
 
 
-def constant_columns(equations: Equations) -> "list[int]":
+def constant_columns(equations: Standardised) -> "list[int]":
     """Return the columns that vary by no more than their rounding."""
-    problem = equations.problem()
+    problem = equations.problem
     return [j for j, row in enumerate(problem.xtx) if problem.is_dependent(j, row[j], {})]
 
 
-def converge(fit: Fit, constant: "list[int]") -> Outcome:
+def converge(fit: Fit, equations: Standardised, constant: "list[int]") -> Outcome:
     """Descend with the `constant` columns held at 0, or raise ConvergenceError."""
-    equations, options, terms = fit.derived(Equations), fit.options, fit.design.terms
+    options, terms = fit.options, fit.design.terms
     rate, tol, centre = options.learning_rate, options.tol, []
     if not fit.design.is_linear and options.fit_intercept and not (rate or options.ridge):
         # Far from zero, x, x² and x³ are so alike that descent would crawl. Powers of x - x̄
-        # describe the same curves and are not.
+        # describe the same curves and are not. But if x has two values, (x - x̄)² may be all but
+        # constant. Scaling by its sd would blow up what is left, so they are scaled by their size.
         centre = centre_of(fit)
-        equations = Equations(Fit(fit.design, fit.moments.about(terms, centre), options))
-        # If x has two values, (x - x̄)² may be all but constant. Scaling by its sd would blow up
-        # what is left, so the powers are scaled by their size.
-        for j in range(equations.p):
-            equations.scales[j] = root(equations.uncentred(j, j)) or 1
+        recentred = Fit(fit.design, fit.moments.about(terms, centre), options)
+        equations = Standardised(recentred, by_size=True)
 
-    problem = equations.problem()
+    problem = equations.problem
     for j in constant:  # standardised, its rounding would pass for data; this holds θⱼ at 0
         problem.xtx[j], problem.xty[j] = [0.0] * equations.p, 0.0
     mean_y = quotient(equations.totals[-1], equations.scales[-1]) if rate else 0.0

@@ -1,54 +1,108 @@
-"""The check on whether sums that were made in floats are good enough for the answer."""
+"""The minimum for sums that were made in floats, and the check on whether they are good enough."""
 
 import math
 
-from ..arithmetic.integers import quotient
-from ..runtime import dot
+from ..arithmetic.integers import quotient, split_all
+from ..matrix.core import multiply_vector, transpose
+from ..runtime import FULL_PYTHON, bit_length, dot, mul
+from ..solvers import direct_solver
+from .equations import diagonal_of
+from .standardising import Standardised
+from .sums import residual_squares
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..solvers.problem import Solution
-    from .equations import Equations
+    from ..arithmetic.ratio import Ratio
+    from . import Fit
+    from .line import Line
 
 # The promises: each standardised coefficient to 11 digits, and each standard error to 9.
 COEFFICIENT_TOLERANCE, STANDARD_ERROR_TOLERANCE = 1e-11, 1e-9
-# What standardising and eliminating in floats add to the noise, in its units of 2⁻⁵³.
-SOLVER_NOISE = 4
+# A prediction is promised to 1e-9 at 100 sds out in five columns. Evaluating it uses up a fifth.
+PREDICTION_TOLERANCE, PREDICTION_COLUMNS = 8e-12, 5
+# A float's rounding, with a hundredth to spare for the terms of second order.
+U = 1.01 * 2.0**-53
 
 
-def standardised_noise(equations: "Equations") -> "list[float]":
-    """Return each column's noise over its own square, capped so as to stay within a float."""
-    return [
-        quotient(min(equations.weight * each << equations.up, d * d << 64), d * d)
-        for each, d in zip(equations.moments.noise or [], equations.scales)
-    ]
+class Checked:
+    """The solver's answer in floats."""
+
+    def __init__(self, fit: "Fit") -> None:
+        self._fit, self._equations = fit, Standardised(fit)
+        self._solution = direct_solver(fit.options.solver)(self._equations.problem)
+        self.dropped = self._solution.dropped
+
+    def keeps_promises(self) -> bool:
+        """Say whether the answer is accurate enough, however the rounding has fallen.
+
+        Standardised sum (i, j) is off by at most u·eᵢ·eⱼ, where e = √noise + 2: of that 2, √2 is
+        explained in `moments/floats`, and the rest covers the two roundings here. Call those errors
+        E, the inverse C, and v = (θ, -1). They move θ by -CEv, C by -CEC, and the residual variance
+        by vᵀEv. So with B = e_y + Σ eₖ|θₖ| and Rⱼ = Σ eₖ|Cⱼₖ|,
+
+            θⱼ is off by at most u·Rⱼ·B,   the residual variance by u·B²,
+
+        and any zᵀCz by a share u·Σ eⱼRⱼ of itself. The solver has its own rounding. That moves θ by
+        C times the residual of the equations, which is measured. For C it adds 2p to each eᵢ·eⱼ,
+        since each entry takes p products and p subtractions of numbers no larger than 1.
+        """
+        equations, problem, theta = self._equations, self._equations.problem, self._solution.theta
+        residual = problem.yty - dot(theta, problem.xty)
+        if equations.penalty:
+            shrinkage = [quotient(equations.penalty, d * d) for d in equations.scales[:-1]]
+            residual -= dot([t * t for t in theta], shrinkage)
+        noises = equations.moments.noise or []
+        if residual <= 0 or any(noises[j] or equations.matrix[j][j] for j in self.dropped):
+            return False  # only exact sums can tell a true zero from a small number
+
+        *e, e_y = [  # capped so as to stay within a float
+            math.sqrt(quotient(min(equations.unit * noise, d * d << 64), d * d)) + 2
+            for noise, d in zip(noises, equations.scales)
+        ]
+        b, p = e_y + dot(e, list(map(abs, theta))), len(theta)
+        misses = [
+            _exact_sum(list(map(mul, row, theta)) + [-y])
+            for row, y in zip(problem.xtx, problem.xty)
+        ]
+        c = [list(map(abs, row)) for row in self._solution.inverse]
+        errors = multiply_vector(c, [U * b * ek + abs(miss) for ek, miss in zip(e, misses)])
+        # A standard error is the square root of a product, so it has half of each factor's error.
+        share = (
+            U * (dot(e, multiply_vector(c, e)) + 2 * p * sum(map(sum, c)) + b * b / residual) / 2
+        )
+        return bool(
+            all(d <= COEFFICIENT_TOLERANCE * max(1, abs(t)) for d, t in zip(errors, theta))
+            and sum(errors) <= PREDICTION_TOLERANCE * max(1, p / PREDICTION_COLUMNS)
+            and share <= STANDARD_ERROR_TOLERANCE
+        )
+
+    def line(self) -> "Line":
+        """Return the least-squares line."""
+        return self._equations.unstandardised(self._solution.theta)
+
+    def residual_squares(self) -> "Ratio":
+        """Return the least possible RSS. The error in the line counts only by its square."""
+        return residual_squares(self._fit, self.line())
+
+    def diagonal(self) -> "list[Ratio]":
+        """Return the diagonal of `inverse`."""
+        return diagonal_of(*self.inverse())
+
+    def inverse(self) -> "tuple[list[list[int]], Ratio]":
+        """Return (XᵀX)⁻¹, with the constant first, as integers and their common factor."""
+        c, scales, whole = self._solution.inverse, self._equations.scales[:-1], 2.0**80
+        top = bit_length(max(scales)) + 64
+        reciprocals = [(1 << top) // d for d in scales]
+        # Rounding leaves C slightly lopsided, which a large x̄ would magnify. Take (C + Cᵀ)/2.
+        rows = [
+            [int((x + y) * whole) * a * b for x, y, b in zip(row, column, reciprocals)]
+            for row, column, a in zip(c, transpose(c), reciprocals)
+        ]
+        return self._equations.inverse(rows, 2 * int(whole) << 2 * top)
 
 
-def keeps_promises(equations: "Equations", solution: "Solution", noise: "list[float]") -> bool:
-    """Say whether a solution in floats is accurate enough, however the rounding has fallen.
-
-    Standardised sum (i, j) is off by at most u·eᵢ·eⱼ, with u = 2⁻⁵³ and e² the noise. Call those
-    errors E, the inverse C, and v = (θ, -1). To first order they move θ by -CEv, C by -CEC, and
-    the residual variance by vᵀEv. So with B = e_y + Σ eₖ|θₖ| and Rⱼ = Σ eₖ|Cⱼₖ|,
-
-        θⱼ is off by at most u·Rⱼ·B,   Cⱼⱼ by u·Rⱼ²,   and the residual variance by u·B².
-    """
-    u, theta, scales = 2.0**-53, solution.theta, equations.scales
-    *xty, yty = [quotient(value, d * scales[-1]) for value, d in zip(equations.matrix[-1], scales)]
-    residual = yty - dot(theta, xty)
-    if equations.penalty:
-        shrinkage = [quotient(equations.penalty, d * d) for d in equations.scales[:-1]]
-        residual -= dot([t * t for t in theta], shrinkage)
-    if solution.dropped or residual <= 0:
-        return False  # only exact sums can tell a true zero from a small number
-
-    *e, e_y = [math.sqrt(each + SOLVER_NOISE) for each in noise]
-    b = e_y + dot(e, [abs(t) for t in theta])
-    for j, row in enumerate(solution.inverse):
-        r = dot(e, [abs(c) for c in row])
-        if u * r * b > COEFFICIENT_TOLERANCE * max(1, abs(theta[j])):
-            return False
-        # A standard error is the square root of the other two's product, so it has half the error.
-        if u * (r * r / row[j] + b * b / residual) / 2 > STANDARD_ERROR_TOLERANCE:
-            return False
-    return True
+def _exact_sum(values: "list[float]") -> float:
+    if FULL_PYTHON:
+        return math.fsum(values)
+    integers, shift = split_all(values)  # a board may be adding rows to a model from elsewhere
+    return quotient(sum(integers), 1 << shift)

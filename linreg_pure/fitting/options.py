@@ -71,3 +71,17 @@ class Options:
                 f"the model would have {terms} columns, and the limit is {MAX_TERMS}. If X has one"
                 + " row per feature, transpose it; if it is truly so wide, use numpy"
             )
+
+
+_latest: "list[tuple[list[Any], Options]]" = []
+
+
+def checked(given: "dict[str, Any]") -> Options:
+    """Return Options(given). A stream gives the same ones with each row, so the last are kept."""
+    values = [given[name] for name in NAMES]
+    for known, options in _latest:
+        if list(map(id, known)) == list(map(id, values)):
+            return options
+    options = Options(given)
+    _latest[:] = [(values, options)]
+    return options

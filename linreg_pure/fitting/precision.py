@@ -1,29 +1,29 @@
-"""From rows to a `Fit`. The one decision about precision is made here.
+"""From rows to a solved `Fit`. Every decision about precision is made here.
 
 Sums are made in floats first. If their rounding could show in the answer, the rows are read
-again in integers, and the same solver runs on `Fixed` numbers.
+again in integers, and the answer is then the true one, correctly rounded.
 """
 
 from ..errors import NotEnoughDataError, PrecisionError
 from ..moments.exact import exact_moments
 from ..runtime import FULL_PYTHON
-from ..solvers import direct_solver
 from . import Fit, Outcome
-from .equations import Equations
-from .refinement import nearest_line, solve_in_fixed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..data.samples import Source
     from ..design import Design
-    from ..solvers.problem import Solution
+    from .float_check import Checked
+    from .one_term import OneTerm
     from .options import Options
+    from .refinement import Refined
 
-# A fit this small takes about a millisecond at most either way, so it is always exact. People
-# check small fits by hand, and expect y = 2x + 1 to give 2.0 and 1.0.
+    # Each has `dropped`, `line()`, `residual_squares()`, `inverse()` and `diagonal()`.
+    Minimum = Checked | OneTerm | Refined
+
+# A fit this small is as quick in integers as in floats, so it is always exact. People check small
+# fits by hand, and expect y = 2x + 1 to give 2.0 and 1.0.
 SMALL_ROWS, SMALL_FEATURES = 64, 8
-# In a table wider than this the products take most of the time, so a hasty pass saves little.
-HASTY_FEATURES = 20
 
 
 def fit_source(data: "Source", design: "Design", options: "Options") -> Fit:
@@ -32,75 +32,62 @@ def fit_source(data: "Source", design: "Design", options: "Options") -> Fit:
         _require_rows(data.rows, design, options)
     # Powers are never rounded, and a microcontroller's floats are too short to be worth trying.
     exact = options.exact or not design.is_linear or not FULL_PYTHON
-    fit = None
     if data.rereadable and not exact and not _is_small(data.rows, data.width):
-        fit = _fit_in_floats(data, design, options, hasty=data.width <= HASTY_FEATURES)
-    if fit is None:
-        moments = exact_moments(data.blocks(), design)
-        if moments is None:
-            raise NotEnoughDataError("there are no rows to fit; rows of zero weight do not count")
-        fit = Fit(design, moments, options)
+        from ..moments.floats import float_moments
+
+        moments = float_moments(data.blocks())
+        if moments and not _is_small(moments.count, data.width):
+            try:
+                return _solved(Fit(design, moments, options))
+            except PrecisionError:
+                pass
+    moments = exact_moments(data.blocks(), design)
+    if moments is None:
+        raise NotEnoughDataError("there are no rows to fit; rows of zero weight do not count")
+    return _solved(Fit(design, moments, options))
+
+
+def _solved(fit: Fit) -> Fit:
     fit.outcome()
     return fit
 
 
-def _fit_in_floats(
-    data: "Source", design: "Design", options: "Options", hasty: bool
-) -> "Fit | None":
-    from ..moments.floats import CAREFUL_NOISE, float_moments
-    from .float_check import keeps_promises
-
-    moments = float_moments(data.blocks(), hasty)
-    if moments is None or _is_small(moments.count, data.width):
-        return None
-    fit = Fit(design, moments, options)
-    try:
-        fit.outcome()
-    except PrecisionError:
-        noise = [CAREFUL_NOISE] * (data.width + 1)
-        if hasty and keeps_promises(fit.derived(Equations), fit.derived(least_squares), noise):
-            return _fit_in_floats(data, design, options, hasty=False)  # only haste was at fault
-        return None
-    return fit
-
-
-def least_squares(fit: Fit) -> "Solution":
+def minimum(fit: Fit) -> "Minimum":
     """Solve the normal equations, in the arithmetic that their sums call for."""
-    equations = fit.derived(Equations)
     if fit.moments.noise:
-        return direct_solver(fit.options.solver)(equations.problem())
-    return solve_in_fixed(equations, fit.options.solver)
+        from .float_check import Checked
+
+        return Checked(fit)
+    if len(fit.design.terms) == 1:
+        from .one_term import OneTerm
+
+        return OneTerm(fit)
+    from .refinement import Refined
+
+    return Refined(fit)
 
 
 def solve(fit: Fit) -> Outcome:
     """Run the fit's solver, or raise PrecisionError if its sums are too coarse for the answer."""
     _require_rows(fit.moments.count, fit.design, fit.options)
-    equations = fit.derived(Equations)
-    if fit.moments.noise:  # whichever solver is to run, sums made in floats must pass the check
-        _require_precision(fit, equations)
-    if fit.options.descends:
-        from .convergence import constant_columns, converge
-
-        constant = constant_columns(equations)
-        _require_columns(constant, fit)
-        return converge(fit, constant)
-
-    solution = fit.derived(least_squares)
-    _require_columns(solution.dropped, fit)
-    if fit.moments.noise:
-        return Outcome(equations.unstandardised(solution.theta), [])
-    return Outcome(nearest_line(equations, solution), solution.dropped)
-
-
-def _require_precision(fit: Fit, equations: Equations) -> None:
-    from .float_check import keeps_promises, standardised_noise
-
-    solution = fit.derived(least_squares)
-    if fit.options.exact or not keeps_promises(equations, solution, standardised_noise(equations)):
+    # Whichever solver is to run, sums made in floats must pass the check.
+    if fit.moments.noise and (fit.options.exact or not fit.derived(minimum).keeps_promises()):  # type: ignore[union-attr]
         raise PrecisionError(
             "some of these rows were summed in floats by fit(), and those sums are too coarse"
             + " for this result. Fit those rows again with exact=True, or with partial_fit"
         )
+    if fit.options.descends:
+        from .convergence import constant_columns, converge
+        from .standardising import Standardised
+
+        equations = Standardised(fit)
+        constant = constant_columns(equations)
+        _require_columns(constant, fit)
+        return converge(fit, equations, constant)
+
+    least = fit.derived(minimum)
+    _require_columns(least.dropped, fit)
+    return Outcome(least.line(), least.dropped)
 
 
 def _is_small(rows: "int | None", features: int) -> bool:
@@ -120,7 +107,6 @@ def _require_rows(rows: int, design: "Design", options: "Options") -> None:
 
 def _require_columns(dropped: "list[int]", fit: Fit) -> None:
     if len(dropped) == len(fit.design.terms):
-        features = fit.design.column_names()
-        subject = features[0] if len(features) == 1 else "each of " + ", ".join(features)
-        fault = "constant" if fit.options.fit_intercept else "always zero"
-        raise NotEnoughDataError(f"{subject} is {fault}, so there is no slope to fit")
+        from .no_slope import no_slope
+
+        raise no_slope(fit)

@@ -4,8 +4,9 @@ import math
 
 from ..arithmetic.integers import quotient
 from ..arithmetic.ratio import Ratio
+from ..data.cells import Rationals
 from ..errors import OutOfRangeError
-from ..moments.exact import integer_terms
+from ..moments.exact import common_unit, integer_terms
 from ..runtime import DOT_CHECKS_LENGTHS, FLOAT_BITS, MAX_EXPONENT, dot, mul
 from .sums import centre_of, total_squares, total_weight
 
@@ -17,8 +18,10 @@ if TYPE_CHECKING:
     from ..runtime import Column
     from . import Fit
 
-# Terms may be this many times the size of their sum: a quarter of a float's digits then cancel.
-CANCELLATION = 1 << FLOAT_BITS // 4
+# Terms may be this many times the size of their sum: a fifth of a float's digits then cancel.
+CANCELLATION = 2 << FLOAT_BITS // 5
+# The promise about predictions covers rows this many sds from the means.
+FARTHEST = 100
 # Products of a few numbers between this and its reciprocal stay within a float's range.
 HUGE = math.ldexp(1.0, MAX_EXPONENT // 4)
 PLAIN_ROWS = {list, tuple}
@@ -61,19 +64,20 @@ class Evaluator:
         """Return the values, given a column for each term after the constant."""
         raise NotImplementedError
 
-    def _of_integers(self, rows: "list[Column]", shift: int) -> "list[float]":
-        """Return the values, given each row's constant and terms as integers over 2^shift."""
+    def _of_integers(self, rows: "list[Column]", over: int) -> "list[float]":
+        """Return the values, given each row's constant and terms as integers over `over`."""
         raise NotImplementedError
 
     def of_features(self, X: "Features") -> "list[float]":
         """Return the value for each row."""
         values = []
         for block in X.blocks():
-            values += self._in_floats(block.columns) or self._in_integers(block)
+            values += self._in_floats(block) or self._in_integers(block)
         return values
 
-    def _in_floats(self, columns: "list[Column]") -> "list[float] | None":
-        if self._centre is None:
+    def _in_floats(self, block: "Block") -> "list[float] | None":
+        columns = block.columns
+        if self._centre is None or Rationals in map(type, columns):
             return None
         try:
             t = [
@@ -86,35 +90,43 @@ class Evaluator:
 
     def _in_integers(self, block: "Block") -> "list[float]":
         terms = integer_terms(block, self._design)
-        shift = max([term.shift for term in terms])
-        lifted = [[value << (shift - term.shift) for value in term.values] for term in terms]
-        return self._of_integers(list(zip([1 << shift] * len(lifted[0]), *lifted)), shift)
+        shift, divisor = common_unit(terms)
+        factors = [divisor // term.divisor << shift - term.shift for term in terms]
+        lifted = [[value * factor for value in t.values] for t, factor in zip(terms, factors)]
+        over = divisor << shift
+        return self._of_integers(list(zip([over] * len(lifted[0]), *lifted)), over)
 
 
 class Predictor(Evaluator):
     """The fitted line."""
 
     def __init__(self, fit: "Fit") -> None:
-        self._line = fit.outcome().line
-        super().__init__(fit, from_zero=True, from_centre=True)
+        self._exact, self._line = fit.options.exact, fit.outcome().line
+        super().__init__(fit, from_zero=True, from_centre=fit.options.fit_intercept)
         # Whether `coef_` and `intercept_` are all that it takes.
         self.is_plain = fit.design.is_linear and self._centre is not None and not any(self._centre)
 
     def _rounds_well(self, fit: "Fit", centre: "list[float]", sizes: "list[float]") -> bool:
         self._level, *slopes = self._line.about(fit.design.terms, centre).rounded()
         self._slopes = tuple(slopes)
-        sd_y = tame_root(total_squares(fit) / total_weight(fit))
-        return bool(dot([abs(b) for b in slopes], sizes[1:]) <= CANCELLATION * sd_y)
+        # A term is rounded once for each of its factors.
+        self._weights = [abs(b) * len(term) for b, term in zip(slopes, fit.design.terms)]
+        self._most = CANCELLATION * tame_root(total_squares(fit) / total_weight(fit))
+        return bool(dot(self._weights, sizes[1:]) <= self._most)
 
-    def _of_floats(self, terms: "list[Column]") -> "list[float]":
+    def _of_floats(self, terms: "list[Column]") -> "list[float] | None":
         level, slopes = self._level, self._slopes
+        if not self._design.is_linear:  # a power far outgrows its usual size
+            sizes = [max(map(abs, term)) for term in terms]
+            if dot(self._weights, sizes) > FARTHEST * self._most:
+                return None
         if len(terms) == 1:
             slope = slopes[0]
             return [level + t * slope for t in terms[0]]
         return [level + dot(row, slopes) for row in zip(*terms)]
 
-    def _of_integers(self, rows: "list[Column]", shift: int) -> "list[float]":
-        numerators, denominator = self._line.numerators, self._line.denominator << shift
+    def _of_integers(self, rows: "list[Column]", over: int) -> "list[float]":
+        numerators, denominator = self._line.numerators, self._line.denominator * over
         return [quotient(dot(row, numerators), denominator) for row in rows]
 
     def of_plain_rows(self, X: "Any") -> "list[float] | None":
@@ -124,7 +136,7 @@ class Predictor(Evaluator):
         """
         if not (self.is_plain and self._design.ordered and type(X) is list):
             return None
-        if not set(map(type, X)) <= PLAIN_ROWS:
+        if self._exact or not set(map(type, X)) <= PLAIN_ROWS:  # a Fraction would be rounded
             return None
         level, slopes = self._level, self._slopes
         try:

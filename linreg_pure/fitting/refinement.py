@@ -1,84 +1,189 @@
-"""From a very good solution to the correctly rounded one, by iterative refinement.
+"""The correctly rounded solution of exact normal equations Aθ = b, by iterative refinement.
 
-The residual r = Xᵀy - XᵀXθ can be computed exactly, and adding (XᵀX)⁻¹r to θ then removes all
-but a sliver of its error, even though that inverse is only approximate.
+The residual r = b - Aθ can be computed exactly, and adding A⁻¹r to θ then removes all but a
+sliver of its error, even though that inverse is only approximate.
 """
 
-from ..arithmetic.integers import quotient, split_all
-from ..errors import OutOfRangeError
+from ..arithmetic.integers import quotient, split, split_all, twos_in
+from ..arithmetic.ratio import Ratio
+from ..errors import OutOfRangeError, PrecisionError
 from ..matrix.core import multiply_vector
-from ..runtime import INFINITY, dot
-from ..solvers import direct_solver
+from ..matrix.symmetric import Inverse
+from ..moments import mirrored
+from ..runtime import FLOAT_BITS, MAX_EXPONENT, bit_length, dot
 from .line import Line
+from .sums import ROUNDING_SHIFT, rounding_products
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ..solvers.problem import Solution
-    from .equations import Equations
+    from . import Fit
 
-# Refinement stops at a relative error of 2⁻⁴⁴⁰⁰, less than the square of the smallest ratio of
-# two floats. A value that still cannot be told from a tie or from zero is taken to be just that.
+# The inverse is first tried with this many bits, which is five of CPython's digits.
+FIRST_BITS = 150
+# It is kept if this many bits survive the ill-conditioning. Adding up to 500² roundings costs
+# fewer than GUARD_BITS of those, and a pivot below that is a zero that has been rounded.
+SOUND_BITS, GUARD_BITS = 90, 24
+# A relative error of 2 to minus this power cannot show in a float.
+NEGLIGIBLE_BITS = 64
+# A value this many bits from a tie or from zero is taken to be one, even if that is not proved.
 LAST_BIT = 4400
+# Where the next float after the largest would be.
+BEYOND = 1 << MAX_EXPONENT
 
 
-def solve_in_fixed(equations: "Equations", solver: str) -> "Solution":
-    """Run a direct solver on exact sums, with as many bits as it turns out to need."""
-    bits = equations.bits()
-    while True:
-        solution = direct_solver(solver)(equations.problem(bits))
-        # Ill-conditioning can compound from column to column, until a pivot is lost in the last
-        # bits and its column is dropped unjustly. A large inverse for the rest gives that away.
-        largest = max([row[j].raw for j, row in enumerate(solution.inverse)])
-        if not solution.dropped or largest >> bits < 1 << bits // 8:
-            return solution
-        bits *= 2
+class Refined:
+    """The minimum for exact sums. Here the constant is a column like the rest, if there is one."""
+
+    def __init__(self, fit: "Fit") -> None:
+        moments = fit.moments.reduced()
+        ridge, up = split(fit.options.ridge)
+        self._first = first = 0 if fit.options.fit_intercept else 1
+        self._sums, self._over = moments.sums, moments.over() << up
+        self._rows = rows = [[value << up for value in row[first:]] for row in self._sums[first:]]
+        for j in range(1 - first, len(rows) - 1):  # ridge spares the intercept
+            rows[j][j] += ridge * moments.over()
+        *self._b, self._yy = rows.pop()
+        for row in rows:
+            row.pop()
+        # Dividing row and column j by 2^halves[j] brings every entry to 1 or below.
+        self._halves = [(bit_length(row[j]) + 1) // 2 for j, row in enumerate(rows)]
+
+        # A column that carries no rounding may differ from the others in its very last digit.
+        self._bits = FIRST_BITS
+        for term, row, j in zip(fit.design.terms, self._sums[1:], range(1, len(self._sums))):
+            if all(moments.whole[x] for x in term):
+                length = bit_length(row[j]) - twos_in([row[j], row[0], self._sums[0][0]])
+                self._bits = max(self._bits, FIRST_BITS + length)
+        while True:
+            try:
+                self._invert(fit)
+                break
+            except PrecisionError:
+                self._bits *= 2
+        self.dropped = [j + first - 1 for j, d in enumerate(self._inverse.pivots) if not d]
+
+    def _invert(self, fit: "Fit") -> None:
+        bits, halves, first = self._bits, self._halves, self._first
+        rounding: list[tuple[int, int, int]] = []
+        shares: list[int] = []  # what each column adds to the trace of the inverse
+
+        def is_dependent(leftover: int, v: "list[int]") -> bool:
+            """Compare what a column leaves over with what rounding, combined as v is, would."""
+            size, leftover = dot(v, v), leftover << 2 * bits
+            noise = size << GUARD_BITS
+            if leftover >> bits < size >> ROUNDING_SHIFT - FLOAT_BITS // 2:  # else it is far above
+                if not rounding:
+                    for i, j, product in rounding_products(fit, self._sums):
+                        i, j = i + 1 - first, j + 1 - first
+                        rounding.append((i, j, product << bits >> halves[i] + halves[j]))
+                parts = [r * v[i] * v[j] for i, j, r in rounding if max(i, j) < len(v)]
+                noise += sum(parts) >> ROUNDING_SHIFT
+            if leftover <= noise and not fit.options.ridge:  # ridge tells any columns apart
+                return True
+            if leftover <= size << SOUND_BITS:
+                raise PrecisionError
+            shares.append((size << bits) // leftover + 1)
+            return False
+
+        lower = [
+            [value << bits >> a + b for value, b in zip(row[: i + 1], halves)]
+            for i, (row, a) in enumerate(zip(self._rows, halves))
+        ]
+        self._inverse = Inverse(lower, bits, is_dependent)
+        # The true inverse stretches no vector by more than its trace, or by twice the trace of
+        # this one. A vector is at most n times as long as its largest entry.
+        self._stretch = bit_length(2 * len(lower) * sum(shares))
+
+    def _steps(self) -> "Iterator[tuple[list[int], int, list[int], int]]":
+        """Yield ever better θ: its numerators, their shift, their residual, and a size s.
+
+        No entry of the scaled residual reaches 2ˢ, so numerator j is off by less than
+        2^(s + stretch - halves[j]).
+        """
+        bits, halves, inverse = self._bits, self._halves, self._inverse
+        theta, shift, residual, top = [0] * len(halves), 0, self._b, max(halves)
+        while True:
+            kept = [d and r for r, d in zip(residual, inverse.pivots)]
+            size = max([bit_length(r) - h if r else -LAST_BIT - top for r, h in zip(kept, halves)])
+            yield theta, shift, residual, size
+            gain = max(bits + top - size, 0)  # enough to hold the correction's leading bits
+            scaled = [r << gain >> top + h for r, h in zip(kept, halves)]
+            step = [c << top - h for c, h in zip(inverse.times(scaled), halves)]
+            theta, shift = [(t << gain) + c for t, c in zip(theta, step)], shift + gain
+            moved = multiply_vector(self._rows, step)
+            residual = [(r << gain) - m for r, m in zip(residual, moved)]
+
+    def _gap(self) -> int:
+        """Return a g for which every result is a fraction whose denominator is below 2ᵍ.
+
+        By Cramer's rule that is the determinant, which is at most the product of the diagonal.
+        """
+        rows = enumerate(zip(self._rows, self._b))
+        return min(
+            sum([bit_length(a[j]) - twos_in(a + [b]) for j, (a, b) in rows if a[j]]), LAST_BIT
+        )
+
+    def line(self) -> Line:
+        """Return a line whose coefficients round to the same floats as the true solution's."""
+        weight, total, gap = self._sums[0][0], self._sums[0][-1], 0
+        # Terms may cancel in a prediction, so each must be good to a sliver of y's spread too.
+        spread = bit_length((weight * self._sums[-1][-1] - total * total) // weight) // 2
+        steps = self._steps()
+        next(steps)
+        while True:
+            theta, shift, _, size = next(steps)
+            reach, d, settled = size + self._stretch, 1 << shift, []
+            if reach - shift > spread - NEGLIGIBLE_BITS:
+                continue
+            for j, (n, h) in enumerate(zip(theta, self._halves)):
+                bound = 1 << max(reach - h, 0) if self._inverse.pivots[j] else 0
+                low, high = _nearest(n - bound, d), _nearest(n + bound, d)
+                if low != high:
+                    # The interval holds zero, or the tie m/2ᵏ between two floats. If it is too
+                    # narrow for any other result, that is the answer, and a tie rounds to even.
+                    gap, m, k = gap or self._gap(), 0, 0
+                    if bound < abs(n):
+                        (a, b), k = split_all([low, high])
+                        m, k = a + b, k + 1
+                    if bound << gap + k + 1 >= d:
+                        break
+                    n = m << shift >> k
+                settled.append(n if abs(n) > bound else 0)
+            else:
+                return Line([0] * self._first + settled, d)
+
+    def residual_squares(self) -> Ratio:
+        """Return the least possible RSS. That of any θ exceeds it by rᵀA⁻¹r."""
+        gap, steps = self._gap(), self._steps()
+        while True:
+            theta, shift, r, size = next(steps)
+            squares = ((self._yy << shift) - dot(theta, self._b) << shift) - dot(theta, r)
+            if squares << gap < 1 << 2 * shift:
+                return Ratio(0)
+            if 2 * size + self._stretch + NEGLIGIBLE_BITS < bit_length(squares):
+                return Ratio(squares, self._over << 2 * shift)
+
+    def diagonal(self) -> "list[Ratio]":
+        """Return the diagonal of `inverse`."""
+        pairs = zip(self._inverse.lower(diagonal_only=True), self._halves)
+        entries = [Ratio(c * self._over, 1 << self._bits + 2 * h) for [c], h in pairs]
+        return [Ratio(0)] * self._first + entries
+
+    def inverse(self) -> "tuple[list[list[int]], Ratio]":
+        """Return (XᵀX)⁻¹, with the constant first, as integers and their common factor."""
+        top, pad = max(self._halves), [0] * self._first
+        ups = [top - h for h in self._halves]
+        scaled = mirrored(self._inverse.lower())
+        rows = [pad + [c << a + b for c, b in zip(row, ups)] for row, a in zip(scaled, ups)]
+        return [[0] * len(rows[0])] * self._first + rows, Ratio(
+            self._over, 1 << self._bits + 2 * top
+        )
 
 
-def refinements(equations: "Equations", solution: "Solution") -> "Iterator[tuple[Line, list[int]]]":
-    """Yield ever better lines, each with a bound on the error of each numerator."""
-    inverse, gain = equations.inverse(solution.inverse)
-    xtx = [row[:-1] for row in equations.matrix[:-1]]
-    xty, scales = equations.matrix[-1][:-1], equations.scales
-    slopes, shift = multiply_vector(inverse, xty), gain
-    while True:
-        residual = [(b << shift) - a for a, b in zip(multiply_vector(xtx, slopes), xty)]
-        correction = multiply_vector(inverse, residual)
-        # The correction all but equals the error, so in standard units twice its size is a bound.
-        error = 2 * max([abs(c) * d for c, d in zip(correction, scales)])
-        bounds = [-(-error // d >> gain) for d in scales[:-1]]
-        for j in solution.dropped:
-            bounds[j] = 0
-        intercept_bound = dot([abs(total) for total in equations.totals[:-1]], bounds)
-        line = equations.line(slopes, shift)
-        yield line, [intercept_bound] + [equations.weight * bound for bound in bounds]
-        if error << LAST_BIT <= scales[-1] << (shift + gain):
-            return
-        slopes, shift = [(b << gain) + c for b, c in zip(slopes, correction)], shift + gain
-
-
-def nearest_line(equations: "Equations", solution: "Solution") -> Line:
-    """Return a line whose coefficients round to the same floats as the true solution's."""
-    for line, bounds in refinements(equations, solution):
-        d, pairs = line.denominator, list(zip(line.numerators, bounds))
-        ends = [(_nearest(n - bound, d), _nearest(n + bound, d)) for n, bound in pairs]
-        if all(low == high for low, high in ends):
-            break
-    numerators = []
-    for (n, bound), (low, high) in zip(pairs, ends):
-        if abs(n) <= bound:
-            n = 0
-        elif low != high and abs(high - low) < INFINITY:
-            # A tie. Put it exactly halfway, and it will round to even
-            (a, b), shift = split_all([low, high])
-            n = (a + b) * d >> (shift + 1)
-        numerators.append(n)
-    return Line(numerators, d)
-
-
-def _nearest(n: int, d: int) -> float:
+def _nearest(n: int, d: int) -> "float":
     try:
         return quotient(n, d)
     except OutOfRangeError:  # a later, narrower interval may be back in range
-        return INFINITY if n > 0 else -INFINITY
+        return BEYOND if n > 0 else -BEYOND

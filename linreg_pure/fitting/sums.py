@@ -3,30 +3,51 @@
 from ..arithmetic.integers import quotient
 from ..arithmetic.ratio import Ratio
 from ..matrix.core import quadratic_form
-from ..runtime import EPSILON
+from ..runtime import EPSILON, FLOAT_BITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import Fit
     from .line import Line
 
+# A float in the data is trusted to this many epsilons: 1e-14, which allows for a few operations
+# on it, or for a spreadsheet's 15 digits. Any other number is trusted entirely.
+DATA_ROUNDING = 45
+# Shifting down by this multiplies by ε².
+ROUNDING_SHIFT = 2 * FLOAT_BITS - 2
+
 
 def total_weight(fit: "Fit") -> Ratio:
     """Return W = Σ w, which without weights is the number of rows."""
-    return Ratio(fit.moments.sums[0][0], 1 << fit.moments.exponent)
+    return Ratio(fit.moments.sums[0][0], fit.moments.over())
 
 
-def total_squares(fit: "Fit") -> Ratio:
-    """Return TSS = Σ w·(y - ȳ)², or without an intercept Σ w·y²."""
+def total_squares(fit: "Fit", j: int = -1) -> Ratio:
+    """Return TSS = Σ w·(y - ȳ)², or without an intercept Σ w·y²; or the same for column j."""
     sums = fit.moments.sums
-    weight, total = sums[0][0], sums[0][-1] if fit.options.fit_intercept else 0
-    return Ratio(max(weight * sums[-1][-1] - total * total, 0), weight << fit.moments.exponent)
+    weight, total = sums[0][0], sums[0][j] if fit.options.fit_intercept else 0
+    return Ratio(max(weight * sums[j][j] - total * total, 0), weight * fit.moments.over())
 
 
 def residual_squares(fit: "Fit", line: "Line") -> Ratio:
     """Return RSS = Σ w·(h - y)² = θᵀXᵀXθ - 2θᵀXᵀy + yᵀy."""
     squares = quadratic_form(fit.moments.sums, line.numerators + [-line.denominator])
-    return Ratio(max(squares, 0), line.denominator**2 << fit.moments.exponent)
+    return Ratio(max(squares, 0), line.denominator**2 * fit.moments.over())
+
+
+def rounding_products(fit: "Fit", sums: "list[list[int]]") -> "list[tuple[int, int, int]]":
+    """Return i, j and the sum of products of the data's rounding in those terms, over ε².
+
+    An error of δ·x in x is one of a·δ·xᵃ in xᵃ. So the errors in xᵃ and xᵇ have products that sum
+    to a·b·δ²·Σxᵃxᵇ, and those in different columns are unrelated.
+    """
+    sharing: dict[int, list[tuple[int, int]]] = {}  # for each column, its terms and powers
+    for i, term in enumerate([] if fit.options.ridge else fit.design.terms):
+        for x in set(term):
+            if not fit.moments.whole[x]:
+                sharing.setdefault(x, []).append((i, term.count(x) * DATA_ROUNDING))
+    groups = sharing.values()
+    return [(i, j, a * b * sums[i + 1][j + 1]) for g in groups for i, a in g for j, b in g]
 
 
 def centre_of(fit: "Fit") -> "list[float]":

@@ -11,6 +11,7 @@ from ..arithmetic.ratio import Ratio
 from ..data.samples import one_column, read_weights
 from ..design.recentring import Shift, on_both_sides
 from ..errors import InputError, NotEnoughDataError, OptionError, OutOfRangeError
+from ..fitting.precision import minimum
 from ..fitting.prediction import CANCELLATION, Evaluator, Predictor, tame_root
 from ..fitting.sums import total_weight
 from ..matrix.core import multiply_vector
@@ -58,16 +59,17 @@ class Leverage(Evaluator):
     """The leverage h of any row."""
 
     def __init__(self, fit: "Fit") -> None:
-        c, centred = fit.derived(Covariance), fit.options.fit_intercept
-        self._exact, self._over = c.inverse, c.over
+        centred = fit.options.fit_intercept
+        self._exact, self._factor = fit.derived(minimum).inverse()
         # Leverage is least at the means, or without an intercept at zero, where it vanishes.
         super().__init__(fit, from_zero=not centred, from_centre=centred)
 
     def _rounds_well(self, fit: "Fit", centre: "list[float]", sizes: "list[float]") -> bool:
         shift = Shift(fit.design.terms, centre)
-        rows, over = on_both_sides(shift.coefficients, self._exact), self._over << 2 * shift.gain
-        parts = dot([tame_root(Ratio(max(row[j], 0), over)) for j, row in enumerate(rows)], sizes)
-        self._floats = [[quotient(value, over) for value in row] for row in rows]
+        rows = on_both_sides(shift.coefficients, self._exact)
+        unit = self._factor / (1 << 2 * shift.gain)
+        parts = dot([tame_root(unit * max(row[j], 0)) for j, row in enumerate(rows)], sizes)
+        self._floats = [[quotient(value * unit.n, unit.d) for value in row] for row in rows]
         typical = len(rows) * tame_root(Ratio(1) / total_weight(fit))
         return bool(parts * parts <= CANCELLATION * typical * typical)
 
@@ -75,9 +77,9 @@ class Leverage(Evaluator):
         h = _quadratic_forms(self._floats, list(zip([1.0] * len(terms[0]), *terms)))
         return h if min(h) >= 0 else None
 
-    def _of_integers(self, rows: "list[Column]", shift: int) -> "list[float]":
-        over = self._over << 2 * shift
-        return [quotient(max(h, 0), over) for h in _quadratic_forms(self._exact, rows)]
+    def _of_integers(self, rows: "list[Column]", over: int) -> "list[float]":
+        unit = self._factor / (over * over)
+        return [float(unit * max(h, 0)) for h in _quadratic_forms(self._exact, rows)]
 
 
 def _quadratic_forms(matrix: "list[Any]", rows: "list[Column]") -> "list[Any]":

@@ -23,10 +23,12 @@ def adjusted_r_squared(rss: Ratio, tss: Ratio, df_model: int, df_resid: int) -> 
 
 def f_statistic(gain: Ratio, df_gain: int, rss: Ratio, df_resid: int) -> float:
     """Return the fall in RSS for each parameter added, in units of σ²."""
-    try:
-        return max(float(gain / df_gain / (rss / df_resid)), 0.0) if rss else INFINITY
-    except OutOfRangeError:
-        return INFINITY
+    return max(_or_infinity(gain / df_gain / (rss / df_resid)), 0.0) if rss else INFINITY
+
+
+def inflation(diagonal: Ratio, squares: Ratio) -> float:
+    """Return a term's VIF, 1/(1 - R²) on the other terms, which is (XᵀX)⁻¹ⱼⱼ times its own TSS."""
+    return _or_infinity(diagonal * squares) if diagonal else NAN
 
 
 def deviance(rss: Ratio, n: int, log_weight: int) -> float:
@@ -34,3 +36,10 @@ def deviance(rss: Ratio, n: int, log_weight: int) -> float:
     sigma = (rss / n).sqrt()
     unweighted = n * (math.log(2 * math.pi) + 1 + 2 * math.log(sigma)) if sigma else -INFINITY
     return unweighted - float(Ratio(log_weight, 1 << LOG_BITS))
+
+
+def _or_infinity(value: Ratio) -> float:
+    try:
+        return float(value)
+    except OutOfRangeError:
+        return INFINITY

@@ -7,7 +7,7 @@ from ..runtime import INFINITY, NAN
 from .covariance import Covariance
 from .distributions import f_tail, t_tails
 from .layout import as_html, as_text
-from .measures import adjusted_r_squared, deviance, f_statistic, r_squared
+from .measures import adjusted_r_squared, deviance, f_statistic, inflation, r_squared
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,8 @@ class Summary:
         self.level = float(level)
         self.centred = fit.options.fit_intercept  # whether R² is measured from ȳ, or from zero
         self.n, self.df_model, self.df_resid = fit.moments.count, c.df_model, c.df_resid
-        self.vif = list(c.vif)
+        places = range(1, len(fit.design.terms) + 1)
+        self.vif = [inflation(c.diagonal[j], total_squares(fit, j)) for j in places]
         self._test_estimates(fit, c, critical)
         self._measure_fit(fit, c)
 

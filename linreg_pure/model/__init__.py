@@ -7,7 +7,7 @@ from ..data.samples import Samples, Source
 from ..design import Design
 from ..errors import InputError, NotFittedError, OptionError
 from ..fitting import Fit
-from ..fitting.options import DEFAULT_TOL, NAMES, Options
+from ..fitting.options import DEFAULT_TOL, NAMES, Options, checked
 from ..moments.exact import exact_moments
 from ..runtime import tidy_heap
 
@@ -56,18 +56,18 @@ class LinearRegression:
 
     def fit(self, X: "Any", y: "Any" = None, sample_weight: "Any" = None) -> "LinearRegression":
         """Fit these rows, forgetting any earlier ones."""
-        data = X if isinstance(X, Source) else Samples(X, y, sample_weight)
+        options = checked(self.get_params())
+        data = X if isinstance(X, Source) else Samples(X, y, sample_weight, None, options.exact)
         tidy_heap()
         from ..fitting.precision import fit_source
 
-        options = Options(self.get_params())
         self._state = fit_source(data, _design(data, options), options)
         return self
 
     def partial_fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "LinearRegression":
         """Add these rows to those already seen. Nothing is solved until a result is read."""
-        options, fit = Options(self.get_params()), self._state
-        data = Samples(X, y, sample_weight, fit.design.names if fit else None)
+        options, fit = checked(self.get_params()), self._state
+        data = Samples(X, y, sample_weight, fit.design.names if fit else None, options.exact)
         if not data.rows:
             return self
         if fit:
@@ -87,7 +87,7 @@ class LinearRegression:
         """Return a new model, as if fitted on the rows of both."""
         if not isinstance(other, LinearRegression):
             raise InputError(f"merge needs another LinearRegression, not {type(other).__name__}")
-        options, theirs = Options(self.get_params()), Options(other.get_params())
+        options, theirs = checked(self.get_params()), checked(other.get_params())
         fits = [model._state for model in (self, other) if model._state]
         for name in NAMES:
             for found in [theirs] + [fit.options for fit in fits]:
@@ -108,7 +108,9 @@ class LinearRegression:
         """Return a prediction for each row. Named columns are matched by name."""
         fit = self.learned()
         predictor = fit.derived(_predictor)
-        return predictor.of_plain_rows(X) or predictor.of_features(fit.design.features(X))
+        return predictor.of_plain_rows(X) or predictor.of_features(
+            fit.design.features(X, fit.options.exact)
+        )
 
     def score(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> float:
         """Return the R² of the predictions for X."""
@@ -125,7 +127,7 @@ class LinearRegression:
         tidy_heap()
         from ..inference.intervals import intervals
 
-        return intervals(fit, fit.design.features(X), level, kind, sample_weight)
+        return intervals(fit, fit.design.features(X, fit.options.exact), level, kind, sample_weight)
 
     def summary(self, level: float = 0.95) -> "Summary":
         """Return the standard errors, tests and intervals, which print as a table."""

@@ -14,9 +14,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-FORMAT, VERSION = "linreg_pure", 1
+FORMAT, VERSION = "linreg_pure", 2
 # Far above the shift that the tiniest float needs at the highest degree.
 LARGEST_SHIFT = 100_000
+CHECKSUM_BASE, CHECKSUM_PRIME = 1_000_003, 10**18 + 3
 # The plain numbers may have been written, or read, by a runtime with 32-bit floats.
 PLAIN_TOLERANCE, PLAIN_FLOOR = max(1e-6, 8 * EPSILON), 1e-37
 
@@ -45,7 +46,7 @@ def from_json(text: "str | bytes") -> Fit:
 
 def to_document(fit: Fit) -> "dict[str, Any]":
     """Return the model as plain dicts and lists. Big integers are hexadecimal strings."""
-    moments, outcome = fit.moments, fit.solved
+    moments, outcome = fit.moments.reduced(), fit.solved
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -59,12 +60,28 @@ def to_document(fit: Fit) -> "dict[str, Any]":
             "count": moments.count,
             "sums": [_hex(row[: i + 1]) for i, row in enumerate(moments.sums)],
             "exponent": moments.exponent,
+            "divisor": hex(moments.divisor),
             "whole": moments.whole,
             "log_weight": hex(moments.log_weight),
             "noise": moments.noise and _hex(moments.noise),
         },
         "solution": outcome and _solution_document(outcome),
+        "checksum": _checksum(moments, outcome),
     }
+
+
+def _checksum(moments: Moments, outcome: "Outcome | None") -> str:
+    """Return the model's integers as the digits of one number, modulo a prime."""
+    parts = [[moments.count, moments.exponent, moments.divisor, moments.log_weight]]
+    parts += [row[: i + 1] for i, row in enumerate(moments.sums)]
+    parts += [list(map(int, moments.whole)), moments.noise or []]
+    if outcome:
+        parts += [outcome.line.numerators, [outcome.line.denominator], outcome.dropped]
+    total = 0
+    for part in parts:
+        for n in part:
+            total = (total * CHECKSUM_BASE + n) % CHECKSUM_PRIME
+    return hex(total)
 
 
 def _solution_document(outcome: Outcome) -> "dict[str, Any]":
@@ -88,7 +105,11 @@ def from_document(document: "Any") -> Fit:
             + " upgrade linreg_pure"
         )
     try:
-        _require(version == VERSION, "version")
+        _require(version in (1, VERSION), "version")
+        if version == 1:
+            from .version1 import require_consistent, upgraded
+
+            document = upgraded(document)
         options, names = Options(document["options"]), document["feature_names"]
         moments = _read_moments(document["moments"], options.degree)
         if names is not None:
@@ -99,6 +120,10 @@ def from_document(document: "Any") -> Fit:
         fit = Fit(design, moments, options)
         if document["solution"] is not None:
             fit.solved = _read_solution(document, fit)
+        if version == 1:
+            require_consistent(fit)
+        else:
+            _require(document["checksum"] == _checksum(moments, fit.solved), "the sums or solution")
     except KeyError as error:
         raise ModelFileError(f"the saved model is damaged: it lacks {error}")
     except (TypeError, ValueError, IndexError, OverflowError) as error:
@@ -118,7 +143,9 @@ def _read_moments(saved: "Any", degree: int) -> Moments:
     _require([len(row) for row in lower] == list(range(1, size + 1)), "sums")
     _require(lower[0][0] > 0 and min([row[-1] for row in lower]) >= 0, "sums")
     _require(noise is None or len(noise) == size - 1 and min(noise) >= 0, "noise")
-    return Moments(count, mirrored(lower), exponent, whole, int(saved["log_weight"], 16), noise)
+    log_weight, divisor = _unhex([saved["log_weight"], saved["divisor"]])
+    _require(divisor > 0, "divisor")
+    return Moments(count, mirrored(lower), exponent, whole, log_weight, noise, divisor)
 
 
 def _read_solution(document: "Any", fit: Fit) -> Outcome:

@@ -2,9 +2,10 @@
 
 import math
 
-from ..arithmetic.integers import split_all
-from ..runtime import FLOAT_BITS, MAX_EXPONENT, bit_length, mul, truncate
-from . import LOG_BITS, Moments, mirrored
+from ..arithmetic.integers import scaled
+from ..data.cells import Rationals
+from ..runtime import bit_length, dot, mul, truncate
+from . import LOG_BITS, MOST_FACTORS, Moments, common_divisor, mirrored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,71 +15,88 @@ if TYPE_CHECKING:
     from ..design import Design
     from ..runtime import Column
 
+# Integers longer than this suggest that a few cells of an extreme size are lengthening the rest.
+LONG_BITS = 200
+
 
 class IntegerColumn:
-    """A column of numbers, each being values[i] / 2^shift with |values[i]| < 2^bits."""
+    """A column of numbers, each values[i] / (divisor·2^shift), with |values[i]| < 2^bits."""
 
-    def __init__(self, values: "Column", shift: int, bits: int) -> None:
+    def __init__(self, values: "Column", shift: int, bits: int, divisor: int = 1) -> None:
         self.values = values
         self.shift = shift
         self.bits = bits
+        self.divisor = divisor
 
     def __mul__(self, other: "IntegerColumn") -> "IntegerColumn":
-        values = list(map(mul, self.values, other.values))
-        return IntegerColumn(values, self.shift + other.shift, self.bits + other.bits)
+        values, divisor = list(map(mul, self.values, other.values)), self.divisor * other.divisor
+        return IntegerColumn(values, self.shift + other.shift, self.bits + other.bits, divisor)
 
 
 def to_integers(cells: "Column", whole: bool) -> IntegerColumn:
-    """Return the column as integers over one power of two."""
-    low, high = min(cells), max(cells)
-    largest = max(-low, high)
-    if whole:
-        return IntegerColumn(cells, 0, bit_length(int(largest)))
-    if 0 < largest < 1 << FLOAT_BITS:  # so any int among the cells is also a float
-        smallest = low if low > 0 else min(filter(None, map(abs, cells)))
-        shift = FLOAT_BITS - math.frexp(smallest)[1]  # where the smallest cell's last bit is
-        bits = shift + math.frexp(largest)[1]
-        if max(shift, bits) < MAX_EXPONENT:
-            scale = math.ldexp(1.0, shift)  # multiplying by a power of two is exact
-            return IntegerColumn([truncate(cell * scale) for cell in cells], shift, bits)
-    values, shift = split_all(list(cells))
-    return IntegerColumn(values, shift, bit_length(max(map(abs, values))))
+    """Return the column as integers over one denominator."""
+    divisor = 1
+    if type(cells) is Rationals:
+        ratios = [cell.as_integer_ratio() for cell in cells]
+        for d in {d for _, d in ratios}:
+            divisor = common_divisor(divisor, d)
+        cells = [n * (divisor // d) for n, d in ratios]
+    elif not whole:
+        return IntegerColumn(*scaled(cells))
+    return IntegerColumn(cells, 0, bit_length(int(max(map(abs, cells)))), divisor)
 
 
 def integer_terms(block: "Block", design: "Design") -> "list[IntegerColumn]":
     """Return the values of each term, none of them rounded."""
-    return design.expand(list(map(to_integers, block.columns[: design.width], block.whole)), mul)
+    return design.expand(list(map(to_integers, block.columns, block.whole)), mul)
+
+
+def common_unit(columns: "list[IntegerColumn]") -> "tuple[int, int]":
+    """Return a shift and a divisor over which all of these columns can be written."""
+    divisor = 1
+    for column in columns:
+        divisor = common_divisor(divisor, column.divisor, MOST_FACTORS)
+    return max([column.shift for column in columns]), divisor
 
 
 def exact_moments(blocks: "Iterable[Block]", design: "Design") -> "Moments | None":
     """Return the moments of the rows, or None if there are none."""
-    total = None
+    total, divisor = None, 1
     for block in blocks:
-        moments = _of_block(block, design)
-        total = moments if total is None else total + moments
+        columns = list(map(to_integers, block.columns, block.whole))
+        for column in columns:  # so as to refuse before a long sum is made
+            divisor = common_divisor(divisor, column.divisor)
+        parts = [(block, columns)]
+        if len(block.columns[0]) > 1 and max([column.bits for column in columns]) > LONG_BITS:
+            from .extremes import extremes_apart
+
+            apart = extremes_apart(block)
+            parts = [(part, list(map(to_integers, part.columns, part.whole))) for part in apart]
+        for part, columns in parts:
+            moments = _of_block(part, design.expand(columns, mul) + columns[-1:])
+            total = moments if total is None else total + moments
     return total
 
 
-def _of_block(block: "Block", design: "Design") -> Moments:
-    count, whole = len(block.columns[0]), block.whole[:-1]
-    columns = integer_terms(block, design)
-    columns.append(to_integers(block.columns[-1], block.whole[-1]))
-    if block.weights is None:
-        weighted, weight, weight_shift, log_weight = columns, count, 0, 0
-    else:
-        w = to_integers(block.weights, False)
-        weighted, weight, weight_shift = [w * column for column in columns], sum(w.values), w.shift
-        unit = math.ldexp(1.0, LOG_BITS)
+def _of_block(block: "Block", columns: "list[IntegerColumn]") -> Moments:
+    count, log_weight = len(block.columns[0]), 0
+    w, weighted = IntegerColumn([count], 0, 0), columns
+    if block.weights is not None:
+        w, unit = to_integers(block.weights, False), math.ldexp(1.0, LOG_BITS)
+        weighted = [w * column for column in columns]
         log_weight = sum([truncate(math.log(cell) * unit) for cell in block.weights])
 
-    lower = [[weight]]
-    for column, products in zip(weighted, _products(weighted, columns, count)):
-        lower.append([sum(column.values)] + products)
-    # Put every sum over the same power of two.
-    top = max([column.shift for column in columns])
-    ups = [top] + [top - column.shift for column in columns]
-    sums = [[value << (a + b) for value, b in zip(row, ups)] for row, a in zip(lower, ups)]
-    return Moments(count, mirrored(sums), weight_shift + 2 * top, whole, log_weight)
+    # Put every sum over the same denominator.
+    top, divisor = common_unit(columns)
+    ups = [top - column.shift for column in columns]
+    lower = [[sum(w.values) << 2 * top]]
+    for a, up, products in zip(weighted, ups, _products(weighted, columns, count)):
+        lower.append([sum(a.values) << up + top] + [n << up + b for n, b in zip(products, ups)])
+    if divisor > 1:
+        times = [divisor] + [divisor // column.divisor for column in columns]
+        lower = [[value * a * b for value, b in zip(row, times)] for row, a in zip(lower, times)]
+    exponent, divisor = w.shift + 2 * top, w.divisor * divisor * divisor
+    return Moments(count, mirrored(lower), exponent, block.whole[:-1], log_weight, None, divisor)
 
 
 def _products(
@@ -94,6 +112,8 @@ def _products(
     to hold its sum and a sign.
     """
     room = max([column.bits for column in left]) + bit_length(n) + 1
+    if n == 1 or room > LONG_BITS:  # then packing costs more than it saves
+        return [[dot(a.values, b.values) for b in right[: i + 1]] for i, a in enumerate(left)]
     widths: list[int] = []
     packed = right[0].values
     result = []

@@ -1,102 +1,58 @@
-"""The inner loops of the float kernel: every product Σ w·a·b among one block's shifted columns.
+"""The inner loop of the float kernel, in whichever way is quickest on this Python.
 
-Both return the same thing. For each column there is a list of its total, its products with the
-earlier columns, and its own square. With those comes each column's mismatch: the square of how many
-times longer or shorter it is than the typical column, or 0 where lengths do not matter. They
-raise OverflowError on numbers too extreme for floats.
+`products` takes the columns, and what `sum` made of each if that is known. It returns a list for
+each column: its total, rounded once, then its products with the earlier columns and with itself.
+With that comes the column's P: a·b is off by at most 2⁻⁵³·√(PₐP_b)·‖a‖‖b‖. It raises
+OverflowError on numbers too extreme for floats.
 """
 
-from math import dist, frexp, ldexp, sqrt
-from operator import mul
+import math
+import sys
+from math import dist, frexp, fsum, ldexp, sqrt
+from operator import countOf, mul
 
-from ..runtime import SUM_IS_ACCURATE
+from ..runtime import HAS_JIT, dot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..data.features import Block
+    from collections.abc import Callable
+
     from ..runtime import Column
 
-    Products = tuple[list[list[float]], list[float]]
+    Dot = Callable[[Column, Column], float]
+    Sums = list[float | None]
+    Products = list[tuple[list[float], float]]
 
 # Lengths outside this range might overflow or underflow when squared and summed.
 SHORTEST, LONGEST = 1e-100, 1e100
+# The roundings in the square of a `dist`. From 3.10, CPython keeps 100 bits and rounds the root
+# once. 3.9 divides by the largest cell (2), squares (1), sums (1), roots (2) and multiplies (2).
+DIST_ROUNDINGS = 2 if sys.version_info >= (3, 10) else 8
+# `by_distance` leaves alone the columns whose lengths are within this ratio of each other.
+ALIKE = 4
 
 
-def by_distance(
-    block: "Block", centre: "list[float]", roots: "Column | None", weight: float, alike: float
-) -> "Products":
-    """Use `math.dist`, which is the standard library's quickest loop over two columns:
+def by_sumprod(columns: "list[Column]", sums: "Sums") -> "Products":
+    """Use `math.sumprod` and `sum`, which from 3.12 carry extra digits and round only once.
 
-        a·b = (‖a‖² + ‖b‖² - ‖a - b‖²) / 2.
-
-    That is accurate only for columns of like length. Those within a ratio of `alike` are left as
-    they are, and the others are scaled to match by a power of two.
+    Either may stop doing so at an int among floats, so a mixed column is first made all floats.
     """
-    n = len(block.columns[0])
-    zeros, columns = (0.0,) * n, [tuple(column) for column in block.columns]
-    # `dist` can take the centre away as it goes, so a length needs no copy of the column.
-    if roots is None:
-        lengths = [dist(a, (c,) * n if c else zeros) for a, c in zip(columns, centre)]
-    else:
-        columns = [_weighted(a, c, roots) for a, c in zip(columns, centre)]
-        lengths, centre = [dist(a, zeros) for a in columns], [0.0] * len(centre)
-    _require_range([sqrt(weight), *lengths])
-    low, high = _commonest([size for size, c in zip(lengths, centre) if size and not c], alike)
-    middle = sqrt(low * high)
-
-    # A column's total is its product with the constant column, which is scaled like the rest.
-    unit = _scale(middle, sqrt(weight))
-    constant = (unit,) * n if roots is None else tuple([r * unit for r in roots])
-    constant_square = weight * unit * unit
-    done: list[tuple[Column, float, float]] = []  # each scaled column, its square, and 1/scale
-    lower = []
-    for a, c, length, total in zip(columns, centre, lengths, block.totals):
-        scale = 1.0
-        if c or length and not low <= length <= high:
-            scale = _scale(middle, length)
-            a = tuple([(x - c) * scale for x in a] if c else [x * scale for x in a])
-        # `half` is the identity's ½ with this column's scale undone.
-        aa, half = (length * scale) ** 2, 0.5 / scale if length else 0.0
-        if c or roots or not SUM_IS_ACCURATE:  # otherwise the sum that checked the cells will do
-            total = (aa + constant_square - dist(a, constant) ** 2) * half / unit
-        products = [(aa + bb - dist(a, b) ** 2) * half * undo for b, bb, undo in done]
-        lower.append([total, *products, length * length])
-        done.append((a, aa, 2 * half))
-    return lower, [max(aa / (low * high), low * high / aa) if aa else 1.0 for _, aa, _ in done]
+    unmixed, totals = [], []
+    for a, total in zip(columns, sums):
+        if type(total) is float and countOf(map(type, a), float) < len(a):
+            a, total = list(map(float, a)), None
+        unmixed.append(a)
+        totals.append(sum(a) if total is None else total)
+    return _by_dot(unmixed, totals, dot, 1)
 
 
-def _weighted(column: "Column", c: float, roots: "Column") -> "tuple[float, ...]":
-    return tuple([(x - c) * r for x, r in zip(column, roots)] if c else map(mul, column, roots))
+def by_loop(columns: "list[Column]", sums: "Sums") -> "Products":
+    """Use a plain loop, which a JIT runs faster than it can call C. It has three roundings."""
+    floats: list[Column] = [[x + 0.0 for x in a] for a in columns]
+    return _by_dot(floats, list(map(fsum, floats)), _compensated_dot, 3)
 
 
-def _commonest(lengths: "list[float]", alike: float) -> "tuple[float, float]":
-    """Return the least and greatest of the largest group of lengths that are alike."""
-    lengths, best = sorted(lengths), [1.0]
-    for i, low in enumerate(lengths):
-        group = [length for length in lengths[i:] if length <= alike * low]
-        if not i or len(group) > len(best):
-            best = group
-    return best[0], best[-1]
-
-
-def _scale(target: float, length: float) -> float:
-    """Return the power of two that brings `length` nearest to `target`."""
-    return ldexp(0.5, frexp(sqrt(2) * target / length)[1]) if length else 1.0
-
-
-def by_loop(block: "Block", centre: "list[float]", roots: "Column | None") -> "Products":
-    """Use a plain loop, which a JIT runs faster than it can call `dist`."""
-    constant = list(roots) if roots else [1.0] * len(block.columns[0])
-    columns = [constant]
-    for column, c in zip(block.columns, centre):
-        columns.append([(column[i] - c) * constant[i] for i in range(len(constant))])
-    lower = [[_compensated_dot(a, b) for b in columns[: i + 1]] for i, a in enumerate(columns)]
-    # A square that has underflowed to zero must not pass for a column of zeros.
-    _require_range([sqrt(row[-1]) or any(a) * SHORTEST for row, a in zip(lower, columns)])
-    return lower[1:], [0.0] * len(centre)
-
-
-def _compensated_dot(a: "list[float]", b: "list[float]") -> float:
+def _compensated_dot(a: "Column", b: "Column") -> float:
     """Return Σ aᵢ·bᵢ by Kahan's summation, which carries each addition's rounding into the next."""
     total = lost = 0.0
     for i in range(len(a)):
@@ -106,7 +62,69 @@ def _compensated_dot(a: "list[float]", b: "list[float]") -> float:
     return total
 
 
-def _require_range(lengths: "list[float]") -> None:
+def _by_dot(columns: "list[Column]", totals: "list[float]", dot: "Dot", p: float) -> "Products":
+    lower = [
+        [float(total)] + [float(dot(a, b)) for b in columns[: i + 1]]
+        for i, (a, total) in enumerate(zip(columns, totals))
+    ]
+    # A square that has underflowed to zero must not pass for a column of zeros.
+    require_range([sqrt(row[-1]) or any(a) * SHORTEST for row, a in zip(lower, columns)])
+    return [(row, p) for row in lower]
+
+
+def by_distance(columns: "list[Column]", sums: "Sums") -> "Products":
+    """Use `math.dist`, the one accurate loop over two columns in CPython before 3.12:
+
+        a·b = (‖a‖² + ‖b‖² - ‖a - b‖²) / 2.
+
+    With D roundings in a distance's square, ‖a‖² has D + 1 and ‖a - b‖² has D + 3, and the latter
+    is at most 2(‖a‖² + ‖b‖²). With the two additions, a·b is off by at most
+
+        (3D/2 + 4)·(‖a‖² + ‖b‖²) + ‖a‖‖b‖.
+
+    That is small only for columns of like length, so they are scaled to match by powers of two. If
+    a is then l times the typical length and μ = l² + 1/l², ‖a‖² + ‖b‖² ≤ √(μₐμ_b)·‖a‖‖b‖.
+    """
+    zeros, tuples = (0.0,) * len(columns[0]), [tuple(a) for a in columns]
+    lengths = [dist(a, zeros) for a in tuples]
+    require_range(lengths)
+    low, high = _commonest(sorted(filter(None, lengths)))
+    typical = sqrt(low * high)
+    done: list[tuple[Column, float, float]] = []  # each scaled column, its square, and 1/scale
+    result = []
+    for a, length, total in zip(tuples, lengths, sums):
+        scale, total = 1.0, float(total) if type(total) is int else fsum(a)
+        if length and not low <= length <= high:
+            scale = ldexp(0.5, frexp(sqrt(2) * typical / length)[1])
+            a = tuple([x * scale for x in a])
+        aa, undo = length * length * scale * scale, 1 / scale if length else 0.0
+        row = [(aa + bb - (d := dist(a, b)) * d) * undo * other / 2 for b, bb, other in done]
+        mu = aa / (low * high) + low * high / aa if aa else 2
+        result.append(([total, *row, length * length], (1.5 * DIST_ROUNDINGS + 4) * mu + 1))
+        done.append((a, aa, undo))
+    return result
+
+
+def _commonest(lengths: "list[float]") -> "tuple[float, float]":
+    """Return the least and greatest of the largest group of sorted lengths that are alike."""
+    groups = [[x for x in lengths[i:] if x <= ALIKE * low] for i, low in enumerate(lengths)]
+    best = max(groups, key=len, default=[1.0])
+    return best[0], best[-1]
+
+
+def weighted_total(a: "Column", roots: "Column") -> float:
+    """Return Σ aᵢ·rootsᵢ, with at most one rounding of each product and one of the sum."""
+    return float(dot(a, roots)) if products is by_sumprod else fsum(map(mul, a, roots))
+
+
+def require_range(lengths: "list[float]") -> None:
+    """Raise OverflowError unless each length is zero, or safe to square."""
     for length in lengths:
         if length and not SHORTEST < length < LONGEST:
             raise OverflowError
+
+
+products = by_loop if HAS_JIT else by_sumprod if hasattr(math, "sumprod") else by_distance
+# Shifting a column costs as much as two products, so it matters less as a table widens. One is
+# shifted if its mean is farther from zero than this many sds, divided by the number of columns.
+FAR = 64 if products is by_sumprod else 24

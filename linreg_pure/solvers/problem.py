@@ -11,7 +11,8 @@ class Problem:
     Each column, y included, has been centred and divided by its sd. Centring takes the intercept
     out of the problem, and makes `xtx` = XᵀX/m the correlation matrix. Weights, ridge and powers
     are already folded in, so no solver knows of them. (Ridge is added to the variance before
-    scaling, so the diagonal is still 1.) The numbers are all floats or all `Fixed`.
+    scaling, so the diagonal is still 1.) The numbers are floats, or else exact `Ratio`s,
+    which need no scaling.
     """
 
     def __init__(

@@ -12,7 +12,7 @@ import pytest
 from strategies import make_table
 from support import ROOT, close, need_data, run
 
-from linreg_pure import LinearRegression
+from linreg_pure import LinearRegression, train_test_split
 from linreg_pure.cli import main, terminal
 
 COMMAND = [sys.executable, "-m", "linreg_pure"]
@@ -211,3 +211,49 @@ def test_the_plot_of_a_long_file_draws_rows_from_all_of_it(cli, tmp_path, monkey
     assert "a sample of 200 rows" in out and re.search(
         r"\n +0 +1000 +2000 +3000 +4000 +5000\n", out
     )
+
+
+def test_exact_uses_the_digits_as_typed(cli, tmp_path):
+    (tmp_path / "d.csv").write_text("x,y\n0.1,0.33\n0.2,0.63\n0.7,2.13\n")
+    out = json.loads(cli("fit d.csv --target y --exact --json --plot p.svg"))
+    assert (out["intercept"], out["coefficients"], out["rmse"]) == (0.03, {"x": 3.0}, 0)
+    assert "Test set" in cli("fit d.csv --target y --exact --test-size 1")
+
+
+def test_the_test_rows_are_scored_with_their_weights(cli):
+    rows, y = [[k, 1 + k % 3] for k in range(12)], [k * k % 7 for k in range(12)]
+    write_table("w.csv", rows, y)
+    out = json.loads(cli("fit w.csv --target y --weights b --test-size 4 --json"))
+    x, x_test, y, y_test, w, w_test = train_test_split(
+        range(12), y, [b for _, b in rows], test_size=4, random_state=0
+    )
+    assert out["test"]["r_squared"] == LinearRegression().fit(x, y, w).score(x_test, y_test, w_test)
+
+
+def test_the_printed_equation_can_be_used_on_timestamps(cli, tmp_path):
+    rows = "".join(f"{1_750_000_000 + 7 * k},{k}\n" for k in range(9))
+    (tmp_path / "u.csv").write_text("t,y\n" + rows)
+    equation = cli("fit u.csv --target y").splitlines()[0]
+    assert eval(equation[4:].replace("^", "**"), {"t": 1_750_000_021}) == close(3, 1e-6)
+
+
+def test_predict_gives_each_row_its_own_weight(cli, tmp_path):
+    cli("fit t.csv --target yield --save m.json")
+    (tmp_path / "new.csv").write_text("dose,w\n2,4\n")
+    model = LinearRegression.from_json((tmp_path / "m.json").read_text())
+    [(low, high)] = model.predict_interval([2], sample_weight=[4])
+    assert cli("predict m.json new.csv --interval --weights w").endswith(f"{low},{high}\n")
+
+
+def test_the_plot_shows_each_fitted_row_once(cli):
+    rows = [[k, k % 2] for k in range(200)]  # a perfect fit, so the file is read twice
+    write_table("w.csv", rows, [3 * k for k in range(200)])
+    cli("fit w.csv --target y --weights b --plot p.svg")
+    assert ElementTree.parse("p.svg").find(".//*[@stroke-linecap]").get("d").count("M") == 100
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs POSIX permissions")
+def test_saving_over_a_private_file_keeps_it_private(cli, tmp_path):
+    (tmp_path / "m.json").touch(0o600)
+    cli("fit t.csv --target yield --save m.json")
+    assert (tmp_path / "m.json").stat().st_mode & 0o777 == 0o600

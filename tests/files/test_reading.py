@@ -156,3 +156,8 @@ def test_what_cannot_be_read_safely_is_an_error(read, text, message):
 def test_the_target_cannot_be_a_feature(read):
     with pytest.raises(LinregError, match="more than once"):
         read("x,y\n1,2", features=["x", "Y"])
+
+
+def test_a_total_of_rounded_numbers_is_still_a_total(read):
+    with pytest.warns(DataWarning):
+        assert read("n,x,y\na,1,33.3\nb,2,33.3\nc,4,33.3\nTotal,7,100")[1] == [33.3] * 3

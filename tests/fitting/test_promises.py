@@ -199,7 +199,7 @@ def test_the_check_gives_way_in_time_as_the_fit_nears_perfection(power):
     assert model.summary().std_errors == close(list(map(float, oracle.std_errors())), 1e-9)
 
 
-def test_a_nearly_perfect_fit_is_summed_again_with_care():
+def test_a_nearly_perfect_fit_off_centre_stays_on_the_float_path():
     X, y = make_table(["normal"] * 3, 500, 0.005, 0)
     X = [[x + 7 * max(map(abs, column)) / 3 for x, column in zip(row, zip(*X))] for row in X]
     model, oracle = fit_and_oracle(X, y)
@@ -262,7 +262,7 @@ def test_the_check_refuses_noise_that_could_spoil_only_the_coefficients():
     moments = fit.moments
 
     def slope_with(share):
-        noise = [round(4 * share * 2**53)] * 2  # Σx² is 4
+        noise = [round(4 * share * 2**53) << moments.exponent] * 2  # Σx² is 4
         blurred = Moments(4, moments.sums, moments.exponent, moments.whole, 0, noise)
         return Fit(fit.design, blurred, fit.options).outcome().estimates[1]
 

@@ -165,3 +165,14 @@ def test_bad_arguments():
         model.predict_interval([1], kind="mean")
     with pytest.raises(InputError, match="row 0 is 0"):
         model.predict_interval([1], sample_weight=[0])
+
+
+def test_adjusted_r_squared_without_an_intercept_is_rs():
+    s = quiet_fit([1, 2, 3], [11, 10, 12], fit_intercept=False).summary()
+    assert s.adj_r_squared == close(1 - (1 - 4489 / 5110) * 3 / 2, 1e-15)
+
+
+def test_each_level_gets_its_own_interval():
+    model = quiet_fit(HEAD, BRAIN)
+    model.summary(0.5)
+    assert model.summary(0.9).conf_int == quiet_fit(HEAD, BRAIN).summary(0.9).conf_int

@@ -180,3 +180,16 @@ def test_a_column_that_has_held_a_float_is_trusted_only_as_a_float(order):
     first, second = (LinearRegression().partial_fit(*chunk) for chunk in chunks)
     with pytest.warns(DataWarning):
         assert first.merge(second).dropped_ == [1]
+
+
+def test_a_merge_keeps_the_noise_of_either_side():
+    floats = LinearRegression().fit(*make_table(["normal", "normal"], 100, 1, 0))
+    far = LinearRegression().partial_fit([[1e12, 1e12]], [0])
+    for merged in (floats.merge(far), far.merge(floats)):
+        with pytest.raises(PrecisionError):
+            merged.predict(ROWS)
+
+
+def test_the_score_uses_the_weights():
+    model = LinearRegression().fit([0, 1], [0, 1])
+    assert model.score([0, 1, 2], [0, 1, 9], [1, 1, 0]) == 1

@@ -10,7 +10,16 @@ from hypothesis import strategies as st
 from strategies import tables, weights_for
 from support import BRAIN, HEAD, close, quiet_fit
 
-from linreg_pure import ConvergenceError, DataWarning, LinearRegression, LinregError, ModelFileError
+from linreg_pure import (
+    ConvergenceError,
+    DataWarning,
+    LinearRegression,
+    LinregError,
+    ModelFileError,
+    NotEnoughDataError,
+    OutOfRangeError,
+)
+from linreg_pure.model.version1 import require_consistent
 
 TESTS = Path(__file__).parent.parent
 FIXTURE = (TESTS / "model_v1.json").read_text()
@@ -43,8 +52,8 @@ def test_a_saved_model_equals_the_original(table, options, weighted):
     assert [everything(loaded, X) for loaded in copies] == [expected] * 2
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DataWarning)
-        assert len({pickle.dumps(m.partial_fit(X, y).learned().moments) for m in copies}) == 1
-        assert copies[0].learned().moments.sums == model.partial_fit(X, y).learned().moments.sums
+        sums = [m.partial_fit(X, y).learned().moments.reduced() for m in [model, *copies]]
+        assert vars(sums[0]) == vars(sums[1]) == vars(sums[2])
 
 
 def test_a_version_1_file_opens_whole():
@@ -104,8 +113,8 @@ def test_truncated_foreign_and_newer_files():
     for text in ["[]", "3", '{"coef": [1]}']:
         with pytest.raises(ModelFileError, match="not a saved model"):
             LinearRegression.from_json(text)
-    with pytest.raises(ModelFileError, match="version 2.*upgrade"):
-        LinearRegression.from_json(FIXTURE.replace('"version": 1', '"version": 2'))
+    with pytest.raises(ModelFileError, match="version 3.*upgrade"):
+        LinearRegression.from_json(FIXTURE.replace('"version": 1', '"version": 3'))
 
 
 @pytest.mark.parametrize("junk", ["absent", "junk", [["x"]], -1.5])
@@ -119,3 +128,35 @@ def test_damage_to_any_field_is_noticed(junk):
             with pytest.raises(ModelFileError):
                 LinearRegression.from_json(json.dumps(document))
             section[key] = value
+
+
+SMALL = LinearRegression().fit([[1, 2], [2, 1], [3, 5], [4, 3], [6, 3]], [9, 8, 22, 18, 22.5])
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("i, j", [(i, j) for i in range(4) for j in range(i + 1)])
+def test_a_damaged_sum_is_refused(version, i, j):
+    document = json.loads(SMALL.to_json())
+    if version == 1:
+        del document["checksum"], document["moments"]["divisor"]
+        document["version"] = 1
+    assert LinearRegression.from_json(json.dumps(document)).coef_ == SMALL.coef_
+    row = document["moments"]["sums"][i]
+    row[j] = hex(int(row[j], 16) - 1)  # with no checksum, a larger Σy² is just a worse fit
+    with pytest.raises(ModelFileError, match="damaged"):
+        LinearRegression.from_json(json.dumps(document))
+
+
+def test_an_edit_to_the_plain_coefficients_is_refused():
+    document = json.loads(SMALL.to_json())
+    document["coefficients"][0] *= 1.001
+    with pytest.raises(ModelFileError, match="coefficients"):
+        LinearRegression.from_json(json.dumps(document))
+
+
+@given(tables(rows=[14, 70]), st.sampled_from(OPTIONS))
+def test_sound_sums_pass_the_check_that_version_1_gets(table, options):
+    try:
+        require_consistent(quiet_fit(*table, **options).learned())
+    except (NotEnoughDataError, OutOfRangeError):
+        reject()

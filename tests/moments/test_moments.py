@@ -1,14 +1,16 @@
+import math
+import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from oracle import inner
+from oracle import inner, sqrt
 from strategies import raw_tables, tables, weights_for
 
 from linreg_pure.data.samples import Samples
 from linreg_pure.design import Design
-from linreg_pure.moments import floats
+from linreg_pure.moments import floats, products
 from linreg_pure.moments.exact import exact_moments
 
 
@@ -17,12 +19,15 @@ def summed(X, y, w=None, degree=1):
 
 
 def as_fractions(moments):
-    return [[Fraction(value, 2**moments.exponent) for value in row] for row in moments.sums]
+    return [[Fraction(value, moments.over()) for value in row] for row in moments.sums]
 
 
-def centred(moments):
+def about(moments, centre):
     s = as_fractions(moments)
-    return [[v - row[0] * b / s[0][0] for v, b in zip(row[1:], s[0][1:])] for row in s[1:]]
+    return [
+        [v - row[0] * d - c * b + c * d * s[0][0] for v, b, d in zip(row[1:], s[0][1:], centre)]
+        for row, c in zip(s[1:], centre)
+    ]
 
 
 @given(raw_tables() | tables(rows=[9, 60]), st.integers(1, 3), st.booleans())
@@ -38,23 +43,47 @@ def test_the_exact_kernel_equals_the_plain_sums(table, degree, weighted):
     assert as_fractions(summed(X, y, w, degree)) == plain
 
 
-@pytest.mark.parametrize("jit", [False, True])
-@pytest.mark.parametrize("hasty", [False, True])
-@given(table=tables(max_features=6), weighted=st.booleans(), repeats=st.sampled_from([1, 1, 30]))
-def test_the_float_kernel_stays_within_the_noise_it_declares(jit, hasty, table, weighted, repeats):
-    X, y = (part[:2100] for part in (table[0] * repeats, table[1] * repeats))
-    w = weights_for(len(y), 1) if weighted else None
+ROUTINES = [products.by_loop, products.by_distance] + [products.by_sumprod] * hasattr(
+    math, "sumprod"
+)
+
+
+def assert_within_noise(X, y, w, routine):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(floats, "HAS_JIT", jit)
+        patch.setattr(floats, "products", routine)
         patch.setattr(floats, "BATCH", 2)
-        rounded = floats.float_moments(Samples(X, y, w).blocks(), hasty)
+        rounded = floats.float_moments(Samples(X, y, w).blocks())
     assume(rounded)
     exact = summed(X, y, w)
     assert (rounded.count, rounded.whole) == (exact.count, exact.whole)
-    noise = [Fraction(value, 2 ** (rounded.exponent + 53)) for value in rounded.noise]
-    for found, truth, a in zip(centred(rounded), centred(exact), noise):
-        for value, true_value, b in zip(found, truth, noise):
-            assert (value - true_value) ** 2 <= a * b
+    means = [Fraction(total, exact.sums[0][0]) for total in exact.sums[0][1:]]
+    for centre in (means, [0] * len(means)):
+        truth = about(exact, centre)
+        e = [
+            sqrt(Fraction(noise, rounded.over())) + sqrt(2 * truth[j][j])
+            for j, noise in enumerate(rounded.noise)
+        ]
+        for found, row, a in zip(about(rounded, centre), truth, e):
+            for value, true_value, b in zip(found, row, e):
+                assert abs(value - true_value) <= a * b / 2**53
+
+
+@pytest.mark.parametrize("routine", ROUTINES)
+@given(table=tables(max_features=6), weighted=st.booleans(), repeats=st.sampled_from([1, 1, 30]))
+def test_the_float_kernel_stays_within_the_noise_it_declares(routine, table, weighted, repeats):
+    X, y = (part[:2100] for part in (table[0] * repeats, table[1] * repeats))
+    assert_within_noise(X, y, weights_for(len(y), 1) if weighted else None, routine)
+
+
+@pytest.mark.parametrize("routine", ROUTINES)
+@pytest.mark.parametrize("size", [3, 3e9, 1e19])
+@given(seed=st.integers(0, 99), share=st.sampled_from([0.001, 0.5]))
+@settings(max_examples=5)
+def test_ints_among_floats_do_not_stop_the_compensation(routine, size, seed, share):
+    rng = random.Random(seed)
+    x = [size * (0.1, 1.3)[k % 2] + rng.random() for k in range(1024)]
+    x = [int(v) if k == 1 or rng.random() < share else v for k, v in enumerate(x)]
+    assert_within_noise([[v] for v in x], [v + size * rng.random() for v in x], None, routine)
 
 
 @given(tables(["ints"], max_features=2, rows=[9]), st.integers(1, 4), st.integers(-999, 999))
@@ -63,4 +92,4 @@ def test_moments_about_a_centre_are_those_of_the_shifted_rows(table, degree, eig
     centre = [eighths / 8, 3][: len(X[0])]
     shifted = [[x - c for x, c in zip(row, centre)] for row in X]
     found = summed(X, y, None, degree).about(Design(None, len(centre), degree).terms, centre)
-    assert found.sums == summed(shifted, y, None, degree).sums
+    assert as_fractions(found) == as_fractions(summed(shifted, y, None, degree))

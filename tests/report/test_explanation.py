@@ -32,3 +32,8 @@ def test_a_very_long_table_is_sampled_and_says_so():
     text = explain(X, y, "normal_equation")
     assert text.startswith("To keep this quick, the working uses one row in every 2, of 6,000.")
     assert f"y = {LinearRegression().fit(X, y).intercept_:.6g} " in text.splitlines()[-1]
+
+
+def test_a_finished_descent_gives_the_line_in_the_callers_units():
+    text = explain([1, 2, 3], [1, 2, 2], "gradient_descent", learning_rate=1, steps=1)
+    assert text.count("y = 0.666667 + 0.5 * x") == 2

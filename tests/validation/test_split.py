@@ -32,3 +32,7 @@ def test_bad_arguments():
     for options in [{"test_size": 1.5}, {"test_size": 0}, {"random_state": -1}]:
         with pytest.raises(OptionError):
             train_test_split([1, 2, 3], **options)
+
+
+def test_a_training_share_rounds_down():
+    assert len(train_test_split(range(10), train_size=0.55)[0]) == 5
