@@ -23,7 +23,7 @@ from .runtime import FULL_PYTHON, require_full_python
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import plot, textbook
-    from .files.reading import read_csv
+    from .files.reading import read_csv, read_table
     from .inference.summary import Summary
     from .matrix import Matrix
     from .metrics import mae, mse, r2_score, rmse
@@ -53,6 +53,7 @@ __all__ = [
     "plot",
     "r2_score",
     "read_csv",
+    "read_table",
     "rmse",
     "textbook",
     "train_test_split",
@@ -68,10 +69,11 @@ _HOMES = {
     "mse": "metrics",
     "r2_score": "metrics",
     "read_csv": "files.reading",
+    "read_table": "files.reading",
     "rmse": "metrics",
     "train_test_split": "validation.split",
 }
-_FOR_FULL_PYTHON = ("cli", "explain", "plot", "read_csv", "train_test_split")
+_FOR_FULL_PYTHON = ("cli", "explain", "plot", "read_csv", "read_table", "train_test_split")
 
 if not TYPE_CHECKING:
     if not FULL_PYTHON:

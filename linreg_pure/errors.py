@@ -47,4 +47,6 @@ class NotFittedError(LinregError):
 
 
 class DataWarning(BaseWarning):
-    """A column or some rows were left out."""
+    """A column or some rows were left out, or some `rows` cannot be predicted."""
+
+    rows: "list[int]"

@@ -2,6 +2,7 @@
 
 import math
 
+from .data.cells import require_paired
 from .data.features import Block
 from .data.samples import one_column, read_column, read_weights
 from .errors import InputError, OutOfRangeError
@@ -56,7 +57,18 @@ def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float
     >>> r2_score([0, 0, 4, 4], [1, 1, 3, 3])
     0.75
     """
+    return _r_squared(*_checked(y_true, y_pred, sample_weight))
+
+
+def score(y_true: "Any", y_pred: "Any", sample_weight: "Any") -> float:
+    """Return R², but for several equal y 1 if they are predicted exactly and 0 if not."""
     truth, y, h, w = _checked(y_true, y_pred, sample_weight)
+    if len(y) > 1 and truth[0] == truth[-1] and min(truth) == max(truth):
+        return float(not _rms_gap(y, h, w))
+    return _r_squared(truth, y, h, w)
+
+
+def _r_squared(truth: "Column", y: "Column", h: "Column", w: "Column | None") -> float:
     sd = _sd(truth, w)
     if sd / math.sqrt(EPSILON) <= abs(truth[0]):
         # So small a spread drowns in the rounding of ȳ. Measured from y₀ it does not.
@@ -97,6 +109,7 @@ def _checked(
 
     Ordinarily those three are y, y and ŷ.
     """
+    require_paired([("y_true", y_true), ("y_pred", y_pred), ("sample_weight", w)])
     y_true = one_column(y_true, "y_true")
     y_pred = one_column(y_pred, "y_pred", len(y_true), "y_true")
     if not len(y_true):

@@ -6,7 +6,9 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
-    from typing import Any
+    from typing import Any, TypeVar
+
+    T = TypeVar("T")
 
     # A float, an int, a Fraction, a Fixed: anything with + - * /.
     Number = Any
@@ -109,12 +111,13 @@ def keeps_order(table: object) -> bool:
     return FULL_PYTHON or type(table) is not dict
 
 
-def also_attribute_error(error: type) -> type:
+def also_attribute_error(error: "T") -> "T":
     """Make `hasattr` take this error as a no. MicroPython allows an exception only one base."""
-    if not FULL_PYTHON:
-        return error
-    members = {"__module__": error.__module__, "__doc__": error.__doc__}
-    return type(error.__name__, (error, AttributeError), members)
+    base: Any = error
+    if FULL_PYTHON:
+        members = {"__module__": base.__module__, "__doc__": base.__doc__}
+        error = type(base.__name__, (base, AttributeError), members)  # type: ignore[assignment]
+    return error
 
 
 def tidy_heap() -> None:

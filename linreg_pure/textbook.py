@@ -10,7 +10,8 @@ docs/tutorial.md shows; for real work use LinearRegression. The `record` calls d
 `explain` is listening.
 """
 
-from .data.cells import as_list, is_finite
+from .data.cells import is_finite, require_paired
+from .data.rows import as_rows
 from .errors import InputError, NotEnoughDataError, OptionError
 from .matrix import Matrix
 from .matrix.core import multiply_vector
@@ -137,6 +138,7 @@ def mean(values: "Column") -> "Number":
 
 def _design(X: "Any", y: "Any") -> "tuple[Matrix, Vector]":
     """Return X behind a column of ones, which makes the intercept a coefficient like the rest."""
+    require_paired([("X", X), ("y", y)])
     rows, targets = _rows(X), _rows(y, "y")
     if len(rows) != len(targets) or len(targets[0]) != 1:
         raise InputError(f"X has {len(rows)} rows, so y must be as many numbers, in one column")
@@ -147,7 +149,7 @@ def _design(X: "Any", y: "Any") -> "tuple[Matrix, Vector]":
 
 def _rows(values: "Any", name: str = "X") -> "Rows":
     """Return checked rows. A flat sequence is one column."""
-    items = as_list(values, name)
+    items = as_rows(values, name)
     flat = all(not isinstance(item, (list, tuple)) for item in items)
     try:
         return Matrix([[item] for item in items] if flat else items).tolist()

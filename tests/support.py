@@ -14,6 +14,7 @@ from linreg_pure import DataWarning, LinearRegression
 
 ROOT = Path(__file__).resolve().parent.parent
 SOLVERS = ["closed_form", "normal_equation", "gradient_descent"]
+TRIAL = "plot,dose,yield\na,1,3.5\nb,2,4.5\nc,,9\nd,3,7.5\ne,4,8.5\n"
 HEAD = [3443, 3993, 3640, 4208, 3832, 3876, 3497, 3466, 3095, 4424]
 BRAIN = [1340, 1380, 1355, 1522, 1208, 1405, 1358, 1292, 1340, 1400]
 

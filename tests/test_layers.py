@@ -30,8 +30,8 @@ def imports():
 @pytest.mark.skipif(sys.version_info < (3, 10), reason="it needs sys.stdlib_module_names")
 def test_it_imports_only_the_standard_library():
     foreign = {(a, b) for a, b in imports() if b.split(".")[0] not in sys.stdlib_module_names}
-    foreign = {(a, b) for a, b in foreign if not b.startswith("linreg_pure")}
-    assert foreign == {("linreg_pure.model", "sklearn.utils")}  # in a hook that only it calls
+    foreign = {(a, b.split(".")[0]) for a, b in foreign if not b.startswith("linreg_pure")}
+    assert foreign == {("linreg_pure.model.protocols", "sklearn")}  # in hooks that only it calls
 
 
 def test_the_architecture_page_lists_every_entry():

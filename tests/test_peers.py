@@ -83,7 +83,7 @@ def test_arrays_and_frames_in_every_guise():
     X, y = real_data("diabetes")
     X, y = X.astype("float32"), y.astype("int16")
     expected = LinearRegression().fit(X.to_numpy().tolist(), y.tolist())
-    shuffled_labels = X.set_index(np.arange(len(X))[::-1])
+    shuffled_labels = X.set_index(-1 - np.arange(len(X)))
     for form in [X, shuffled_labels, X.to_numpy(), list(X.to_numpy()), dict(X.items())]:
         for target in [y, y.to_frame(), y.to_numpy(), y.to_numpy()[:, None], list(y.to_numpy())]:
             model = LinearRegression().fit(form, target)

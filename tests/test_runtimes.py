@@ -18,7 +18,10 @@ from support import ROOT, close, missing, output, quiet_fit
 from linreg_pure import LinearRegression, __version__
 
 PORTABLE = ROOT / "tests" / "portable"
-FULL_PYTHON_ONLY = r"cli/|files/|plot/|report/|validation/|moments/(floats|products)|__main__"
+FULL_PYTHON_ONLY = (
+    r"cli/|files/|plot/|report/|validation/|moments/(floats|products)|__main__"
+    r"|model/protocols|data/unread"
+)
 
 
 def need(program):

@@ -3,15 +3,33 @@
 from __future__ import annotations
 
 import argparse
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from .. import __version__
+from ..files.dialect import Dialect
 from ..fitting.options import SOLVERS
 
 PROGRAM = "linreg-pure"
+# For a flag that lists things, and so may be repeated.
+MANY: dict[str, Any] = {"nargs": "+", "action": "extend"}
+
+
+class _Once(argparse.Action):
+    """Stores a flag's value, and refuses a second, which would replace the first in silence."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, flag: str | None = None) -> None:
+        given = vars(namespace).setdefault("given", set())
+        if self.dest in given:
+            parser.error(f"{flag} takes one value, and was given twice")
+        given.add(self.dest)
+        setattr(namespace, self.dest, values)
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{PROGRAM}: {message}\nSee '{self.prog} --help'.\n")
 
@@ -43,7 +61,7 @@ def parser() -> argparse.ArgumentParser:
     add = predict.add_argument
     add("model", metavar="MODEL", help="a model saved by fit --save")
     add("file", metavar="FILE", help="a CSV file, or - for standard input")
-    add("--features", nargs="+", metavar="COL", help="the columns, if not named as in the model")
+    add("--features", **MANY, metavar="COL", help="the columns, if not named as in the model")
     kinds = ["prediction", "confidence"]
     add("--interval", nargs="?", const=kinds[0], choices=kinds, help="add lower and upper bounds")
     add("--level", type=float, help="of the interval (default 0.95)")
@@ -71,7 +89,8 @@ def _add_table(command: argparse.ArgumentParser, required: bool = True) -> None:
     else:
         add("file", metavar="FILE", nargs="?", help=text + " (default: the demo's data)")
     add("--target", required=required, metavar="COL", help="the column to predict")
-    add("--features", nargs="+", metavar="COL", help="default: all other numeric columns")
+    add("--features", **MANY, metavar="COL", help="default: all other numeric columns")
+    add("--exclude", **MANY, metavar="COL", help="use all the numeric columns but these")
 
 
 def _add_model(command: argparse.ArgumentParser) -> None:
@@ -81,7 +100,7 @@ def _add_model(command: argparse.ArgumentParser) -> None:
     add("--no-intercept", dest="fit_intercept", action="store_false", help="fit through zero")
     add("--degree", type=int, metavar="D", help="fit the powers 1 to D of each feature")
     add("--ridge", type=float, metavar="ALPHA", help="penalise large coefficients")
-    add("--exact", action="store_true", help="round the exact answer to the nearest floats")
+    add("--exact", action="store_true", help="use every digit as typed, and round only the answer")
     add("--learning-rate", type=float, metavar="RATE", help="take plain descent steps of this size")
     add("--max-iter", type=int, metavar="N", help="the most steps of descent (default 50000)")
     add("--tol", type=tolerance, help="the gradient to stop at (default 1e-13), or none")
@@ -89,13 +108,37 @@ def _add_model(command: argparse.ArgumentParser) -> None:
 
 def _add_dialect(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("file").add_argument
-    add("--delimiter", type=delimiter, metavar="CHAR", help="default: comma, semicolon or tab")
+    add(
+        "--delimiter",
+        type=delimiter,
+        metavar="CHAR",
+        help="or whitespace (default: comma, semicolon or tab)",
+    )
     add(
         "--decimal",
         metavar="MARK",
         help="the decimal mark, '.' or ',' (default: as the file shows)",
     )
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
+    add("--no-header", dest="header", action="store_false", help="name the columns 1, 2, ...")
+    add("--missing", **MANY, metavar="CODE", help="a cell that stands for a gap, such as -999")
+    add("--skip", **MANY, metavar="LINE", help="leave out a line, or lines as 3-5 or 12-")
+    add("--date-format", metavar="PATTERN", help="such as %%d/%%m/%%Y, or none for no dates")
+
+
+def dialect(args: argparse.Namespace, exact: bool = False) -> Dialect:
+    """Return what the flags say about the file."""
+    skip = [span for given in args.skip or () for span in given.split(",")]
+    return Dialect(
+        args.delimiter,
+        args.decimal,
+        args.encoding,
+        args.header,
+        args.missing,
+        skip,
+        args.date_format,
+        exact,
+    )
 
 
 # argparse quotes these functions' names in its errors.

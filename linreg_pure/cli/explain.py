@@ -5,7 +5,9 @@ from argparse import Namespace
 from ..errors import OptionError
 from ..files.dataset import Dataset
 from ..files.sheet import Sheet
+from ..inference.layout import visible
 from ..report.explanation import explain
+from .arguments import dialect
 from .demo import BRAIN_WEIGHT, HEAD_SIZE
 from .terminal import refuse_overwriting
 
@@ -19,7 +21,11 @@ def run(args: Namespace) -> None:
         print(explain(HEAD_SIZE, BRAIN_WEIGHT, *options))
         return
     refuse_overwriting([args.file], ["-"])
-    with Sheet(args.file, [args.target], args.delimiter, args.encoding) as sheet:
-        data = Dataset(sheet, args.target, args.features, None, args.decimal)
-        X, y, _ = data.read()
-    print("\n\n".join([*data.notes(), explain(X, y, *options)]))
+    with Sheet(args.file, dialect(args)) as sheet:
+        data = Dataset(sheet, args.target, args.features, args.exclude)
+        X, y, _, _ = data.read()
+    print(
+        "\n\n".join(
+            [*map(visible, data.column_notes() + data.account.notes()), explain(X, y, *options)]
+        )
+    )

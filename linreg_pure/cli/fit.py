@@ -12,6 +12,7 @@ from ..fitting.options import NAMES
 from ..inference.covariance import checked_level
 from ..model import LinearRegression
 from ..report.results import Results
+from .arguments import dialect
 from .terminal import progress, refuse_overwriting
 
 
@@ -19,9 +20,9 @@ def run(args: Namespace) -> None:
     """Fit, write the files that were asked for, and print the results."""
     _check(args)
     model = LinearRegression(**{name: getattr(args, name) for name in NAMES if name in args})
-    sheet, test = Sheet(args.file, [args.target], args.delimiter, args.encoding), None
+    sheet, test = Sheet(args.file, dialect(args, model.exact)), None
     with sheet, progress() as show:
-        data = Dataset(sheet, args.target, args.features, args.weights, args.decimal, model.exact)
+        data = Dataset(sheet, args.target, args.features, args.exclude, args.weights)
         data.observers.append(lambda _, done: show(done))
         if args.plot:
             from ..plot.figure import save
@@ -35,9 +36,10 @@ def run(args: Namespace) -> None:
             else:
                 from ..validation.holdout import hold_out
 
-                test = hold_out(model, *data.read(), args.test_size, args.seed or 0)
+                test = hold_out(model, *data.read()[:3], args.test_size, args.seed or 0)
+                model.learned().design.weights = args.weights
         except NotEnoughDataError as error:  # for which the rows left out may be to blame
-            raise NotEnoughDataError("\n".join([str(error), *data.notes()[:1]])) from None
+            raise NotEnoughDataError("\n".join([str(error), *data.account.notes()[:1]])) from None
 
     results = Results(model, data, args.level, test)
     if args.save:

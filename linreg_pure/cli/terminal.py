@@ -1,4 +1,4 @@
-"""What the commands share: showing progress, and guarding the input."""
+"""What the commands share: showing progress and notes, and guarding the input."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from ..errors import OptionError
+from ..files.writing import require_writable
+from ..inference.layout import visible
 
 # Seconds of silence before progress is first shown, and between its updates.
 PATIENCE, REFRESH = 1.0, 0.2
@@ -22,7 +24,7 @@ def progress() -> Iterator[Callable[[int], None]]:
 
     def show(rows: int) -> None:
         nonlocal due, shown
-        if time.monotonic() >= due and sys.stderr.isatty():
+        if time.monotonic() >= due and sys.stderr and sys.stderr.isatty():
             due, shown = time.monotonic() + REFRESH, f"{rows:,} rows read".ljust(len(shown))
             print(shown, end="\r", file=sys.stderr, flush=True)
 
@@ -31,6 +33,12 @@ def progress() -> Iterator[Callable[[int], None]]:
     finally:
         if shown:
             print(" " * len(shown), end="\r", file=sys.stderr, flush=True)
+
+
+def remark(notes: Sequence[str]) -> None:
+    """Print notes on standard error, where they cannot mix with the data."""
+    for note in notes if sys.stderr else ():
+        print(visible(note), file=sys.stderr)
 
 
 def refuse_overwriting(inputs: Sequence[str], outputs: Sequence[str | None]) -> None:
@@ -42,6 +50,8 @@ def refuse_overwriting(inputs: Sequence[str], outputs: Sequence[str | None]) -> 
             name = "standard output" if path == "-" else path
             raise OptionError(f"{name} would overwrite {taken[identity]}; choose another file")
         taken[identity] = "another output"
+        if path and path != "-":
+            require_writable(path)
 
 
 def _identity(path: str, descriptor: int) -> object:

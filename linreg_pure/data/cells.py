@@ -29,8 +29,8 @@ def plain_number(cell: "Any") -> "float | None":
     """Return the cell as Python's own int or float, or None if it is no finite real number."""
     if type(cell) in PLAIN:
         return (cell + 0) if cell * 0 == 0 else None
-    if hasattr(cell, "tolist"):  # one of numpy's
-        cell = cell.tolist()
+    if hasattr(cell, "dtype"):  # one of numpy's, whose times would turn into ints
+        cell = None if getattr(cell.dtype, "kind", "") in ("m", "M") else cell.tolist()
     if not is_finite(cell) or isinstance(cell, complex):
         return None
     if isinstance(cell, float):
@@ -46,10 +46,9 @@ def plain_number(cell: "Any") -> "float | None":
 
 def bad_cell(cell: object, where: str) -> InputError:
     """Return the error for a cell that is not a finite number."""
-    shown = repr(cell)[:60]
-    if isinstance(cell, (str, bytes)):
-        return InputError(f"{where} is the text {shown}; convert it to a number first")
-    return InputError(f"{where} is {shown}, not a finite number; fix it or leave that row out")
+    from .complaints import not_a_number
+
+    return not_a_number(cell, where)
 
 
 def numbers(
@@ -80,37 +79,35 @@ def numbers(
         return plain, NAN
 
 
-def as_list(values: "Any", what: str) -> "list[Any]":
-    """Return the items of an ordered collection as a new list."""
-    if hasattr(values, "tolist"):  # an array, a Series or a Matrix
-        values = values.tolist()
-    if not isinstance(values, (str, bytes, set, dict)):
-        try:
-            items = iter(values)
-        except TypeError:
-            pass
-        else:
-            return list(items)
-    raise InputError(f"{what} must be a sequence, such as a list; got {repr(values)[:60]}")
+def native(values: "Any", name: str) -> "Any":
+    """Return something to cut blocks from or, if it has `keys`, a table of such things."""
+    if type(values) in (list, tuple, range, dict):
+        return values
+    from .containers import converted
+
+    return converted(values, name)
 
 
 def sliceable(values: "Any", name: str) -> "Any":
-    """Return the values themselves if blocks can be cut from them, or else as a list."""
-    if isinstance(values, (list, tuple, range)):
-        return values
-    if getattr(values, "ndim", 0) > 2:
-        raise InputError(f"{name} has {values.ndim} dimensions, but at most 2 are allowed")
-    if hasattr(values, "toarray"):
-        raise InputError(f"{name} is sparse; make it dense with .toarray()")
-    if getattr(values, "ndim", 0) and hasattr(values, "flat"):  # a numpy array
-        return values
-    return as_list(values, name)
+    """Return a sequence to cut blocks from."""
+    values = native(values, name)
+    if hasattr(values, "keys"):
+        raise InputError(f"{name} must be a sequence, such as a list, and not a table or a dict")
+    if hasattr(values, "levels"):
+        raise bad_cell(values, name)
+    return values
+
+
+def as_list(values: "Any", name: str) -> "list[Any]":
+    """Return the items of a sequence as a new list."""
+    values = sliceable(values, name)
+    return values.tolist() if hasattr(values, "tolist") else list(values)
 
 
 def cut(values: "Any", start: int) -> "Column":
     """Return one block of a `sliceable`."""
     block = values[start : start + BLOCK_ROWS]
-    cells: Column = block if isinstance(block, (list, tuple)) else as_list(block, "")
+    cells: Column = block if type(block) in (list, tuple) else as_list(block, "")
     return cells
 
 
@@ -124,9 +121,17 @@ def is_row(item: "Any") -> bool:
     """Say whether this is a sequence of cells, and not itself a cell."""
     if isinstance(item, (list, tuple)):
         return True
-    if isinstance(item, (float, int, str, bytes, set, dict)):
+    if isinstance(item, (float, int, str, bytes, dict)):
         return False
     try:
         return len(item) >= 0
     except TypeError:
         return False
+
+
+def require_paired(given: "list[tuple[str, Any]]") -> None:
+    """Refuse arguments, each with its name, whose rows are labelled in different orders."""
+    if any(hasattr(values, "iloc") for _, values in given):
+        from .containers import require_aligned
+
+        require_aligned(given)

@@ -2,7 +2,7 @@
 
 from ..errors import InputError
 from ..runtime import BLOCK_ROWS, unzip
-from .cells import Rationals, cut, is_row, numbers, sliceable
+from .cells import Rationals, as_list, cut, is_row, native, numbers, sliceable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,20 +48,20 @@ class Features:
         self.names: list[str] | None = None
         self.unused: list[str] = []
         self.ordered = True  # whether the places of the columns mean anything to the caller
-        self._named = None
-        by_column = hasattr(X, "columns") or hasattr(X, "keys") and not hasattr(X, "ndim")
-        if not by_column:
-            X = self._X = sliceable(X, "X")
-        first: Any = X if by_column else X[0] if len(X) else 0
+        self.named: Any = None
+        X = self._X = native(X, "X")
+        first: Any = X if hasattr(X, "keys") else X[0] if len(X) else 0
         self._is_flat = not is_row(first)
-        if by_column or hasattr(first, "keys"):
+        if type(first) not in (list, tuple, float, int) and _is_record(first):
             from .named import Named
 
-            named = self._named = Named(X, by_column, wanted)
+            named = self.named = Named(X, wanted)
             self.names, self.unused, self.ordered = named.names, named.unused, named.ordered
             self.rows, self.width = named.rows, len(named.names)
+            for name, column in zip(named.names, named.whole_columns):
+                sliceable(column, f"X column '{name}'")
         else:
-            self.rows, self.width = len(X), 1 if self._is_flat else len(first)
+            self.rows, self.width = len(sliceable(X, "X")), 1 if self._is_flat else len(first)
         if not self.width:
             raise InputError("X has no columns")
 
@@ -72,8 +72,8 @@ class Features:
 
     def checked(self, start: int) -> "list[tuple[Column, float]]":
         """Return each column of one block, with its sum."""
-        if self._named:
-            raw = self._named.columns(start)
+        if self.named:
+            raw = self.named.columns(start)
         elif self._is_flat:
             raw = [cut(self._X, start)]
         elif hasattr(self._X, "ndim"):
@@ -84,15 +84,20 @@ class Features:
         return [numbers(cells, f"X column {j}", start, self.exact) for j, cells in zip(labels, raw)]
 
 
+def _is_record(row: "Any") -> bool:
+    from .named import is_record
+
+    return is_record(row)
+
+
 def _from_rows(rows: "Column", width: int, start: int) -> "list[Column]":
+    plain = set(map(type, rows)) <= {list, tuple}
+    if not plain and all(map(is_row, rows)):
+        plain, rows = True, [as_list(row, f"X row {start + i}") for i, row in enumerate(rows)]
     try:
-        # Transposing would take a dict's keys for its cells.
-        if len(rows[0]) == width and not set(map(type, rows)) & {dict, set}:
+        if plain and len(rows[0]) == width:
             return unzip(rows)
-    except (LookupError, TypeError, ValueError):
+    except ValueError:
         pass
-    for i, row in enumerate(rows):
-        if not is_row(row) or len(row) != width:
-            shown = repr(row)[:60]
-            raise InputError(f"X row {start + i} is {shown}, but row 0 has {width} value(s)")
-    raise InputError("each row of X must be a sequence, such as a list")
+    i = [is_row(row) and len(row) == width for row in rows].index(False)
+    raise InputError(f"X row {start + i} is {repr(rows[i])[:60]}, but row 0 has {width} value(s)")

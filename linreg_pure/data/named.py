@@ -1,8 +1,8 @@
-"""Tables whose columns have names: a DataFrame, a dict of columns, or a sequence of dicts."""
+"""Tables whose columns have names: a frame, a dict of columns, or a sequence of records."""
 
 from ..errors import InputError
-from ..runtime import keeps_order
-from .cells import cut, require_length, sliceable
+from ..runtime import FULL_PYTHON, keeps_order
+from .cells import cut, native, require_length, require_paired
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,43 +12,74 @@ if TYPE_CHECKING:
 
 
 class Named:
-    """The `wanted` columns of X in that order, or else all of them."""
+    """The `wanted` columns of X in that order, or else all of them. X has been through `native`."""
 
-    def __init__(self, X: "Any", by_column: bool, wanted: "list[str] | None") -> None:
-        first = X if by_column else X[0]
-        keys = list(X.columns if hasattr(X, "columns") else first.keys())
+    def __init__(self, X: "Any", wanted: "list[str] | None") -> None:
+        by_column = hasattr(X, "keys")
+        first = X if by_column else _record(X[0])
+        keys = list(first.keys())
         names = [str(key) for key in keys]
         known = dict(zip(names, keys))
         self.ordered = keeps_order(first) or len(names) < 2
-        self.names = wanted or (names if self.ordered else sorted(names))
+        self.names = (names if self.ordered else sorted(names)) if wanted is None else wanted
         self.unused = [name for name in names if name not in wanted] if wanted else []
         for name in self.names:
             if name not in known:
                 raise InputError(f"X has no column '{name}'; it has {names}")
             if len(known) < len(names) and names.count(name) > 1:
                 raise InputError(f"X has more than one column named '{name}'; rename them")
+        if self.unused and not any(isinstance(key, str) for key in keys):
+            raise InputError(
+                f"X has the columns {keys}, but the model has {wanted}. Labels that are not text"
+                + " are no names to choose columns by, so give just the model's"
+            )
         self._keys = [known[name] for name in self.names]
-        self._size = None if wanted else len(keys)  # how many keys each record must have
+        self._size = len(keys) if wanted is None else None  # how many keys each record must have
 
-        self._records, self._columns = X, []
-        if by_column:
-            self._columns = [sliceable(X[key], f"X column '{key}'") for key in self._keys]
-        self.rows = len(self._columns[0] if self._columns else X)
-        for key, column in zip(self._keys, self._columns):
-            require_length(column, self.rows, f"X column '{key}'", "the first column")
+        self._records, self.whole_columns = X, []
+        for key in (self._keys or keys[:1]) if by_column else ():
+            column = native(X[key], f"X column '{key}'")
+            if hasattr(column, "keys"):
+                raise InputError(f"X column '{key}' must be a sequence, such as a list")
+            self.whole_columns.append(column)
+            require_length(
+                column, len(self.whole_columns[0]), f"X column '{key}'", "the first column"
+            )
+        self.rows = len(self.whole_columns[0]) if self.whole_columns else 0 if by_column else len(X)
+        self.given = [(f"X column '{k}'", X[k]) for k in self._keys] if isinstance(X, dict) else []
+        require_paired(self.given)
 
     def columns(self, start: int) -> "list[Column]":
         """Return the columns of one block, unchecked."""
-        if self._columns:
-            return [cut(column, start) for column in self._columns]
+        if self.whole_columns:
+            return [cut(column, start) for column in self.whole_columns[: len(self._keys)]]
         records, size = cut(self._records, start), self._size
+        if set(map(type, records)) != {dict}:
+            records = list(map(_record, records))
         try:
             if size is None or set(map(len, records)) == {size}:
                 return [[record[key] for record in records] for key in self._keys]
-        except (LookupError, TypeError):
+        except LookupError:
             pass
         for i, record in enumerate(records):
-            keys = list(record.keys()) if hasattr(record, "keys") else []
-            if any(key not in keys for key in self._keys) or size not in (None, len(keys)):
-                raise InputError(f"X row {start + i} has the columns {keys}, not {self.names}")
+            if any(key not in record for key in self._keys) or size not in (None, len(record)):
+                raise InputError(
+                    f"X row {start + i} has the columns {list(record)}, not {self.names}"
+                )
         raise InputError("the rows of X cannot be read by column name")
+
+
+def is_record(row: "Any") -> bool:
+    """Say whether a row knows the names of its cells."""
+    fields = getattr(getattr(row, "dtype", None), "names", None)
+    return bool(fields or hasattr(row, "keys") or hasattr(row, "_fields"))
+
+
+def _record(row: "Any") -> "Any":
+    """Return a row as a dict, which is empty if it has no names."""
+    if type(row) is dict or not FULL_PYTHON and isinstance(row, dict):
+        return row
+    if not is_record(row):
+        return {}
+    row = row if hasattr(row, "keys") else native(row, "a row")
+    return {key: row[key] for key in row.keys()}

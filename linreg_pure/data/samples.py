@@ -2,7 +2,7 @@
 
 from ..errors import InputError
 from ..runtime import BLOCK_ROWS
-from .cells import cut, is_row, numbers, require_length, sliceable
+from .cells import cut, is_row, native, numbers, require_length, require_paired, sliceable
 from .features import Block, Features
 
 TYPE_CHECKING = False
@@ -20,6 +20,7 @@ class Source:
     width: int  # the number of features
     rows: "int | None" = None  # if it is known without reading
     ordered = rereadable = True
+    weights: "str | None" = None  # the column that they come from, if they do
 
     def blocks(self) -> "Iterator[Block]":
         """Yield the rows a block at a time, with y as the last column."""
@@ -42,6 +43,9 @@ class Samples(Source):
         self.rows, self.ordered = self.features.rows, self.features.ordered
         self._y = one_column(y, "y", self.rows)
         self._weights = None if weights is None else one_column(weights, "sample_weight", self.rows)
+        columns = self.features.named.given[:1] if self.features.named else []
+        if type(y) is not list or weights is not None:
+            require_paired(columns + [("X", X), ("y", y), ("sample_weight", weights)])
 
     def blocks(self) -> "Iterator[Block]":
         """Yield the rows a block at a time. A row of zero weight is checked, then left out."""
@@ -59,8 +63,9 @@ class Samples(Source):
 
 def one_column(values: "Any", name: str, rows: "int | None" = None, other: str = "X") -> "Any":
     """Return a flat sequence or a one-column table as something to slice, with cells unchecked."""
-    if hasattr(values, "columns") or isinstance(values, dict):
-        keys = list(values.columns if hasattr(values, "columns") else values)
+    values = native(values, name)
+    if hasattr(values, "keys"):
+        keys = list(values.keys())
         if len(keys) != 1:
             raise InputError(f"{name} must be one column, but it has {len(keys)}")
         values = values[keys[0]]
@@ -80,7 +85,7 @@ def read_column(
         for i, row in enumerate(cells):
             if not is_row(row) or len(row) != 1:
                 raise InputError(f"{name} must be one column, but row {start + i} is {row!r}")
-        cells = [row[0] for row in cells]
+        cells = [list(row)[0] for row in cells]
     return numbers(cells, name, start, exact)
 
 

@@ -25,6 +25,7 @@ class Design:
         self.names = names  # of the columns of X
         self.width = width
         self.ordered = ordered  # if not, the names came from a dict that kept no order
+        self.weights: str | None = None  # where new rows' weights are to be found, if known
         self.terms: list[Term] = [(j,) * (k + 1) for j in range(width) for k in range(degree)]
         self.is_linear = degree == 1  # whether the terms are just the columns
 
@@ -72,9 +73,3 @@ class Design:
         if X.rows and X.width != self.width:
             hint = "; for a single row, write [[a, b, ...]]" if X.width == 1 else ""
             raise InputError(f"X has {X.width} column(s), but the model has {self.width}{hint}")
-
-    def require_same(self, other: "Design") -> None:
-        """Refuse to merge with a model of other columns."""
-        a, b = self.names or self.width, other.names or other.width
-        if a != b:
-            raise InputError(f"cannot merge a model of the columns {a} with one of {b}")

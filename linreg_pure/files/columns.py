@@ -1,110 +1,174 @@
-"""Choosing the numeric columns of a sheet, and reading them a chunk at a time."""
+"""Choosing the columns of a sheet, and reading them together a chunk at a time."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from typing import Any
 
-from ..errors import InputError
-from ..runtime import unzip
-from .numerals import BadCell, Numerals, is_gap, is_number
+from ..errors import InputError, OptionError
+from ..fitting.options import MAX_TERMS
+from .column import BOOL, DATE, NUMBER, TEXT, Column
+from .dialect import flag, listed
+from .header import is_value
+from .numerals import Numerals, is_gap
 from .sheet import Chunk, Sheet
+
+NUMERIC = (NUMBER, BOOL)
+
+
+class Typed:
+    """The values of some rows, a list for each column. None stands for a gap or a bad cell."""
+
+    def __init__(self, chunk: Chunk, columns: list[list[Any]], gaps: set[int]) -> None:
+        self.chunk, self.columns, self.lines = chunk, columns, chunk.lines
+        self.gaps = gaps  # the places in the chunk of the rows that have a None
+        self.faults: dict[int, dict[int, str]] = {}  # by such a place, then by the column's
+
+    def without(self, places: set[int]) -> tuple[list[list[Any]], Sequence[int]]:
+        """Return the columns and the lines of the other rows."""
+        if not places:
+            return self.columns, self.lines
+        kept = [True] * len(self.lines)
+        for i in places:
+            kept[i] = False
+        return [list(compress(c, kept)) for c in self.columns], list(compress(self.lines, kept))
 
 
 class Columns:
-    """The features, and after them any `others` such as the target, as numbers.
+    """The columns that are used, by the names that they were asked for by."""
 
-    Unless they are named, the features are the remaining columns that hold at least as many
-    numbers as words. So a stray word leaves its column numeric, and is reported when it is read.
-    """
-
-    def __init__(
-        self,
-        sheet: Sheet,
-        features: Sequence[str] | None,
-        others: Sequence[str],
-        decimal: str | None,
-        exact: bool = False,
-    ) -> None:
+    def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.numerals = Numerals(decimal, sheet.delimiter, exact)
-        self.left_out: list[str] = []
-        self.with_gaps: set[int] = set()
-        self._watched: list[int] = []
-        taken = [sheet.index(name) for name in others]
-        if features is None:
-            self.names = self._numeric([j for j in range(len(sheet.names)) if j not in taken])
-        else:
-            listed = [features] if isinstance(features, str) else features
-            self.names = [name for each in listed for name in self._separate(each)]
-        if not self.names:
-            beside = f"; these are not numeric: {', '.join(self.left_out)}" if self.left_out else ""
-            raise InputError(f"there is no numeric column to use as a feature{beside}")
-        self.places = [sheet.index(name) for name in self.names] + taken
-        for j, uses in Counter(self.places).items():
-            if uses > 1:
-                raise InputError(f"the column {sheet.names[j]!r} is asked for more than once")
+        self.numerals = Numerals(sheet.dialect.decimal, sheet.delimiter, sheet.dialect.exact)
+        self.used: dict[str, Column] = {}
+        self.left_out: list[str] = []  # those that `add_numeric` passed over, as notes name them
+        self.passed_over: list[Column] = []
 
-    def _separate(self, name: str) -> list[str]:
-        """Take "a,b" as two names, unless a column is called that."""
-        return [name] if self.sheet.matches(name) else [n.strip() for n in str(name).split(",")]
+    def add(self, name: str, kind: str | None = None) -> Column:
+        """Use the column of this name, as this type or else as whichever it has."""
+        j = self.sheet.index(name)
+        if any(column.place == j for column in self.used.values()):
+            raise InputError(f"the column {self.sheet.names[j]!r} is asked for more than once")
+        column = self.used[name] = Column(self.sheet, j, self.numerals, kind)
+        return column
 
-    def _numeric(self, candidates: list[int]) -> list[str]:
+    def add_numbers(self, name: str) -> None:
+        """Use a column that must hold numbers, or true and false."""
+        column = self.add(name)
+        if column.kind not in NUMERIC:
+            del self.used[name]
+            self.add(name, NUMBER)
+
+    def separate(self, names: Any) -> list[str]:
+        """Return a list of names, taking "a,b" as two unless a column is called that."""
+        parted = ([n] if self.sheet.matches(n) else str(n).split(",") for n in listed(names))
+        return [str(name).strip() for names in parted for name in names]
+
+    def others(self, exclude: Any) -> list[int]:
+        """Return the places of the columns that are neither used nor excluded."""
+        taken = {column.place for column in self.used.values()}
+        for name in self.separate(exclude):
+            taken.update(self.sheet.matches(name) or [self.sheet.index(name)])
+        return [j for j in range(len(self.sheet.names)) if j not in taken]
+
+    def add_numeric(self, exclude: Any) -> list[str]:
+        """Use all the other columns of numbers or of true and false, and return their names."""
         names = []
-        for j in candidates:
-            name, (numbers, words) = self.sheet.names[j], _tally(self.sheet.first.rows, j)
-            if not name:  # most often the row numbers that pandas and R write
-                self.left_out += [f"column {j + 1} (no name)"] if numbers or words else []
-            elif _is_numeric(numbers, words):
-                names.append(name)
+        for j in self.others(exclude):
+            column = Column(self.sheet, j, self.numerals)
+            if not column.name:  # most often the row numbers that pandas and R write
+                self.left_out += [f"column {j + 1} (no name)"] if column.kind else []
+            elif column.kind in NUMERIC:
+                self.sheet.index(column.name)  # which refuses a name that two columns have
+                self.used[column.name] = column
+                names.append(column.name)
             else:
-                self.left_out.append(name if words else f"{name} (empty)")
-                self._watched.append(j)
+                self.left_out.append(column.name if column.kind else f"{column.name} (empty)")
+                self.passed_over.append(column)
+            if len(names) > MAX_TERMS:
+                raise OptionError(
+                    f"the file has more numeric columns than the limit of {MAX_TERMS}; choose"
+                    f" some with {flag('features')}"
+                )
         return names
 
-    def chunks(self) -> Iterator[tuple[Chunk, list[list[float]], set[int]]]:
-        """Yield each chunk, its columns as numbers, and the places of its rows with gaps."""
-        tallies = dict.fromkeys(self._watched, (0, 0))
-        for chunk in self.sheet.chunks():
-            cells = unzip(chunk.rows)
-            self.numerals.learn(cells[j] for j in self.places)
-            columns, gaps = [], set()
-            for j in self.places:
-                try:
-                    values, missing = self.numerals.read(cells[j])
-                except BadCell as bad:
-                    raise self.error(chunk, bad.index, j, bad.reason) from None
-                columns.append(values)
-                if missing:
-                    gaps.update(missing)
-                    self.with_gaps.add(j)
-            for j, (numbers, words) in tallies.items():
-                more_numbers, more_words = _tally(chunk.rows, j)
-                tallies[j] = numbers + more_numbers, words + more_words
-            yield chunk, columns, gaps
-        for j, (numbers, words) in tallies.items():
-            if _is_numeric(numbers, words):
+    def chunks(self) -> Iterator[Typed]:
+        """Yield the values in each chunk."""
+        watched = [column for column in self.passed_over if column.kind != DATE]
+        tallies: dict[Column, Counter[str]] = {column: Counter() for column in watched}
+        for k, chunk in enumerate(self.sheet.chunks()):
+            for column in list(tallies):
+                tallies[column] += column.tally(chunk.columns[column.place])
+                if not k and _is_numeric(tallies[column]):
+                    del tallies[column]  # it holds codes
+            yield self._read(chunk)
+        for column, tally in tallies.items():
+            if _is_numeric(tally):
                 raise InputError(
-                    f"the column {self.sheet.names[j]!r} begins empty or as text, but is mostly"
-                    " numbers; name the columns to use with --features (features= in Python)"
+                    f"the column {column.name!r} begins empty or as text, but is mostly numbers;"
+                    f" name the columns to use with {flag('features')}"
                 )
 
-    def error(self, chunk: Chunk, row: int, j: int, reason: str) -> InputError:
-        """Return the error for one cell."""
-        cell, name = chunk.rows[row][j][:60], self.sheet.names[j]
-        return InputError(f"line {chunk.lines[row]}, column {name!r}: {cell!r} {reason}")
+    def _read(self, chunk: Chunk) -> Typed:
+        used = list(self.used.values())
+        quick = [column.read_quickly(chunk.columns[column.place]) for column in used]
+        slow = [k for k, values in enumerate(quick) if values is None]
+        self.numerals.learn(chunk.columns[used[k].place] for k in slow if used[k].kind == NUMBER)
+        typed = Typed(chunk, [values or [] for values in quick], set())
+        for k in slow:
+            cells = chunk.columns[used[k].place]
+            values, faults = used[k].read_quickly(cells), dict[int, str]()
+            if values is None:
+                values, faults = used[k].read(cells)
+                typed.gaps.update(
+                    [i for i, v in enumerate(values) if v is None] if None in values else ()
+                )
+            typed.columns[k] = values
+            for i, fault in faults.items():
+                typed.faults.setdefault(i, {})[k] = fault
+        return typed
+
+    def require_sound(self, typed: Typed, excused: Iterable[int] = ()) -> None:
+        """Raise the error for the first bad cell that is not in an excused row."""
+        for i in sorted(typed.faults.keys() - set(excused)):
+            raise self.error(typed, i, *min(typed.faults[i].items()))
+
+    def error(self, typed: Typed, i: int, k: int, fault: str = "") -> InputError:
+        """Return the error for row i of used column k. With no `fault`, it is of another type."""
+        column, line = list(self.used.values())[k], typed.lines[i]
+        cell = typed.chunk.columns[column.place][i].strip()
+        if not fault:
+            fault = f"is not {'true or false' if column.kind == BOOL else f'a {column.kind}'}. "
+            fault += self._advice(typed, i, column, cell)
+        return InputError(f"line {line}, column {column.name!r}: {cell[:60]!r} {fault}")
+
+    def _advice(self, typed: Typed, i: int, column: Column, cell: str) -> str:
+        line, cells = typed.lines[i], typed.chunk.columns
+        typed_places = [c.place for c in self.used.values() if c.kind != TEXT]
+        rows = range(len(typed.lines))
+
+        def is_words(row: int) -> bool:
+            filled = not any(is_gap(cells[j][row]) for j in typed_places)
+            return filled and not any(is_value(each[row]) for each in cells)
+
+        if column.judge(cells[column.place]) != column.kind and len(typed.faults) > 1:
+            return f"The column is not one of {column.kind}s, or has a unit that must be removed"
+        at_top = typed.chunk is self.sheet.first and all(map(typed.chunk.is_blank, rows[:i]))
+        if at_top and is_words(i):
+            return f"If that line holds units, give {flag('skip', line)}"
+        for row in rows[i : i + 5]:
+            if is_words(row) and len(cells) > 1 and row + 1 in rows:
+                return (
+                    f"Line {typed.lines[row]} looks like the header of a second table. To read only"
+                    f" the first, give {flag('skip', f'{line}-')}"
+                )
+        return (
+            f"Correct it. If it means a missing value, give {flag('missing', repr(cell[:60]))};"
+            f" if the line is not data, --skip {line}; or leave the column out"
+        )
 
 
-def _is_numeric(numbers: int, words: int) -> bool:
-    return numbers > 0 and numbers >= words
-
-
-def _tally(rows: list[list[str]], j: int) -> tuple[int, int]:
-    """Return how many of a column's cells are numbers, and how many are words."""
-    numbers = words = 0
-    for cell, count in Counter([row[j] for row in rows]).items():
-        if is_number(cell):
-            numbers += count
-        elif not is_gap(cell):
-            words += count
-    return numbers, words
+def _is_numeric(tally: Counter[str]) -> bool:
+    return 0 < sum(tally.values()) <= 2 * (tally[NUMBER] + tally[BOOL])

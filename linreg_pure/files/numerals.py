@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 from typing import Any
 
 from ..data.cells import is_finite
-from ..errors import OptionError
+from .dialect import flag
 
 GAPS = frozenset(
-    ["", "na", "n/a", "#n/a", "#na", "n.a.", "<na>", "nan", "-nan", "null", "none", "\\n"]
+    ["", "na", "n/a", "#n/a", "#na", "n.a.", "<na>", "nan", "-nan", "null", "none", "\\n", "nat"]
     + ["-", "--", "–", "—", "?", "."]
 )
 OTHER = {".": ",", ",": "."}
@@ -24,35 +23,46 @@ NUMERAL = {
     )
     for mark in OTHER
 }
-FLAG = "say which mark is the decimal one with --decimal (decimal= in Python)"
+UNIT = re.compile(
+    r"\s*(%|[A-Z]{0,2}[$£¥€₹₩₽₺₪₫฿₱₦₴]|(?<![A-Za-z])(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|kr\.?|zł|Kč))\s*"
+)
+# A spreadsheet's accounting format pads its dash for zero to the width of the pence.
+ACCOUNTING_ZERO = "-   "
+# No number is written in more characters than this.
+LONGEST = 4000
+FLAG = "say which mark is the decimal one with " + flag("decimal")
 
 
 class BadCell(Exception):
-    """A cell that cannot be read, by its place in the column."""
-
-    def __init__(self, index: int, reason: str) -> None:
-        self.index = index
-        self.reason = reason
+    """A cell that cannot be read. The message is what is wrong with it, to follow its text."""
 
 
 def is_gap(cell: str) -> bool:
     """Say whether the cell stands for a missing value."""
-    return cell.strip().lower() in GAPS
+    return cell.strip().lower() in GAPS and not cell.startswith("- ")
 
 
 def is_number(cell: str) -> bool:
     """Say whether the cell is a number under either decimal mark."""
-    text = _tidied(cell)
-    return bool(NUMERAL["."].fullmatch(text) or NUMERAL[","].fullmatch(text))
+    return bool(_marks(_bare(cell)[0]))
 
 
-def _tidied(cell: str) -> str:
-    return cell.strip().replace("−", "-")
+def _bare(cell: str) -> tuple[str, str]:
+    """Return a cell as a signed numeral, and the currency or percent sign that it had."""
+    text, unit = cell.strip().replace("−", "-"), ""
+    if len(text) > LONGEST:
+        return "", ""
+    if found := UNIT.search(text):
+        before, after = text[: found.start()], text[found.end() :]
+        if before in ("", "(", "-", "+") and found[1] != "%" or after in ("", ")"):
+            text, unit = before + after, found[1]
+    if text[:1] == "(" and text[-1] == ")":
+        text = "-" + text[1:-1].strip()
+    return "0" if text == "-" and (unit or cell == ACCOUNTING_ZERO) else text, unit
 
 
-def _marks(cell: str) -> list[str]:
-    """Return the decimal marks under which the cell is a number."""
-    text = _tidied(cell)
+def _marks(text: str) -> list[str]:
+    """Return the decimal marks under which the text is a numeral."""
     return [mark for mark, pattern in NUMERAL.items() if pattern.fullmatch(text)]
 
 
@@ -60,13 +70,15 @@ class Numerals:
     """One file's way of writing numbers: as stated, or as its unambiguous cells show."""
 
     def __init__(self, decimal: str | None, delimiter: str, exact: bool) -> None:
-        if decimal not in (None, ".", ","):
-            raise OptionError(f"decimal is {decimal!r}; it must be '.' or ','")
         self.mark = decimal
         self._evidence = ""  # the cell that showed the mark
         self._groups = decimal is not None  # whether the other mark is known to part thousands
         self._delimiter = delimiter
-        self._real: Any = Decimal if exact else float
+        self._real: Any = float
+        if exact:
+            from decimal import Decimal
+
+            self._real = Decimal
 
     def learn(self, columns: Iterable[Sequence[str]]) -> None:
         """Look for cells that only one decimal mark can explain, such as 0,5 or 1,234.5."""
@@ -76,11 +88,10 @@ class Numerals:
             self._find_mark(cells, {mark for mark in OTHER if mark in text})
             if self.mark is None and "." in text:
                 # Where semicolons are used, 1.500 is fifteen hundred. Where tabs are, it may be,
-                # and a bare 950 in the same column is a sign of that.
+                # and a bare 950 in the same column is a sign of that. So is a euro sign.
                 has_bare = any(cell.strip().isdecimal() for cell in cells)
-                presumed.append(
-                    self._delimiter != ";" and not (self._delimiter == "\t" and has_bare)
-                )
+                doubt = self._delimiter == ";" or self._delimiter == "\t" and has_bare
+                presumed.append(not doubt and "€" not in text)
         if self.mark is None and presumed and all(presumed):
             self.mark = "."
 
@@ -88,57 +99,49 @@ class Numerals:
         for cell in cells:
             if self._groups or present <= {self.mark}:
                 return  # this column has nothing more to tell
-            marks = _marks(cell)
+            text, unit = _bare(cell)
+            marks = _marks(text)
+            if len(marks) == 2 and "," in text and unit in ("$", "£") and self._delimiter != ";":
+                marks = ["."]  # as in $1,200
             if len(marks) == 1 and self.mark in (None, marks[0]):
                 self.mark, self._evidence = marks[0], self._evidence or cell
-                self._groups = OTHER[self.mark] in cell
+                self._groups = OTHER[self.mark] in text
 
-    def read(self, cells: Sequence[str]) -> tuple[list[float], list[int]]:
-        """Return the column's values, with 0 in each gap, and the places of the gaps."""
-        values = self._read_plain(cells)
-        if values is not None:
-            return values, []
-        gaps = [i for i, cell in enumerate(cells) if is_gap(cell)]
-        filled = list(cells)
-        for i in gaps:
-            filled[i] = "0"
-        values = self._read_plain(filled)
-        if values is None:
-            values = [self._read_one(i, cell) for i, cell in enumerate(filled)]
-        return values, gaps
-
-    def _read_plain(self, cells: Sequence[str]) -> list[float] | None:
-        """Read a whole column with `int` or `float`, if they would mean what `_read_one` does."""
+    def read_plain(self, cells: Sequence[str]) -> list[Any] | None:
+        """Read a whole column with `int` or `float`, if they would mean what `read` does."""
         text = "".join(cells)
         if "_" in text or any(mark in text for mark in OTHER if mark != self.mark):
             return None
         if "," in text:
             cells = [cell.replace(",", ".") for cell in cells]
-        for kind in (int, self._real):
+        for kind in (self._real,) if "." in text or "," in text else (int, self._real):
             try:
-                values: list[float] = list(map(kind, cells))
+                values = list(map(kind, cells))
+                return values if is_finite(sum(values)) else None
             except (ValueError, ArithmeticError):
-                continue
-            return values if is_finite(sum(values)) else None
+                pass
         return None
 
-    def _read_one(self, index: int, cell: str) -> float:
-        marks, mark = _marks(cell), self.mark or "."
+    def read(self, cell: str) -> tuple[Any, str]:
+        """Return a cell's value and its unit, or raise BadCell."""
+        text, unit = _bare(cell)
+        marks, mark = _marks(text), self.mark or "."
+        if text == "-":
+            raise BadCell(f"may be zero or a gap. Write 0, or give {flag('missing', '-')}")
         if not marks:
-            advice = "Correct it, or empty it to leave the row out"
-            if re.search(r"\d", cell) and not cell.startswith("#"):  # as in #DIV/0!
-                advice = "Remove any unit, currency sign or other formatting"
-            raise BadCell(index, "is not a number. " + advice)
+            raise BadCell("")
         if mark not in marks:
             shown = f"{self._evidence!r} has" if self._evidence else "the file is read with"
-            raise BadCell(index, f"does not fit: {shown} {mark!r} as its decimal mark; {FLAG}")
-        doubtful = [m for m in OTHER if m in cell and m != self.mark]
+            raise BadCell(f"does not fit: {shown} {mark!r} as its decimal mark; {FLAG}")
+        doubtful = [m for m in OTHER if m in text and m != self.mark]
         if len(marks) == 2 and doubtful and not self._groups:
-            raise BadCell(index, f"is ambiguous: {doubtful[0]!r} may part the thousands; {FLAG}")
-        text = re.sub(f"[{OTHER[mark]}{GROUPERS}]", "", _tidied(cell)).replace(mark, ".")
-        try:
-            return int(text)
-        except ValueError:
-            if not is_finite(float(text)):
-                raise BadCell(index, "is too large for a float") from None
-            return self._real(text)  # type: ignore[no-any-return]
+            raise BadCell(f"is ambiguous: {doubtful[0]!r} may part the thousands; {FLAG}")
+        text = re.sub(f"[{OTHER[mark]}{GROUPERS}]", "", text).replace(mark, ".")
+        if unit == "%":
+            digits, _, power = text.lower().partition("e")
+            text = f"{digits}e{int(power or 0) - 2}"
+        if text.lstrip("+-").isdecimal():
+            return int(text), unit
+        if not is_finite(float(text)):
+            raise BadCell("is too large for a float")
+        return self._real(text), unit

@@ -3,7 +3,7 @@
 import math
 
 from ..arithmetic.integers import quotient, split_all
-from ..matrix.core import multiply_vector, transpose
+from ..matrix.core import multiply_vector, quadratic_form, transpose
 from ..runtime import FULL_PYTHON, bit_length, dot, mul
 from ..solvers import direct_solver
 from .equations import diagonal_of
@@ -51,6 +51,8 @@ class Checked:
         if equations.penalty:
             shrinkage = [quotient(equations.penalty, d * d) for d in equations.scales[:-1]]
             residual -= dot([t * t for t in theta], shrinkage)
+        if self.may_span_constant():
+            return False  # which decides how R² is measured
         noises = equations.moments.noise or []
         if residual <= 0 or any(noises[j] or equations.matrix[j][j] for j in self.dropped):
             return False  # only exact sums can tell a true zero from a small number
@@ -74,6 +76,17 @@ class Checked:
             all(d <= COEFFICIENT_TOLERANCE * max(1, abs(t)) for d, t in zip(errors, theta))
             and sum(errors) <= PREDICTION_TOLERANCE * max(1, p / PREDICTION_COLUMNS)
             and share <= STANDARD_ERROR_TOLERANCE
+        )
+
+    def may_span_constant(self) -> bool:
+        """Say whether, with no intercept, the terms all but add up to a column of ones."""
+        equations = self._equations
+        if self._fit.options.fit_intercept or equations.penalty:
+            return False
+        totals, up = equations.moments.sums[0][1:-1], equations.unit // equations.weight
+        means = [quotient(total * up, d) for total, d in zip(totals, equations.scales)]
+        return bool(
+            quadratic_form(self._solution.inverse, means) > 1 - 10 * STANDARD_ERROR_TOLERANCE
         )
 
     def line(self) -> "Line":

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..data.features import Block, Features
+    from ..moments import Moments
     from ..runtime import Column
     from . import Fit
 
@@ -35,6 +36,12 @@ def tame_root(square: Ratio) -> float:
     return size
 
 
+def term_sizes(moments: "Moments") -> "list[float]":
+    """Return the root mean square of the constant and of each term."""
+    sums = moments.sums
+    return [tame_root(Ratio(max(row[j], 0), sums[0][0])) for j, row in enumerate(sums[:-1])]
+
+
 class Evaluator:
     """The quickest accurate way to evaluate a function of a row's terms, whose constants are exact.
 
@@ -44,14 +51,14 @@ class Evaluator:
 
     def __init__(self, fit: "Fit", from_zero: bool, from_centre: bool) -> None:
         self._design = design = fit.design
-        self._centre: list[float] | None = None
+        self.centre: list[float] | None = None
         try:
             for centred in [False] * from_zero + [True] * from_centre:
                 centre = centre_of(fit) if centred else [0.0] * design.width
-                sums = fit.moments.about(design.terms, centre).sums
-                squares = [Ratio(max(row[j], 0), sums[0][0]) for j, row in enumerate(sums[:-1])]
-                if self._rounds_well(fit, centre, list(map(tame_root, squares))):
-                    self._centre = centre
+                if self._rounds_well(
+                    fit, centre, term_sizes(fit.moments.about(design.terms, centre))
+                ):
+                    self.centre = centre
                     break
         except OutOfRangeError:
             pass
@@ -77,11 +84,11 @@ class Evaluator:
 
     def _in_floats(self, block: "Block") -> "list[float] | None":
         columns = block.columns
-        if self._centre is None or Rationals in map(type, columns):
+        if self.centre is None or Rationals in map(type, columns):
             return None
         try:
             t = [
-                [x - c for x in column] if c else column for column, c in zip(columns, self._centre)
+                [x - c for x in column] if c else column for column, c in zip(columns, self.centre)
             ]
             values = self._of_floats(self._design.expand(t, lambda a, b: list(map(mul, a, b))))
         except OverflowError:
@@ -101,10 +108,11 @@ class Predictor(Evaluator):
     """The fitted line."""
 
     def __init__(self, fit: "Fit") -> None:
-        self._exact, self._line = fit.options.exact, fit.outcome().line
+        self._fit, self._line = fit, fit.outcome().line
         super().__init__(fit, from_zero=True, from_centre=fit.options.fit_intercept)
-        # Whether `coef_` and `intercept_` are all that it takes.
-        self.is_plain = fit.design.is_linear and self._centre is not None and not any(self._centre)
+        # Whether `coef_` and `intercept_` are all that it takes, and nothing needs checking.
+        is_simple = fit.design.is_linear and fit.design.ordered and not fit.outcome().dropped
+        self._is_plain = is_simple and not (fit.options.exact or any(self.centre or [1]))
 
     def _rounds_well(self, fit: "Fit", centre: "list[float]", sizes: "list[float]") -> bool:
         self._level, *slopes = self._line.about(fit.design.terms, centre).rounded()
@@ -129,14 +137,23 @@ class Predictor(Evaluator):
         numerators, denominator = self._line.numerators, self._line.denominator * over
         return [quotient(dot(row, numerators), denominator) for row in rows]
 
+    def of_table(self, X: "Any") -> "tuple[list[float], Features, list[int]]":
+        """Return the predictions, X as it was read, and the rows that the fit cannot speak for."""
+        fit, doubtful = self._fit, []
+        features = fit.design.features(X, fit.options.exact)
+        predictions = self.of_features(features)
+        if fit.outcome().dropped:
+            from .dependence import undetermined
+
+            doubtful = undetermined(fit, features)
+        return predictions, features, doubtful
+
     def of_plain_rows(self, X: "Any") -> "list[float] | None":
         """Return predictions for a list of rows of Python numbers, or None for any other input.
 
         Nothing is checked beforehand. A bad cell either raises here or shows in the sum.
         """
-        if not (self.is_plain and self._design.ordered and type(X) is list):
-            return None
-        if self._exact or not set(map(type, X)) <= PLAIN_ROWS:  # a Fraction would be rounded
+        if not (self._is_plain and type(X) is list and set(map(type, X)) <= PLAIN_ROWS):
             return None
         level, slopes = self._level, self._slopes
         try:

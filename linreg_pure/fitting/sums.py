@@ -22,10 +22,15 @@ def total_weight(fit: "Fit") -> Ratio:
     return Ratio(fit.moments.sums[0][0], fit.moments.over())
 
 
-def total_squares(fit: "Fit", j: int = -1) -> Ratio:
+def is_weighted(fit: "Fit") -> bool:
+    """Say whether any weight differs from 1. Only if none does are Σ w = n and Σ log w = 0."""
+    return bool(fit.moments.log_weight or total_weight(fit) - fit.moments.count)
+
+
+def total_squares(fit: "Fit", j: int = -1, centred: bool = False) -> Ratio:
     """Return TSS = Σ w·(y - ȳ)², or without an intercept Σ w·y²; or the same for column j."""
     sums = fit.moments.sums
-    weight, total = sums[0][0], sums[0][j] if fit.options.fit_intercept else 0
+    weight, total = sums[0][0], sums[0][j] if centred or fit.options.fit_intercept else 0
     return Ratio(max(weight * sums[j][j] - total * total, 0), weight * fit.moments.over())
 
 

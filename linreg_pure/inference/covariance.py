@@ -26,7 +26,10 @@ class Covariance:
         self._critical = (NAN, NAN)
 
         dropped = outcome.dropped if fit.options.ridge else fit.derived(minimum).dropped
-        self.df_model = terms - len(dropped)
+        self.df_model: float = terms - len(dropped)
+        if fit.options.ridge:  # the trace of the hat matrix, XᵀX(XᵀX + ridge·I)⁻¹
+            shrinkage = [float(c * fit.options.ridge) for c in fit.derived(minimum).diagonal()[1:]]
+            self.df_model = max(terms - sum(shrinkage), 0.0)
         self.df_resid = fit.moments.count - self.df_model - fit.options.fit_intercept
         if fit.options.ridge:
             self.obstacle = "ridge biases the estimates on purpose, so the usual formulas fail"

@@ -8,30 +8,31 @@ import math
 
 from ..arithmetic.integers import quotient
 from ..arithmetic.ratio import Ratio
+from ..data.cells import require_paired
 from ..data.samples import one_column, read_weights
 from ..design.recentring import Shift, on_both_sides
 from ..errors import InputError, NotEnoughDataError, OptionError, OutOfRangeError
 from ..fitting.precision import minimum
 from ..fitting.prediction import CANCELLATION, Evaluator, Predictor, tame_root
-from ..fitting.sums import total_weight
+from ..fitting.sums import is_weighted, total_weight
 from ..matrix.core import multiply_vector
-from ..runtime import dot
+from ..runtime import INFINITY, dot
 from .covariance import Covariance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..data.features import Features
     from ..fitting import Fit
     from ..runtime import Column
 
 
 def intervals(
-    fit: "Fit", X: "Features", level: float, kind: str, weights: "Any"
+    fit: "Fit", table: "Any", level: float, kind: str, weights: "Any"
 ) -> "list[tuple[float, float]]":
     """Return each prediction ± t·σ·√(h + 1/w), with no 1/w for a confidence interval."""
-    c, centres = fit.derived(Covariance), fit.derived(Predictor).of_features(X)
+    require_paired([("X", table), ("sample_weight", weights)])
+    c, (centres, X, doubtful) = fit.derived(Covariance), fit.derived(Predictor).of_table(table)
     if kind not in ("prediction", "confidence"):
         raise OptionError(f"kind is {kind!r}; it must be 'prediction' or 'confidence'")
     reach = c.critical(level) * c.sd
@@ -40,6 +41,12 @@ def intervals(
         raise error("this fit has no intervals: " + c.obstacle)
 
     own = [float(kind == "prediction")] * X.rows
+    if kind == "prediction" and weights is None and X.rows and is_weighted(fit):
+        source = f" ({fit.design.weights})" if fit.design.weights else ""
+        raise InputError(
+            "this model was fitted with weights, so the spread of a new y depends on its own"
+            + f" weight{source}. Give that as sample_weight, or ask for kind='confidence'"
+        )
     if weights is not None and X.rows:
         weights = read_weights(one_column(weights, "sample_weight", X.rows))
         if kind == "prediction":
@@ -52,6 +59,8 @@ def intervals(
     halves = [reach * math.sqrt(a + b) for a, b in zip(h, own)]
     if halves and not math.isfinite(max(halves) + max(map(abs, centres))):
         raise OutOfRangeError("an interval is too large for a float; rescale the data")
+    for row in doubtful:
+        halves[row] = INFINITY
     return [(centre - half, centre + half) for centre, half in zip(centres, halves)]
 
 

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
 
 def as_text(summary: "Summary") -> str:
     """Return the table with aligned columns, in ASCII apart from the caller's own names."""
-    return "\n".join(aligned(_table(summary)) + [""] + _footer(summary))
+    return "\n".join(aligned(_table(summary)) + [""] + list(map(visible, _footer(summary))))
 
 
 def as_html(summary: "Summary") -> str:
@@ -34,11 +34,12 @@ def equation(target: str, names: "list[str]", figures: "list[str]") -> str:
         if j:
             figure = "- " + figure[1:] if figure.startswith("-") else "+ " + figure
         text += f" {figure} * {name}" if name else " " + figure
-    return text
+    return visible(text)
 
 
 def aligned(table: "list[list[str]]") -> "list[str]":
     """Return the rows as lines, with the first column set left and the others right."""
+    table = [list(map(visible, row)) for row in table]
     widths = [max(map(len, column)) for column in zip(*table)]
     lines = []
     for row in table:
@@ -48,12 +49,28 @@ def aligned(table: "list[list[str]]") -> "list[str]":
     return lines
 
 
+def visible(text: str) -> str:
+    """Spell out the characters that a terminal would obey instead of showing."""
+    if not text or " " <= min(text) and max(text) <= "~":
+        return text
+    return "".join([repr(c)[1:-1] if _is_control(ord(c)) else c for c in text])
+
+
+def _is_control(code: int) -> bool:
+    return code < 32 or 127 <= code < 160 or 0x202A <= code <= 0x202E or 0x2066 <= code <= 0x2069
+
+
+def _count(df: float) -> str:
+    return str(df) if isinstance(df, int) else _figure(df) + " effective"
+
+
 def _table(s: "Summary") -> "list[list[str]]":
     tail = 50 * (1 - s.level)
     table = [["", "estimate", "std error", "t", "p", f"{tail:.6g}%", f"{100 - tail:.6g}%", "VIF"]]
-    vif = [""] * s.centred + [_figure(value, 3) for value in s.vif]
+    first = len(s.names) - len(s.vif)  # 1 if there is an intercept
+    vif = [""] * first + [_figure(value, 3) for value in s.vif]
     for j, name in enumerate(s.names):
-        if name in s.dropped and j >= s.centred:
+        if name in s.dropped and j >= first:
             table.append([name, "0", "dropped"] + [""] * 5)
             continue
         tests = [_figure(s.std_errors[j]), _figure(s.t_values[j], 4), _figure(s.p_values[j], 3)]
@@ -68,7 +85,9 @@ def _footer(s: "Summary") -> "list[str]":
     lines = [f"{s.n} rows, {r_squared} {_figure(s.r_squared)}"]
     if s.df_resid > 0:
         lines[0] += f", adjusted {_figure(s.adj_r_squared)}"
-        lines.append(f"Residual sd {_figure(s.residual_sd)} on {s.df_resid} degrees of freedom")
+        lines.append(
+            f"Residual sd {_figure(s.residual_sd)} on {_count(s.df_resid)} degrees of freedom"
+        )
     if s.f_statistic == s.f_statistic:
         f, p = _figure(s.f_statistic), _figure(s.f_p_value, 3)
         lines.append(f"F {f} on {s.df_model} and {s.df_resid} degrees of freedom, p {p}")

@@ -16,12 +16,12 @@ def r_squared(rss: Ratio, tss: Ratio) -> float:
     return float(1 - rss / tss) if tss else NAN
 
 
-def adjusted_r_squared(rss: Ratio, tss: Ratio, df_model: int, df_resid: int) -> float:
+def adjusted_r_squared(rss: Ratio, tss: Ratio, df_model: float, df_resid: float) -> float:
     """Return R² with each sum divided by its degrees of freedom."""
     return r_squared(rss / df_resid, tss / (df_model + df_resid)) if df_resid > 0 else NAN
 
 
-def f_statistic(gain: Ratio, df_gain: int, rss: Ratio, df_resid: int) -> float:
+def f_statistic(gain: Ratio, df_gain: float, rss: Ratio, df_resid: float) -> float:
     """Return the fall in RSS for each parameter added, in units of σ²."""
     return max(_or_infinity(gain / df_gain / (rss / df_resid)), 0.0) if rss else INFINITY
 

@@ -31,8 +31,13 @@ class Summary:
         c = fit.derived(Covariance)
         critical = c.critical(level)
         self.level = float(level)
-        self.centred = fit.options.fit_intercept  # whether R² is measured from ȳ, or from zero
         self.n, self.df_model, self.df_resid = fit.moments.count, c.df_model, c.df_resid
+        self.centred = fit.options.fit_intercept  # whether R² is measured from ȳ, or from zero
+        if not (self.centred or fit.options.ridge):
+            from .constant import spans_constant
+
+            self.centred = spans_constant(fit)
+            self.df_model -= self.centred
         places = range(1, len(fit.design.terms) + 1)
         self.vif = [inflation(c.diagonal[j], total_squares(fit, j)) for j in places]
         self._test_estimates(fit, c, critical)
@@ -47,7 +52,7 @@ class Summary:
             self.notes.append("The fit is perfect: every residual is zero.")
 
     def _test_estimates(self, fit: "Fit", c: Covariance, critical: float) -> None:
-        first, estimates = 0 if self.centred else 1, fit.outcome().estimates
+        first, estimates = 0 if fit.options.fit_intercept else 1, fit.outcome().estimates
         self.names = (["intercept"] + fit.design.term_names())[first:]
         self.estimates = estimates[first:]
         self.std_errors = [c.standard_error(j) for j in range(first, len(estimates))]
@@ -57,7 +62,7 @@ class Summary:
         self.conf_int = [(b - critical * se, b + critical * se) for b, se in pairs]
 
     def _measure_fit(self, fit: "Fit", c: Covariance) -> None:
-        rss, tss, n = c.residual_squares, total_squares(fit), self.n
+        rss, tss, n = c.residual_squares, total_squares(fit, -1, self.centred), self.n
         self.residual_sd = c.sd
         self.rmse = (rss / total_weight(fit)).sqrt()
         self.r_squared = r_squared(rss, tss)
@@ -66,7 +71,7 @@ class Summary:
         if c.obstacle:
             return
 
-        if tss:
+        if tss and self.df_model:
             self.f_statistic = f_statistic(tss - rss, self.df_model, rss, self.df_resid)
             self.f_p_value = f_tail(self.f_statistic, self.df_model, self.df_resid)
         misfit = deviance(rss, n, fit.moments.log_weight)

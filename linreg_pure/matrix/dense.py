@@ -1,6 +1,7 @@
 """`Matrix`: the plain functions as operators, with checks. Fractions stay exact."""
 
 from ..data.cells import as_list, bad_cell, is_finite
+from ..data.rows import as_rows
 from ..errors import InputError, OutOfRangeError, SingularMatrixError
 from .core import identity, multiply, transpose
 from .elimination import gauss_jordan, ignore
@@ -167,7 +168,7 @@ def _result(rows: "Rows") -> Matrix:
 
 def _checked(rows: "Any") -> "Rows":
     """Return a copy of the rows, having checked that they are a rectangle of finite numbers."""
-    table = [as_list(row, "each row") for row in as_list(rows, "the rows of a matrix")]
+    table = [as_list(row, "each row") for row in as_rows(rows, "the rows of a matrix")]
     if not table or not table[0]:
         raise InputError("a matrix needs at least one row and one column")
     zero: Number = 0

@@ -3,13 +3,14 @@
 Methods import what they alone need, which spares a short program time and a board its heap.
 """
 
+from ..data.cells import require_paired
 from ..data.samples import Samples, Source
 from ..design import Design
 from ..errors import InputError, NotFittedError, OptionError
 from ..fitting import Fit
 from ..fitting.options import DEFAULT_TOL, NAMES, Options, checked
 from ..moments.exact import exact_moments
-from ..runtime import tidy_heap
+from ..runtime import FULL_PYTHON, tidy_heap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +20,13 @@ if TYPE_CHECKING:
     from ..inference.summary import Summary
 
 
-class LinearRegression:
+if FULL_PYTHON:
+    from .protocols import ADDING, Protocols
+elif not TYPE_CHECKING:
+    Protocols = object
+
+
+class LinearRegression(Protocols):
     """Least-squares regression, with scikit-learn's habits. docs/api.md describes each option.
 
     >>> model = LinearRegression().fit([1, 2, 3], [3, 5, 7])
@@ -79,44 +86,48 @@ class LinearRegression:
                 raise OptionError(f"earlier rows were summed at degree {fit.options.degree}")
         design = fit.design if fit else _design(data, options)
         moments = exact_moments(data.blocks(), design)
-        if moments:
-            self._state = Fit(design, fit.moments + moments if fit else moments, options)
+        if moments and FULL_PYTHON:
+            with ADDING:
+                self._add(Fit(design, moments, options))
+        elif moments:
+            self._add(Fit(design, moments, options))
         return self
+
+    def _add(self, new: Fit) -> None:
+        old = self._state
+        if old and old.design is new.design:
+            new.moments += old.moments
+        elif old:  # another thread has fitted it meanwhile
+            from .merging import merged
+
+            new = merged([old, new], [new.options]) or new
+        self._state = new
 
     def merge(self, other: "LinearRegression") -> "LinearRegression":
         """Return a new model, as if fitted on the rows of both."""
         if not isinstance(other, LinearRegression):
             raise InputError(f"merge needs another LinearRegression, not {type(other).__name__}")
-        options, theirs = checked(self.get_params()), checked(other.get_params())
+        from .merging import merged
+
         fits = [model._state for model in (self, other) if model._state]
-        for name in NAMES:
-            for found in [theirs] + [fit.options for fit in fits]:
-                a, b = getattr(options, name), getattr(found, name)
-                if a != b:
-                    raise OptionError(f"cannot merge a model of {name}={a!r} with one of {b!r}")
-        merged = type(self)(**self.get_params())
-        if len(fits) == 2:
-            fits[0].design.require_same(fits[1].design)
-            merged._state = Fit(fits[0].design, fits[0].moments + fits[1].moments, options)
-        elif fits:
-            merged._state = fits[0]
-        return merged
+        fit = merged(fits, [checked(self.get_params()), checked(other.get_params())])
+        model = type(self)(**self.get_params())
+        model._state = fit
+        return model
 
     # Using
 
     def predict(self, X: "Any") -> "list[float]":
         """Return a prediction for each row. Named columns are matched by name."""
-        fit = self.learned()
-        predictor = fit.derived(_predictor)
-        return predictor.of_plain_rows(X) or predictor.of_features(
-            fit.design.features(X, fit.options.exact)
-        )
+        predictor = self.learned().derived(_predictor)
+        return predictor.of_plain_rows(X) or predictor.of_table(X)[0]
 
     def score(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> float:
-        """Return the R² of the predictions for X."""
-        from ..metrics import r2_score
+        """Return the R² of the predictions for X; for a constant y, 1 or 0 as in scikit-learn."""
+        from ..metrics import score
 
-        return r2_score(y, self.predict(X), sample_weight)
+        require_paired([("X", X), ("y", y), ("sample_weight", sample_weight)])
+        return score(y, self.predict(X), sample_weight)
 
     def predict_interval(
         self, X: "Any", level: float = 0.95, kind: str = "prediction", sample_weight: "Any" = None
@@ -127,7 +138,7 @@ class LinearRegression:
         tidy_heap()
         from ..inference.intervals import intervals
 
-        return intervals(fit, fit.design.features(X, fit.options.exact), level, kind, sample_weight)
+        return intervals(fit, X, level, kind, sample_weight)
 
     def summary(self, level: float = 0.95) -> "Summary":
         """Return the standard errors, tests and intervals, which print as a table."""
@@ -207,17 +218,6 @@ class LinearRegression:
         model._state = fit
         return model
 
-    def __getstate__(self) -> "dict[str, Any]":
-        """Pickle the saved format in place of internal classes, which are free to change."""
-        from .saving import to_document
-
-        return dict(self.__dict__, _state=self._state and to_document(self._state))
-
-    def __setstate__(self, saved: "dict[str, Any]") -> None:
-        from .saving import from_document
-
-        self.__dict__.update(saved, _state=saved["_state"] and from_document(saved["_state"]))
-
     # What scikit-learn asks of an estimator
 
     def get_params(self, deep: bool = True) -> "dict[str, Any]":
@@ -233,14 +233,6 @@ class LinearRegression:
             setattr(self, name, value)
         return self
 
-    def __sklearn_is_fitted__(self) -> bool:
-        return self._state is not None
-
-    def __sklearn_tags__(self) -> "Any":
-        from sklearn.utils import RegressorTags, Tags, TargetTags
-
-        return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
-
     def __repr__(self) -> str:
         defaults, params = LinearRegression().get_params(), self.get_params()
         changed = [f"{n}={params[n]!r}" for n in NAMES if repr(params[n]) != repr(defaults[n])]
@@ -249,7 +241,9 @@ class LinearRegression:
 
 def _design(data: Source, options: Options) -> Design:
     options.check_width(data.width)
-    return Design(data.names, data.width, options.degree, data.ordered)
+    design = Design(data.names, data.width, options.degree, data.ordered)
+    design.weights = data.weights
+    return design
 
 
 def _predictor(fit: Fit) -> "Predictor":

@@ -55,6 +55,7 @@ def to_document(fit: Fit) -> "dict[str, Any]":
         "coefficients": outcome and outcome.estimates[1:],
         "feature_names": fit.design.names,
         "by_name_only": not fit.design.ordered,
+        "weights": fit.design.weights,
         "options": fit.options.to_dict(),
         "moments": {
             "count": moments.count,
@@ -117,6 +118,8 @@ def from_document(document: "Any") -> Fit:
             _require(len(set(names)) == len(names) == len(moments.whole), "feature_names")
         _require(document["by_name_only"] in (False, names is not None), "by_name_only")
         design = Design(names, len(moments.whole), options.degree, not document["by_name_only"])
+        design.weights = document["weights"]
+        _require(design.weights is None or type(design.weights) is str, "weights")
         fit = Fit(design, moments, options)
         if document["solution"] is not None:
             fit.solved = _read_solution(document, fit)

@@ -17,14 +17,16 @@ ROUGH_BITS, EXACT_BITS = 30, 60
 
 def upgraded(document: "Any") -> "Any":
     """Return the document with the keys that version 2 added, apart from its checksum."""
-    return dict(document, moments=dict(document["moments"], divisor="0x1"))
+    return dict(document, weights=None, moments=dict(document["moments"], divisor="0x1"))
 
 
 def require_consistent(fit: "Fit") -> None:
     """Refuse sums that no rows could have, or that the saved line does not solve."""
     sums, outcome = fit.moments.sums, fit.solved
     bits = ROUGH_BITS if fit.moments.noise else EXACT_BITS
-    lengths = [root(row[j]) + 1 for j, row in enumerate(sums)]
+    ridge, shift = split(fit.options.ridge)
+    ridge *= fit.moments.over()
+    lengths = [root(row[j] + (ridge >> shift)) + 1 for j, row in enumerate(sums)]
     sound = all(  # Cauchy-Schwarz
         value * value - row[i] * sums[j][j] <= row[i] * sums[j][j] >> bits
         for i, row in enumerate(sums)
@@ -34,9 +36,8 @@ def require_consistent(fit: "Fit") -> None:
         v = outcome.line.numerators + [-outcome.line.denominator]
         gradient, size = multiply_vector(sums, v), dot(lengths, list(map(abs, v)))
         sound = sound and dot(gradient, v) >= (-(size * size) >> bits if fit.moments.noise else 0)
-        ridge, shift = split(fit.options.ridge)
         for j in range(0 if fit.options.fit_intercept else 1, len(v) - 1):
-            miss = gradient[j] + (v[j] * ridge * fit.moments.over() >> shift if j else 0)
+            miss = gradient[j] + (v[j] * ridge >> shift if j else 0)
             if not (fit.options.descends or j - 1 in outcome.dropped):
                 allowed = size * lengths[j] + abs(gradient[j])
                 sound = sound and abs(miss) <= (allowed >> bits) + 1

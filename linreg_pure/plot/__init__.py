@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
+from ..data.cells import require_paired
 from ..data.samples import one_column, read_column
-from ..errors import InputError, OptionError
+from ..errors import DataWarning, InputError, OptionError
 from ..inference.covariance import Covariance
 from ..model import LinearRegression
 from ..runtime import EPSILON
@@ -34,7 +36,7 @@ def fit(
     """
     learned = model.learned()
     features = learned.design.features(X)
-    actual, name = _target(y, features.rows, target)
+    actual, name = _target(X, y, features.rows, target)
     if features.width > 1:
         ends = [min(actual), max(actual)]
         labels = f"actual {name}", f"predicted {name}"
@@ -46,17 +48,22 @@ def fit(
     if max(-low, high) * EPSILON > 1 and isinstance(high - low, int):  # too long to be floats
         grid = [low + (high - low) * k // PIECES for k in range(PIECES + 1)]
     title, band = "Data and fit", []
-    if not learned.derived(Covariance).obstacle:
-        band = model.predict_interval(grid, level, kind)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DataWarning)  # a dropped power leaves the curve in doubt
+        curve = model.predict(grid)
+        if not learned.derived(Covariance).obstacle:
+            band = model.predict_interval(grid, level, kind)
+    band = band if all(high < math.inf for _, high in band) else []
+    if band:
         title += f", with its {100 * level:g}% {kind} band"
     x_name = (learned.design.names or features.names or ["x"])[0]
-    return Figure(title, x_name, name, (x, actual), (grid, model.predict(grid)), band)
+    return Figure(title, x_name, name, (x, actual), (grid, curve), band)
 
 
 def residuals(model: LinearRegression, X: Any, y: Any, *, target: str | None = None) -> Figure:
     """Plot y - ŷ against ŷ. A bend or a fan in it says that the model is the wrong shape."""
     predicted = model.predict(X)
-    actual, name = _target(y, len(predicted), target)
+    actual, name = _target(X, y, len(predicted), target)
     points = predicted, [a - h for a, h in zip(actual, predicted)]
     zero = [min(predicted), max(predicted)], [0, 0]
     return Figure("Residuals", f"predicted {name}", "actual - predicted", points, zero)
@@ -78,7 +85,8 @@ def cost(history: LinearRegression | Sequence[float]) -> Figure:
     return Figure("Gradient descent", "step", label, points, line, log=log)
 
 
-def _target(y: Any, rows: int, name: str | None) -> tuple[Sequence[float], str]:
+def _target(X: Any, y: Any, rows: int, name: str | None) -> tuple[Sequence[float], str]:
+    require_paired([("X", X), ("y", y)])
     if not rows:
         raise InputError("there are no rows to plot")
     return read_column(one_column(y, "y", rows), "y")[0], str(name or getattr(y, "name", "") or "y")

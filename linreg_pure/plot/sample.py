@@ -16,9 +16,10 @@ class Sample:
 
     def add(self, part: Part, done: int) -> None:
         """Offer more rows, `done` having come before. The stream may start again."""
-        X, y, weights = part
+        X, y, weights, _ = part
         if not done:
             self._rows: list[tuple[float, ...]] = []
+            self._names = list(X)
             self._seen, self._random = 0, random.Random(0).random
         for i, row in enumerate(zip(y, *X.values())):
             if weights and not weights[i]:
@@ -31,7 +32,8 @@ class Sample:
 
     def figures(self, model: LinearRegression, target: str, level: float) -> list[Figure]:
         """Return the pictures of the fit, of its residuals and of any descent."""
-        X, y = [row[1:] for row in self._rows], [row[0] for row in self._rows]
+        y, *columns = map(list, zip(*self._rows))
+        X = dict(zip(self._names, columns))
         figures = [
             fit(model, X, y, level=level, target=target),
             residuals(model, X, y, target=target),

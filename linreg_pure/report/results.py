@@ -7,9 +7,9 @@ import math
 from typing import Any
 
 from ..files.dataset import Dataset
-from ..fitting.prediction import Predictor
-from ..inference.layout import equation
+from ..inference.layout import visible
 from ..model import LinearRegression
+from .equation import usable_equation
 
 
 class Results:
@@ -24,12 +24,13 @@ class Results:
     def to_text(self) -> str:
         """Return the equation, the summary, and what was left out."""
         model, summary, test = self.model, self.summary, self.test
-        # Where the terms cancel, as with timestamps, a shortened equation would be a wrong one.
-        digits = ".8g" if model.learned().derived(Predictor).is_plain else ""
-        names = [""] + summary.names[1:] if summary.centred else summary.names
-        figures = [format(value, digits) for value in summary.estimates]
-        label = "Weighted RMSE" if self.data.weighted else "RMSE"
-        lines = [equation(self.data.target, names, figures), "", str(summary)]
+        label = "Weighted RMSE" if self.data.weights else "RMSE"
+        lines = [*map(visible, self.data.column_notes())]
+        lines += [""] * bool(lines) + [
+            usable_equation(model.learned(), self.data.target),
+            "",
+            str(summary),
+        ]
         lines.append(f"{label} {summary.rmse:.6g}")
         if model.solver == "gradient_descent":
             lines.append(f"Gradient descent took {model.n_iter_} steps")
@@ -38,7 +39,7 @@ class Results:
                 f"Test set: {test['n_rows']} row(s) (seed {test['seed']}),"
                 f" R-squared {test['r_squared']:.6g}, {label} {test['rmse']:.6g}"
             )
-        return "\n".join(lines + self.data.notes())
+        return "\n".join(lines + self.data.account.notes())
 
     def to_json(self) -> str:
         """Return the same for a program. docs/command-line.md lists the keys."""
@@ -46,10 +47,10 @@ class Results:
         results = {
             "target": data.target,
             "intercept": model.intercept_,
-            "coefficients": dict(zip(summary.names[summary.centred :], model.coef_)),
+            "coefficients": dict(zip(model.learned().design.term_names(), model.coef_)),
             "n_rows": model.n_samples_,
-            "n_skipped": data.with_gaps.count + data.of_totals.count,
-            "skipped_lines": sorted(data.with_gaps.lines + data.of_totals.lines),
+            "n_skipped": data.account.count(),
+            "skipped_lines": data.account.lines(),
             "skipped_columns": data.columns.left_out,
             "n_iter": model.n_iter_,
             **summary.to_dict(),

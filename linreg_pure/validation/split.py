@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import random
-from collections.abc import Mapping
 from typing import Any
 
-from ..data.cells import as_list, plain_number
+from ..data.cells import as_list, native, plain_number, require_paired
 from ..errors import InputError, NotEnoughDataError, OptionError
 from ..matrix import Matrix
 
@@ -26,6 +26,7 @@ def train_test_split(
     >>> train_test_split(list(range(10)), test_size=0.33, random_state=42)
     [[7, 2, 9, 4, 3, 6], [8, 1, 5, 0]]
     """
+    require_paired([(f"array {k}", array) for k, array in enumerate(arrays)])
     tables = [_indexable(array) for array in arrays]
     lengths = [n for table in tables for n in _lengths(table)]
     if len(set(lengths)) != 1:
@@ -53,6 +54,8 @@ def _sizes(n: int, train_size: float | None, test_size: float | None) -> tuple[i
     else:
         n_train = count("train_size", train_size, math.floor)
         n_test = n - n_train if test_size is None else count("test_size", test_size, math.ceil)
+    if isinstance(train_size, float) and isinstance(test_size, float) and n_train + n_test > n:
+        n_test = math.ceil(round(test_size * n, 6))  # 0.55 * 100 is a hair above 55
     if min(n_train, n_test) < 1 or n_train + n_test > n:
         raise NotEnoughDataError(
             f"{n} row(s) cannot be split into {max(n_train, 0)} for training and"
@@ -88,23 +91,34 @@ def _permutation(n: int, random_state: int | None) -> list[int]:
 
 
 def _indexable(array: Any) -> Any:
-    if isinstance(array, Mapping):
-        return {name: _indexable(column) for name, column in array.items()}
-    return array if hasattr(array, "shape") else as_list(array, "each array")
+    if hasattr(array, "shape") or hasattr(array, "to_pylist"):
+        return array
+    known = native(array, "each array")
+    if hasattr(known, "keys"):
+        return {name: _indexable(known[name]) for name in known.keys()}
+    return array if isinstance(array, list) else as_list(known, "each array")
 
 
 def _lengths(table: Any) -> list[int]:
     if isinstance(table, dict):
         return [n for column in table.values() for n in _lengths(column)]
-    return [len(table) if isinstance(table, list) else table.shape[0]]
+    return [table.shape[0] if hasattr(table, "shape") else len(table)]
 
 
 def _take(table: Any, rows: list[int]) -> Any:
     """Return those rows, in the form that the table came in."""
     if isinstance(table, dict):
         return {name: _take(column, rows) for name, column in table.items()}
-    if isinstance(table, Matrix):
-        return Matrix(_take(table.tolist(), rows))
+    if isinstance(table, (Matrix, memoryview)):
+        taken = _take(table.tolist(), rows)
+        return Matrix(taken) if isinstance(table, Matrix) else taken
     if isinstance(table, list):
-        return [table[i] for i in rows]
+        taken = [table[i] for i in rows]
+        if type(table) is not list:  # such as the y of `read_csv`, which knows its name
+            table = copy.copy(table)
+            table[:] = taken
+            return table
+        return taken
+    if hasattr(table, "to_pylist") or hasattr(table, "column_names"):  # pyarrow's
+        return table.take(rows)
     return getattr(table, "iloc", table)[rows]

@@ -10,26 +10,12 @@ from xml.etree import ElementTree
 
 import pytest
 from strategies import make_table
-from support import ROOT, close, need_data, run
+from support import ROOT, TRIAL, close, need_data, run
 
 from linreg_pure import LinearRegression, train_test_split
 from linreg_pure.cli import main, terminal
 
 COMMAND = [sys.executable, "-m", "linreg_pure"]
-TABLE = "plot,dose,yield\na,1,3.5\nb,2,4.5\nc,,9\nd,3,7.5\ne,4,8.5\n"
-
-
-@pytest.fixture
-def cli(tmp_path, monkeypatch, capsys):
-    """Run a command line in a folder that holds t.csv, and return what it prints."""
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "t.csv").write_text(TABLE)
-
-    def cli(line, *more):
-        main(line.split() + list(map(str, more)))
-        return capsys.readouterr().out
-
-    return cli
 
 
 def write_table(path, X, y):
@@ -58,7 +44,7 @@ def test_gladstones_data(cli):
 
 def test_fit_reports_what_it_left_out(cli):
     out = cli("fit t.csv --target Yield")
-    assert out.startswith("yield = 1.5 + 1.8 * dose\n")
+    assert out.startswith("Left out, as not numeric features: plot\n\nyield = 1.5 + 1.8 * dose\n")
     assert "RMSE 0.447214" in out and "1 row with a gap: line 4" in out and ": plot" in out
     out = json.loads(cli("fit t.csv --target yield --json --degree 3"), parse_constant=pytest.fail)
     assert list(out["coefficients"]) == ["dose", "dose^2", "dose^3"]
@@ -85,7 +71,7 @@ def test_weights_and_options_reach_the_model(cli):
     expected = LinearRegression(ridge=0.5, fit_intercept=False, exact=True)
     expected.fit({"a": [0, 1, 2]}, [1, 2, 5], [1, 2, 1])
     with open("m.json") as file:
-        assert file.read().strip() == expected.to_json()
+        assert json.load(file) == {**json.loads(expected.to_json()), "weights": "b"}
 
 
 def test_fit_streams_in_flat_memory(cli):
@@ -154,7 +140,7 @@ def test_a_mistake_gets_a_line_or_two(cli, tmp_path, line, message):
     done = run(*COMMAND, *line.split(), cwd=tmp_path, env={"PYTHONPATH": str(ROOT)})
     assert done.returncode in (1, 2) and not done.stdout
     assert message in done.stderr and len(done.stderr.splitlines()) <= 2
-    assert (tmp_path / "t.csv").read_text() == TABLE
+    assert (tmp_path / "t.csv").read_text() == TRIAL
 
 
 def test_a_failed_save_leaves_the_old_file_whole(cli, tmp_path, monkeypatch):
@@ -257,3 +243,71 @@ def test_saving_over_a_private_file_keeps_it_private(cli, tmp_path):
     (tmp_path / "m.json").touch(0o600)
     cli("fit t.csv --target yield --save m.json")
     assert (tmp_path / "m.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_predict_takes_the_top_line_for_the_header(cli, tmp_path):
+    (tmp_path / "m.json").write_text(LinearRegression().fit({"USA": [0, 1]}, [1, 3]).to_json())
+    (tmp_path / "new.csv").write_text("name,origin\na,USA\nb,Japan\n")
+    with pytest.raises(SystemExit, match="the columns are 'name', 'origin'"):
+        cli("predict m.json new.csv")
+
+
+def test_predict_keeps_a_byte_order_mark_and_a_carriage_return(cli, tmp_path):
+    cli("fit t.csv --target yield --save m.json")
+    (tmp_path / "new.csv").write_bytes(b'\xef\xbb\xbfTitle\nn,dose\n"a\r=1+1",5\nb,1\n')
+    cli("predict m.json new.csv -o out.csv --skip 5")
+    assert (
+        tmp_path / "out.csv"
+    ).read_bytes() == b'\xef\xbb\xbfn,dose,prediction\n"a\r=1+1",5,10.5\n'
+
+
+def test_predict_finds_the_weights_by_itself(cli, tmp_path):
+    rows = zip([1, 2, 5, 10, 100], [110, 205, 520, 980, 10400])
+    (tmp_path / "c.csv").write_text("x,w,y\n" + "".join(f"{x},{x**-2},{y}\n" for x, y in rows))
+    cli("fit c.csv --target y --weights w --save m.json")
+    ends = cli("predict m.json c.csv --interval").split(",")[-2:]
+    assert list(map(float, ends)) == close([8860.526, 11312.566], 1e-7)
+    (tmp_path / "new.csv").write_text("x\n100\n")
+    with pytest.raises(SystemExit, match="--weights"):
+        cli("predict m.json new.csv --interval")
+
+
+def test_predict_names_a_line_that_breaks_a_dependence(cli, tmp_path):
+    write_table("d.csv", [[1, 2], [2, 4], [4, 8]], [1, 3, 4])
+    cli("fit d.csv --target y --save m.json")
+    write_table("new.csv", [[3, 6], [3, 600]], [0, 0])
+    done = run(*COMMAND, "predict", tmp_path / "m.json", tmp_path / "new.csv", "--interval")
+    assert "predict for line 3:" in done.stderr and done.stdout.endswith(",-inf,inf\n")
+
+
+def test_a_cubic_in_unix_time_is_printed_about_its_centre(cli, tmp_path):
+    times, y = [1_750_000_000 + 36 * k for k in range(99)], [(k - 40) ** 3 / 999 for k in range(99)]
+    (tmp_path / "u.csv").write_text("t,y\n" + "".join(f"{t},{v}\n" for t, v in zip(times, y)))
+    equation = cli("fit u.csv --target y --degree 3").splitlines()[0]
+    assert eval(equation[4:].replace("^", "**"), {"t": times[70]}) == close(y[70], 1e-7)
+
+
+@pytest.mark.parametrize("command", ["fit", "explain"])
+def test_an_escape_code_in_a_name_is_shown_as_text(cli, tmp_path, command):
+    (tmp_path / "e.csv").write_text("\x1b[2Jx,\x1b[2Jn,y\n1,a,2\n2,b,5\n4,c,6\n")
+    out = cli(f"{command} e.csv --target y")
+    assert "\x1b" not in out and r"\x1b[2Jx" in out
+
+
+def test_a_read_only_file_and_a_folder_are_not_written(cli, tmp_path):
+    (tmp_path / "m.json").touch(0o444)
+    for name, message in [("m.json", "Permission"), ("newdir/", "directory")]:
+        with pytest.raises(SystemExit, match=message):
+            cli(f"fit t.csv --target yield --save {name}")
+    assert sorted(os.listdir()) == ["m.json", "t.csv"] and not (tmp_path / "m.json").read_text()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs POSIX signals")
+def test_termination_leaves_no_draft_and_a_closed_output_gets_a_message(cli, monkeypatch):
+    monkeypatch.setattr(os, "fsync", lambda _: os.kill(os.getpid(), signal.SIGTERM))
+    with pytest.raises(SystemExit, match="143"):
+        cli("fit t.csv --target yield --save m.json")
+    assert os.listdir() == ["t.csv"]
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="output is closed"):
+        patch.setattr(sys, "stdout", None)
+        main(["demo"])

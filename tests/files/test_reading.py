@@ -45,7 +45,12 @@ def test_every_dialect_reads_as_the_clean_file(
         row = [f" {cell}  " for cell in row] if "pad" in quirks else row
         writer.writerow(row + [""] * ("trail" in quirks))
         file.write(end * ("blank" in quirks) + (delimiter * 2 + end) * ("empty" in quirks))
-    X, y = read(file.getvalue(), "yield")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        X, y = read(file.getvalue(), "yield")
+    assert [str(w.message) for w in caught] == ["Left out 1 line above the header: line 1"] * bool(
+        title
+    )
     assert [name.lower() for name in X] == ["dose", "soil ph"]
     assert [tuple(map(float, row)) for row in zip(*X.values(), y)] == [
         tuple(map(float, row)) for row in rows
@@ -76,7 +81,6 @@ def test_a_byte_order_mark_and_decimal_commas(read, text, intercept):
         ("x;y\n1'234.5;2", {}, 1234.5),
         ("x,y\n1750000000000000001,2", {}, 1750000000000000001),
         ("x|y\n7|2", {"delimiter": "|"}, 7),
-        ("sep=;\nx;y\n7;2", {}, 7),
         ("x,y,,\n7,2,,a remark", {"features": ["x"]}, 7),
         ("x,y\n7,2".encode("utf-16"), {"encoding": "utf-16"}, 7),
     ],
@@ -123,21 +127,22 @@ MANY = "1,2\n" * 3000
         ('x,y\n"1,500",2.5', "'1,500' is ambiguous"),
         ("x;y\n1.500;2", "'1.500' is ambiguous"),
         ("x;y\n1.500;2,5", "'1.500' is ambiguous"),
-        ("x;y\n1,5;2.5", "'2.5' does not fit: '1,5'"),
+        ("x;y\n1,5;2.5", "'1,5' does not fit: '2.5'"),
         ("x,y\n1,2\n1,500,3", "line 3 has '3' in cell 3"),
         ("x,y,\n1,2,\n1,500,3", "line 3 has '3' in cell 3"),
         ("x,y,note\n900,3,\n1,200,5,\n950,7,b", "line 3 has a cell too many; if 1,200"),
-        ("1,3\n2,5\nx,y\n4,9\n5,12", "line 1 looks like data, but the header is on line 3"),
+        ("1,3\n2,5\nx,y\n4,9\n5,12", "line 1 looks like data.*--skip"),
         ("n,x,y\na,1,3\nb,2,5\nTotal,3,4\n\n", "line 4 is labelled as a total"),
         ("n,x,y\nSum:,3,8\na,1,3\nb,2,5", "line 2 is labelled as a total"),
         ("x\ty\n950\t3\n1.200\t5", "'1.200' is ambiguous"),
-        ("x,y\n1,$3\n2,$5", "currency"),
+        ("x,y\n1,$3\n2,€5", "has € where others have \\$"),
+        ("x,y\n1,3%\n2,5", "has no sign where others have %"),
         ("x|y\n1|3", "--delimiter"),
         ("x,y\n1,2\nx,y\n3,4", "line 3"),
         ('x,y,note\n1,2,"open\n3,4,b\n5,6,c', "line 2 is not valid CSV"),
         ("dose;crop\n0,5;2,5", "no column 'y'; the columns are 'dose', 'crop'"),
         ("A title\ndose,crop\n1,2", "the columns are 'dose', 'crop'"),
-        ("1,2\n3,4", "needs a header row"),
+        ("1,2\n3,4", "--no-header"),
         ("x,x,y\n1,2,3", "2 columns are named 'x'"),
         ("name,y\na,1", "no numeric column.*name"),
         ("x,y\n1,\n,2", "every row has a gap"),

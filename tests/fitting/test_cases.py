@@ -88,7 +88,8 @@ def test_too_few_rows():
 def test_constant_y_has_no_r_squared(times):
     x, y = [1, 2, 3] * times, [0.1] * 3 * times
     model = LinearRegression().fit(x, y)
-    assert math.isnan(model.score(x, y)) and math.isnan(model.summary().r_squared)
+    assert math.isnan(r2_score(y, model.predict(x))) and math.isnan(model.summary().r_squared)
+    assert (model.score(x, y), model.score(x, [0.2] * len(x))) == (1, 0)  # as in scikit-learn
 
 
 @repeated

@@ -201,7 +201,7 @@ def test_the_check_gives_way_in_time_as_the_fit_nears_perfection(power):
 
 def test_a_nearly_perfect_fit_off_centre_stays_on_the_float_path():
     X, y = make_table(["normal"] * 3, 500, 0.005, 0)
-    X = [[x + 7 * max(map(abs, column)) / 3 for x, column in zip(row, zip(*X))] for row in X]
+    X = [[x + 70 * max(map(abs, column)) / 3 for x, column in zip(row, zip(*X))] for row in X]
     model, oracle = fit_and_oracle(X, y)
     assert took_float_path(model) and model.score(X, y) > 0.9995
     assert_within_promise(model, oracle)

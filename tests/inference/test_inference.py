@@ -10,7 +10,7 @@ from promises import fit_and_oracle
 from strategies import make_table, tables
 from support import BRAIN, HEAD, close, quiet_fit
 
-from linreg_pure import InputError, LinearRegression, NotEnoughDataError, OptionError
+from linreg_pure import DataWarning, InputError, LinearRegression, NotEnoughDataError, OptionError
 from linreg_pure.inference.distributions import f_tail, t_critical, t_tails
 
 
@@ -176,3 +176,42 @@ def test_each_level_gets_its_own_interval():
     model = quiet_fit(HEAD, BRAIN)
     model.summary(0.5)
     assert model.summary(0.9).conf_int == quiet_fit(HEAD, BRAIN).summary(0.9).conf_int
+
+
+def test_a_weighted_fit_needs_the_new_rows_weight():
+    conc, area = [1, 2, 5, 10, 100], [110, 205, 520, 980, 10400]
+    model = LinearRegression().fit(conc, area, [c**-2 for c in conc])
+    assert model.predict_interval([100], sample_weight=[1e-4])[0] == close(
+        (8860.526, 11312.566), 1e-7
+    )
+    with pytest.raises(InputError, match="fitted with weights"):
+        model.predict_interval([100])
+    assert quiet_fit(conc, area, [1] * 5).predict_interval([1]) == quiet_fit(
+        conc, area
+    ).predict_interval([1])
+
+
+@pytest.mark.parametrize("times", [1, 30])
+@pytest.mark.parametrize("rows", [([1, 0], [0, 1]), ([0.1, 0.9], [0.7, 0.3]), ([7, 0], [7, 1])])
+def test_a_constant_among_the_columns_counts_as_an_intercept(rows, times):
+    X, y = ([rows[0]] * 3 + [rows[1]] * 3) * times, [101, 99, 100.5, 100, 101.5, 99.5] * times
+    found, usual = quiet_fit(X, y, fit_intercept=False).summary(), quiet_fit(X, y).summary()
+    for field in ("r_squared", "adj_r_squared", "f_p_value", "df_model"):
+        assert getattr(found, field) == close(getattr(usual, field), 1e-11)
+    assert times > 1 or [found.r_squared, found.f_p_value] == close([0.0095238, 0.854], 1e-3)
+    assert found.names == ["x0", "x1"] and "uncentred" not in str(found)
+
+
+@pytest.mark.parametrize("offset", [0, 1.75e9])
+def test_a_row_that_breaks_a_dependence_is_named_and_unbounded(offset):
+    X = [[offset + a, 2 * a] for a in (1, 2, 4, 7)]
+    model = quiet_fit(X, [1, 3, 4, 9])
+    model.predict(X + [[offset + 3, 6]])  # any warning would be an error
+    with pytest.warns(DataWarning, match="X row 1: .*x1"):
+        kept, broken = model.predict_interval([[offset + 3, 6], [offset + 3, 600]])
+    assert broken == (-math.inf, math.inf) and all(map(math.isfinite, kept))
+
+
+def test_ridge_counts_effective_degrees_of_freedom():
+    s = quiet_fit([-1, 0, 1, 0], [1, 2, 4, 3], ridge=6).summary()  # Σx² / (Σx² + 6)
+    assert (s.df_model, s.df_resid) == (0.25, 2.75) and "2.75 effective degrees" in str(s)

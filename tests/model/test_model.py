@@ -2,6 +2,8 @@
 
 import math
 import random
+import sys
+import threading
 import tracemalloc
 import warnings
 from functools import reduce
@@ -193,3 +195,20 @@ def test_a_merge_keeps_the_noise_of_either_side():
 def test_the_score_uses_the_weights():
     model = LinearRegression().fit([0, 1], [0, 1])
     assert model.score([0, 1, 2], [0, 1, 9], [1, 1, 0]) == 1
+
+
+def test_threads_lose_no_rows():
+    model, interval = LinearRegression(), sys.getswitchinterval()
+
+    def feed():
+        for k in range(2000):
+            model.partial_fit([k], [2 * k])
+
+    threads = [threading.Thread(target=feed) for _ in range(4)]
+    sys.setswitchinterval(1e-5)
+    try:
+        for action in (threading.Thread.start, threading.Thread.join):
+            list(map(action, threads))
+    finally:
+        sys.setswitchinterval(interval)
+    assert model.n_samples_ == 8000

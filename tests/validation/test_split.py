@@ -36,3 +36,7 @@ def test_bad_arguments():
 
 def test_a_training_share_rounds_down():
     assert len(train_test_split(range(10), train_size=0.55)[0]) == 5
+
+
+def test_shares_that_add_up_to_one_are_not_refused_for_rounding():
+    assert list(map(len, train_test_split(range(100), train_size=0.45, test_size=0.55))) == [45, 55]

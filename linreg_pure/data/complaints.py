@@ -1,0 +1,23 @@
+"""Saying what is wrong with data. It is loaded only then, which spares a board's heap."""
+
+from ..errors import InputError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def not_a_number(cell: "Any", where: str) -> InputError:
+    """Return the error for a cell that is not a finite number, or for a column of categories."""
+    shown = repr(cell)[:60]
+    if getattr(cell, "reason", None):
+        return InputError(cell.reason)
+    if hasattr(cell, "levels"):
+        fault = "holds categories; convert them to numbers first"
+    elif isinstance(cell, (str, bytes)):
+        fault = f"is the text {shown}; convert it to a number first"
+    elif type(cell).__name__ in ("date", "datetime", "Timestamp", "datetime64"):
+        fault = f"is the date {cell}; convert it to a number first"
+    else:
+        fault = f"is {shown}, not a finite number; fix it or leave that row out"
+    return InputError(f"{where} {fault}")

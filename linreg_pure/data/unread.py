@@ -1,0 +1,14 @@
+"""Text that stands where a file should have had a number or a date."""
+
+
+class Unread(str):
+    """A cell of a column that could not be read. A model that is given one raises its `reason`."""
+
+    reason = ""
+
+    @staticmethod
+    def of(text: str, reason: str) -> "Unread":
+        """Return such a cell."""
+        cell = Unread(text)
+        cell.reason = reason
+        return cell

@@ -1,0 +1,96 @@
+"""The rows of a sheet that are data, with an account of every other line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from ..errors import NotEnoughDataError
+from .account import GAP, TOTAL, Account
+from .column import NUMBER
+from .columns import Columns, Typed
+from .totals import Totals
+
+Records = tuple[list[list[Any]], Sequence[int]]  # the used columns, and the line of each row
+
+
+class Sieve:
+    """Leaves out blank rows, rows of totals and, unless they are to be kept, rows with gaps.
+
+    Whether the first row is a total is known only at the end. So the first time that a long file
+    is read, that row comes last.
+    """
+
+    def __init__(self, columns: Columns, target: int | None, keep_gaps: bool = False) -> None:
+        self._columns, self._target, self._keep_gaps = columns, target, keep_gaps
+        self.account = Account(columns.sheet)
+        self._first_is_data = False
+
+    def __iter__(self) -> Iterator[Records]:
+        self.account = Account(self._columns.sheet)
+        totals, with_gaps = Totals(self._columns, self._target), set[str]()
+        first: tuple[Typed, int] | None = None
+        held: tuple[Typed, set[int]] | None = None  # the latest chunk with data, and its other rows
+        for typed in self._columns.chunks():
+            out = self._not_data(typed, totals)
+            if typed.gaps and held is None:
+                with_gaps.update(n for n, c in zip(self._columns.used, typed.columns) if None in c)
+            if len(out) == len(typed.lines):
+                continue
+            if held and first:
+                waits = {first[1]} if held[0] is first[0] and self._may_be_sum(*first) else set()
+                yield self._sound(held[0], held[1] | waits)
+            held = typed, out
+            first = first or (typed, next(i for i in range(len(typed.lines)) if i not in out))
+        self.account.close()
+        if held and first:
+            yield from self._ends(first, *held, totals)
+        elif self._keep_gaps:
+            return
+        elif with_gaps and any(GAP in note for note in self.account.notes()):
+            names = ", ".join(map(repr, sorted(with_gaps)))
+            raise NotEnoughDataError(f"every row has a gap; the columns with gaps are {names}")
+        else:
+            raise NotEnoughDataError("the file has no rows below its header")
+
+    def _not_data(self, typed: Typed, totals: Totals) -> set[int]:
+        blank = set(filter(typed.chunk.is_blank, typed.gaps))
+        sums = totals.labelled(typed, blank)
+        gaps = set() if self._keep_gaps else typed.gaps - typed.faults.keys() - blank - sums
+        self.account.add(TOTAL, [typed.lines[i] for i in sums])
+        self.account.add(GAP, [typed.lines[i] for i in gaps])
+        return blank | sums | gaps
+
+    def _may_be_sum(self, typed: Typed, i: int) -> bool:
+        pairs = zip(self._columns.used.values(), typed.columns)
+        return not self._first_is_data and any(v[i] for c, v in pairs if c.kind == NUMBER)
+
+    def _ends(
+        self, first: tuple[Typed, int], last: Typed, out: set[int], totals: Totals
+    ) -> Iterator[Records]:
+        """Yield the last chunk and then any row that waited, less whichever end is a total."""
+        ends = [(last, max(set(range(len(last.lines))) - out)), first]
+        total = next(
+            (end for end in ends if totals.is_sum([c[end[1]] for c in end[0].columns])), None
+        )
+        if total:
+            self.account.add(TOTAL, [total[0].lines[total[1]]])
+        totals.require_no_doubt([typed.lines[i] for typed, i in ends if (typed, i) != total])
+        yield self._sound(last, out | ({total[1]} if total and total[0] is last else set()))
+        if first[0] is not last and first != total and self._may_be_sum(*first):
+            yield self._sound(first[0], set(range(len(first[0].lines))) - {first[1]})
+        self._first_is_data = first != total
+
+    def _sound(self, typed: Typed, out: set[int]) -> Records:
+        self._columns.require_sound(typed, out)
+        return typed.without(out)
+
+    def read(self) -> Records:
+        """Return all the rows at once, in the order of the file."""
+        columns: list[list[Any]] = [[] for _ in self._columns.used]
+        lines: list[int] = []
+        for more, more_lines in self:
+            at = 0 if lines and more_lines and more_lines[0] < lines[0] else len(lines)
+            for whole, part in zip([lines, *columns], [more_lines, *more]):
+                whole[at:at] = part
+        return columns, lines

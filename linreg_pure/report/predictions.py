@@ -1,0 +1,114 @@
+"""A sheet's rows as CSV again, with a model's predictions beside them."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator, Sequence
+from itertools import compress
+from typing import Any
+
+from ..errors import DataWarning, InputError
+from ..files.account import Account, some_lines
+from ..files.columns import Columns, Typed
+from ..files.rewriting import as_csv, likely_mark, unused_name
+from ..files.sheet import Sheet
+from ..fitting.sums import is_weighted
+from ..model import LinearRegression
+
+
+class Predictions:
+    """Streams the rows through the model. A row with a gap keeps its place, with empty cells."""
+
+    def __init__(
+        self,
+        model: LinearRegression,
+        sheet: Sheet,
+        features: Sequence[str] | None,
+        interval: str | None,
+        level: float,
+        weights: str | None,
+    ) -> None:
+        self._model, self._sheet, self._interval, self._level = model, sheet, interval, level
+        self._columns = columns = Columns(sheet)
+        self._added = ["prediction", "lower", "upper"] if interval else ["prediction"]
+        self._weights = self._find_weights(weights) if interval == "prediction" else None
+        names = columns.separate(features) if features else model.feature_names_in_
+        for name in filter(None, [*(names or ()), self._weights]):
+            if name != self._weights or name not in columns.used:
+                columns.add_numbers(name)
+        self._names = names or columns.add_numeric(())
+        if len(self._names) != model.n_features_in_:
+            raise InputError(
+                f"the model has {model.n_features_in_} feature(s), but the columns are"
+                f" {self._names}; name the right ones, in order, with --features"
+            )
+        self.count = 0
+        self._undetermined: list[int] = []
+
+    def _find_weights(self, given: str | None) -> str | None:
+        fit = self._model.learned()
+        if given or not is_weighted(fit):
+            return given
+        if fit.design.weights and self._sheet.matches(fit.design.weights):
+            return fit.design.weights
+        source = f" by {fit.design.weights!r}" if fit.design.weights else ""
+        raise InputError(
+            f"the model was weighted{source}, so a prediction interval needs the new rows' weights."
+            " Name their column with --weights, or give --interval confidence"
+        )
+
+    def header(self) -> str:
+        """Return the first line, with the input's byte-order mark. It may have no names."""
+        sheet = self._sheet
+        names = sheet.header + [unused_name(name, sheet) for name in self._added]
+        line = as_csv([[name] for name in names], sheet) if sheet.dialect.header else ""
+        return "\ufeff" * sheet.has_mark + line
+
+    def chunks(self) -> Iterator[str]:
+        """Yield the other lines, a chunk at a time."""
+        mark = None
+        for typed in self._columns.chunks():
+            self._columns.require_sound(typed)
+            results = self._predict(typed)
+            mark = mark or self._columns.numerals.mark or likely_mark(self._sheet)
+            columns = list(typed.chunk.columns)
+            for values in results:
+                texts = [repr(value).replace(".", mark) for value in values]
+                for i in sorted(typed.gaps):
+                    texts.insert(i, "")
+                columns.append(texts)
+            if self._sheet.skipped:
+                kept = [line not in self._sheet.skipped for line in typed.lines]
+                columns = [list(compress(column, kept)) for column in columns]
+            self.count += len(typed.lines)
+            yield as_csv(columns, self._sheet)
+
+    def _predict(self, typed: Typed) -> list[Any]:
+        model, (values, lines) = self._model, typed.without(typed.gaps)
+        table = dict(zip(self._columns.used, values))
+        X = dict(zip(model.feature_names_in_ or self._names, map(table.get, self._names)))
+        weights = table[self._weights] if self._weights else None
+        if weights and min(weights) <= 0:
+            where = f"line {lines[weights.index(min(weights))]}, column {self._weights!r}"
+            raise InputError(f"{where}: {min(weights)} cannot be a weight: it must be above 0")
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", DataWarning)
+            results: list[Any] = [model.predict(X)]
+            if self._interval:
+                ends = model.predict_interval(X, self._level, self._interval, weights)
+                results += [[pair[k] for pair in ends] for k in (0, 1)]
+        rows = {i for warning in caught for i in getattr(warning.message, "rows", ())}
+        self._undetermined += [lines[i] for i in sorted(rows)]
+        return results
+
+    def notes(self) -> list[str]:
+        """Return sentences that name the lines not copied, and the doubtful predictions."""
+        account = Account(self._sheet)
+        account.close()
+        notes = account.notes()
+        if self._undetermined:
+            notes.append(
+                f"The fit cannot tell what to predict for {some_lines(self._undetermined)}: a"
+                " column that was constant or followed from the others does not do so there"
+            )
+        return notes
