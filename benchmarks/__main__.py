@@ -18,12 +18,13 @@ for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE")
 from . import timing  # noqa: E402
 from .cliffs import CLIFFS  # noqa: E402
 from .features import COSTS, FEATURES, TABLES  # noqa: E402
-from .real import FITS  # noqa: E402
+from .real import FITS, SUMMARIES  # noqa: E402
 from .targets import TARGETS  # noqa: E402
 
 PEERS = ["scikit-learn", "statsmodels", "numpy", "pandas", "matrixa", "larzmatrix"]
 SECTIONS = [
     ("Real data sets", FITS, ["ratio"]),
+    ("Real formulas", SUMMARIES, ["ratio"]),
     ("Targets", TARGETS, ["ratio", "must", "aim"]),
     ("Other tables", TABLES, ["ratio"]),
     ("Other features", FEATURES, ["ratio"]),
@@ -31,7 +32,7 @@ SECTIONS = [
     ("Costs", COSTS, ["times as long"]),
 ]
 # What the geometric mean of a section's ratios must reach, and what it aims for.
-MEANS = {"Real data sets": (1.3, 2)}
+MEANS = {"Real data sets": (1.3, 2), "Real formulas": (6, 12)}
 
 
 def main():

@@ -35,3 +35,12 @@ def write_csv(path, n, p, seed=0):
         writer.writerow([f"x{j}" for j in range(p)] + ["y"])
         for _ in range(n // len(rows)):
             writer.writerows(rows)
+
+
+def with_categories(n, levels, seed=0):
+    """Return named columns: a, b and c of numbers, g of so many levels, h of four, and y."""
+    rng, (X, y) = random.Random(seed), table(n, 3, seed=seed)
+    g, h = (rng.choices(range(k), k=n) for k in (levels, 4))
+    y = [value + (i % 7 + j) / 3 for value, i, j in zip(y, g, h)]
+    columns = dict(zip("abc", map(list, zip(*X))))
+    return {**columns, "g": [f"g{i}" for i in g], "h": [f"h{j}" for j in h], "y": y}

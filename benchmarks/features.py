@@ -6,7 +6,7 @@ from functools import partial
 from linreg_pure import LinearRegression, plot, read_csv, textbook, train_test_split
 
 from .data import KINDS, table, write_csv
-from .targets import SKLEARN, fit, line, scikit_learn
+from .targets import SKLEARN, categories, fit, line, scikit_learn
 from .timing import Race, process, unchecked
 
 
@@ -182,6 +182,14 @@ FEATURES = [
     *small_and_large("split {} x 3", SK, splitting),
     *small_and_large("read_csv, {} x 10", "pandas", reading),
     *small_and_large("predict command, {} x 10", PANDAS, predict_command),
+    *(
+        (
+            f"formula, 100,000 rows, {f}, {k} levels",
+            "statsmodels",
+            partial(categories, "y ~ " + f, k),
+        )
+        for f, k in [("a * g + b + h", 50), ("a + g * h", 50), ("a + b + c + g + h", 200)]
+    ),
     ("partial_fit one row of 3", "SGDRegressor", one_row),
     *((f"save and load, {p} columns", "pickled scikit-learn", partial(saving, p)) for p in (3, 50)),
 ]

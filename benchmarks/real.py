@@ -4,7 +4,7 @@ from functools import partial
 
 from linreg_pure import LinearRegression
 
-from .targets import scikit_learn
+from .targets import scikit_learn, with_formula
 from .timing import Race
 
 STATSMODELS = """anes96 cancer ccard committee copper cpunish engel fair longley modechoice randhie
@@ -46,3 +46,30 @@ FITS = [
     (f"fit {name}", "scikit-learn", partial(fit, name))
     for name in [*STATSMODELS, "diabetes", *FIRST_COLUMN]
 ]
+
+
+FORMULAS = {
+    "anes96": "selfLR ~ C(PID) + age + C(educ) + income",
+    "cancer": "cancer ~ population",
+    "ccard": "AVGEXP ~ AGE + INCOME + I(INCOME ** 2) + C(OWNRENT)",
+    "copper": "WORLDCONSUMPTION ~ COPPERPRICE + INCOMEINDEX + ALUMPRICE + TIME",
+    "cpunish": "EXECUTIONS ~ INCOME + PERPOVERTY + C(SOUTH)",
+    "engel": "foodexp ~ income + I(income ** 2)",
+    "fair": "affairs ~ C(occupation) + C(religious) + age * yrs_married",
+    "grunfeld": "invest ~ value + capital + firm",
+    "longley": "TOTEMP ~ GNPDEFL + GNP + UNEMP + ARMED + POP + YEAR",
+    "macrodata": "realcons ~ realdpi + C(quarter) + unemp",
+    "modechoice": "invt ~ C(mode) * invc + hinc",
+    "randhie": "mdvis ~ lncoins + C(idp) + lpi + disea",
+    "stackloss": "STACKLOSS ~ AIRFLOW * WATERTEMP + ACIDCONC",
+    "statecrime": "murder ~ urban + poverty + hs_grad + single",
+}
+
+
+def summarised(name, run):
+    import statsmodels.api as sm
+
+    return with_formula(getattr(sm.datasets, name).load_pandas().data, FORMULAS[name], True)
+
+
+SUMMARIES = [(f"formula and summary, {n}", "statsmodels", partial(summarised, n)) for n in FORMULAS]

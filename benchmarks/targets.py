@@ -4,7 +4,7 @@ from functools import partial
 
 from linreg_pure import LinearRegression, Matrix, r2_score
 
-from .data import table, write_csv
+from .data import table, with_categories, write_csv
 from .timing import Race, peak_megabytes, process
 
 SKLEARN = "from sklearn.linear_model import LinearRegression"
@@ -23,6 +23,26 @@ def scikit_learn():
 def fit(n, p, run, kind="floats"):
     theirs, (X, y) = scikit_learn(), table(n, p, kind, run.seed)
     return Race(lambda: LinearRegression().fit(X, y), lambda: theirs.fit(X, y), line)
+
+
+def with_formula(frame, formula, printed):
+    import statsmodels.formula.api as smf
+
+    def ours():
+        model = LinearRegression(formula=formula).fit(frame)
+        return model, printed and str(model.summary())
+
+    def theirs():
+        result = smf.ols(formula, frame).fit()
+        return result, printed and str(result.summary())
+
+    return Race(ours, theirs, lambda pair: pair[0].predict(frame[:200]))
+
+
+def categories(formula, levels, run):
+    import pandas as pd
+
+    return with_formula(pd.DataFrame(with_categories(100_000, levels, run.seed)), formula, False)
 
 
 def whole_process(run):
@@ -127,6 +147,13 @@ def command_line(n, run):
 
 # The work, the peer, must, aim, and the function that sets up the race.
 TARGETS = [
+    (
+        "formula, 100,000 rows, 50 and 4 levels",
+        "statsmodels",
+        5,
+        12,
+        partial(categories, "y ~ a + b + c + g + h", 50),
+    ),
     ("start, import and fit 237 x 1", "scikit-learn", 30, 60, whole_process),
     ("fit 237 x 1", "scikit-learn", 4, 10, partial(fit, 237, 1)),
     ("fit 1,000 x 5", "scikit-learn", 1.1, 2, partial(fit, 1000, 5)),

@@ -65,6 +65,7 @@ def test_the_dask_recipe():
     rows = pd.DataFrame(
         {"dose": [k / 7 for k in range(5000)], "rain": [k % 13 for k in range(5000)]}
     )
+    rows["plot"] = [f"p{k // 900}" for k in range(5000)]
     rows["yield"] = rows.dose**0.5 - rows.rain
     frame = dd.from_pandas(rows, npartitions=7)
     names = {"frame": frame[frame.dose > 150]}  # which leaves the first partition empty
@@ -72,7 +73,7 @@ def test_the_dask_recipe():
     with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster):
         exec(recipe, names)
     rows = rows[rows.dose > 150]
-    expected = LinearRegression(exact=True).fit(rows[["dose", "rain"]], rows["yield"])
+    expected = LinearRegression(formula="yield ~ dose + rain + plot", exact=True).fit(rows)
     assert (names["model"].intercept_, names["model"].coef_) == (
         expected.intercept_,
         expected.coef_,

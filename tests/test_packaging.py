@@ -74,6 +74,7 @@ def test_a_fit_loads_nothing_heavy():
     script += "print(*set(sys.modules) - before)"
     loaded = set(python("-S", "-c", script).split())
     assert not loaded & {"typing", "re", "csv", "json", "fractions", "ctypes", "threading"}
+    assert not [name for name in loaded if "formula" in name or "design.e" in name]
 
 
 def test_it_touches_nothing_but_its_own_modules():

@@ -121,3 +121,44 @@ def test_it_works_inside_scikit_learn():
     expected = selection.GridSearchCV(theirs, {"ridge__alpha": grid}).fit(X, y)
     assert search.predict(X) == close(list(expected.predict(X)), 1e-10)
     assert "LinearRegression" in search._repr_html_()
+
+
+FORMULAS = [
+    ("grunfeld", "invest ~ value * firm + capital + year"),
+    ("anes96", "selfLR ~ C(PID) * age + C(educ) + logpopul"),
+    ("fair", "affairs ~ C(occupation) + C(religious) * yrs_married + I(age ** 2)"),
+    ("modechoice", "invt ~ 0 + C(mode) + invc:C(mode)"),
+]
+
+
+@pytest.mark.parametrize("name, formula", FORMULAS)
+def test_formulas_agree_with_statsmodels(name, formula):
+    frame = getattr(sm.datasets, name).load_pandas().data
+    theirs, model = (
+        sm.formula.ols(formula, frame).fit(),
+        LinearRegression(formula=formula).fit(frame),
+    )
+    ours = model.summary()
+    names = [name.replace("intercept", "Intercept") for name in ours.names]
+    assert sorted(names) == sorted(theirs.params.index)
+    np.testing.assert_allclose(ours.estimates, theirs.params[names], rtol=1e-7)
+    np.testing.assert_allclose(ours.std_errors, theirs.bse[names], rtol=1e-7)
+    np.testing.assert_allclose(model.predict(frame), theirs.predict(frame), rtol=1e-7)
+    assert [ours.r_squared, ours.df_model] == close([theirs.rsquared, theirs.df_model], 1e-10)
+
+
+def test_a_frames_own_types_reach_a_formula():
+    frame = pd.DataFrame({"y": [1, 3, 6, 2, 9.5], "d": pd.date_range("2024-02-28", periods=5)})
+    frame["g"] = pd.Categorical([3, 1, 3, 1, 1], categories=[3, 2, 1])
+    s = LinearRegression(formula="y ~ g + d").fit(frame).summary()
+    assert s.names[1:] == ["g[T.1]", "d"] and "per day" in str(s)
+
+
+def test_a_formula_works_inside_scikit_learn():
+    frame = sm.datasets.grunfeld.load_pandas().data
+    folds, y = selection.KFold(4, shuffle=True, random_state=0), frame.invest
+    grid = {"formula": ["~ value", "~ value + firm"]}
+    search = selection.GridSearchCV(LinearRegression(), grid, cv=folds).fit(frame, y)
+    dummies = pd.get_dummies(frame[["value", "firm"]], drop_first=True)
+    expected = selection.cross_val_score(linear_model.Ridge(0), dummies, y, cv=folds).mean()
+    assert search.cv_results_["mean_test_score"][1] == close(expected, 1e-9)

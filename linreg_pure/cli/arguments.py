@@ -45,7 +45,7 @@ def parser() -> argparse.ArgumentParser:
 
     fit = command("fit", "fit a CSV file and print the equation and its summary")
     _add_table(fit)
-    fit.add_argument("--weights", metavar="COL", help="the column of row weights")
+    fit.add_argument("--weights", metavar="COL", help="the column of row weights, or such as 1/x^2")
     _add_model(fit)
     add = fit.add_argument_group("testing").add_argument
     add("--test-size", type=size, metavar="N", help="hold back this share, or number, of rows")
@@ -88,7 +88,8 @@ def _add_table(command: argparse.ArgumentParser, required: bool = True) -> None:
         add("file", metavar="FILE", help=text)
     else:
         add("file", metavar="FILE", nargs="?", help=text + " (default: the demo's data)")
-    add("--target", required=required, metavar="COL", help="the column to predict")
+    add("--target", metavar="COL", help="the column to predict")
+    add("--formula", help='such as "log(price) ~ area * district", in place of --target')
     add("--features", **MANY, metavar="COL", help="default: all other numeric columns")
     add("--exclude", **MANY, metavar="COL", help="use all the numeric columns but these")
 

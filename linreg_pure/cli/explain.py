@@ -15,17 +15,22 @@ from .terminal import refuse_overwriting
 def run(args: Namespace) -> None:
     """Print the explanation."""
     options = args.solver, args.learning_rate, args.steps
-    if (args.file is None) != (args.target is None):
-        raise OptionError("give both FILE and --target, or neither to use the demo's data")
+    if (args.file is None) != (args.target is None and args.formula is None):
+        raise OptionError(
+            "give both FILE and --target or --formula, or neither to use the demo's data"
+        )
     if args.file is None:
         print(explain(HEAD_SIZE, BRAIN_WEIGHT, *options))
         return
     refuse_overwriting([args.file], ["-"])
     with Sheet(args.file, dialect(args)) as sheet:
-        data = Dataset(sheet, args.target, args.features, args.exclude)
+        data = Dataset(sheet, args.target, args.features, args.exclude, None, args.formula)
         X, y, _, _ = data.read()
     print(
         "\n\n".join(
-            [*map(visible, data.column_notes() + data.account.notes()), explain(X, y, *options)]
+            [
+                *map(visible, data.column_notes() + data.account.notes()),
+                explain(X, y, *options, formula=data.formula),
+            ]
         )
     )

@@ -22,7 +22,8 @@ def run(args: Namespace) -> None:
     model = LinearRegression(**{name: getattr(args, name) for name in NAMES if name in args})
     sheet, test = Sheet(args.file, dialect(args, model.exact)), None
     with sheet, progress() as show:
-        data = Dataset(sheet, args.target, args.features, args.exclude, args.weights)
+        data = Dataset(sheet, args.target, args.features, args.exclude, args.weights, args.formula)
+        model.formula = data.formula
         data.observers.append(lambda _, done: show(done))
         if args.plot:
             from ..plot.figure import save
@@ -55,6 +56,8 @@ def run(args: Namespace) -> None:
 def _check(args: Namespace) -> None:
     """Catch mistakes before the file is read, which may take long."""
     checked_level(args.level)
+    if args.target is None and args.formula is None:
+        raise OptionError("say what to predict, with --target or --formula")
     if args.seed is not None and args.test_size is None:
         raise OptionError("--seed chooses the test rows, so it needs --test-size")
     if args.save == "-" or args.json and args.plot == "-":

@@ -10,14 +10,17 @@ if TYPE_CHECKING:
 def not_a_number(cell: "Any", where: str) -> InputError:
     """Return the error for a cell that is not a finite number, or for a column of categories."""
     shown = repr(cell)[:60]
+    advice = "; convert it to a number first"
+    if where.startswith("X"):
+        advice += ', or give named columns to LinearRegression(formula="~ ."), which codes them'
     if getattr(cell, "reason", None):
         return InputError(cell.reason)
     if hasattr(cell, "levels"):
-        fault = "holds categories; convert them to numbers first"
+        fault = "holds categories" + advice
     elif isinstance(cell, (str, bytes)):
-        fault = f"is the text {shown}; convert it to a number first"
+        fault = f"is the text {shown}" + advice
     elif type(cell).__name__ in ("date", "datetime", "Timestamp", "datetime64"):
-        fault = f"is the date {cell}; convert it to a number first"
+        fault = f"is the date {cell}" + advice
     else:
         fault = f"is {shown}, not a finite number; fix it or leave that row out"
     return InputError(f"{where} {fault}")

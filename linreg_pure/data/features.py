@@ -43,6 +43,8 @@ class Features:
     Given the `wanted` names, named columns are picked by name and any others are ignored.
     """
 
+    kept: "Any" = None  # only a formula leaves rows out
+
     def __init__(self, X: "Any", wanted: "list[str] | None" = None, exact: bool = False) -> None:
         self.exact = exact
         self.names: list[str] | None = None

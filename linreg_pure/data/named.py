@@ -22,7 +22,7 @@ class Named:
         known = dict(zip(names, keys))
         self.ordered = keeps_order(first) or len(names) < 2
         self.names = (names if self.ordered else sorted(names)) if wanted is None else wanted
-        self.unused = [name for name in names if name not in wanted] if wanted else []
+        self.unused = [name for name in names if name not in wanted] if wanted is not None else []
         for name in self.names:
             if name not in known:
                 raise InputError(f"X has no column '{name}'; it has {names}")
@@ -48,6 +48,13 @@ class Named:
         self.rows = len(self.whole_columns[0]) if self.whole_columns else 0 if by_column else len(X)
         self.given = [(f"X column '{k}'", X[k]) for k in self._keys] if isinstance(X, dict) else []
         require_paired(self.given)
+
+    def without(self, name: str) -> "Any":
+        """Return the table as it came, less one column if it has that."""
+        keys, X = [key for key in self._keys if str(key) != name], self._records
+        if self.whole_columns:
+            return {key: X[key] for key in keys}
+        return [{key: record[key] for key in keys} for record in map(_record, X)]
 
     def columns(self, start: int) -> "list[Column]":
         """Return the columns of one block, unchecked."""

@@ -22,6 +22,10 @@ class Source:
     ordered = rereadable = True
     weights: "str | None" = None  # the column that they come from, if they do
 
+    def parts(self) -> "Iterator[Any]":
+        """Yield X, y and the weights of some rows at a time, as they stand, for a formula."""
+        raise NotImplementedError
+
     def blocks(self) -> "Iterator[Block]":
         """Yield the rows a block at a time, with y as the last column."""
         raise NotImplementedError
@@ -79,6 +83,11 @@ def read_column(
     cells: "Any", name: str, start: int = 0, exact: bool = False
 ) -> "tuple[Column, float]":
     """Check the cells of `one_column`, as `numbers` does."""
+    return numbers(flattened(cells, name, start), name, start, exact)
+
+
+def flattened(cells: "Any", name: str, start: int) -> "Any":
+    """Return the cells of `one_column`, out of their rows if each has one."""
     if hasattr(cells, "tolist"):
         cells = cells.tolist()
     if is_row(cells[0]):
@@ -86,7 +95,7 @@ def read_column(
             if not is_row(row) or len(row) != 1:
                 raise InputError(f"{name} must be one column, but row {start + i} is {row!r}")
         cells = [list(row)[0] for row in cells]
-    return numbers(cells, name, start, exact)
+    return cells
 
 
 def read_weights(cells: "Any", start: int = 0, exact: bool = False) -> "Column":

@@ -2,6 +2,7 @@
 
 from ..data.features import Features
 from ..errors import InputError
+from ..runtime import mul
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -9,6 +10,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     Term = tuple[int, ...]
+
+# The work grows with the cube of the number of terms, and at this many takes seconds.
+MAX_TERMS = 500
+# Twice the degree of NIST's hardest problem. The integers lengthen with each power.
+MAX_DEGREE = 20
 
 
 class Design:
@@ -18,6 +24,8 @@ class Design:
     >>> design.terms, design.term_names()
     ([(0,), (0, 0), (1,), (1, 1)], ['a', 'a^2', 'b', 'b^2'])
     """
+
+    formula: "Any" = None  # only `coding.Coded` has one
 
     def __init__(
         self, names: "list[str] | None", width: int, degree: int = 1, ordered: bool = True
@@ -47,15 +55,11 @@ class Design:
 
     def expand(self, columns: "Sequence[Any]", times: "Callable[[Any, Any], Any]") -> "list[Any]":
         """Return each term's values, given the columns and a way to multiply two of them."""
-        if self.is_linear:
-            return list(columns[: self.width])
-        made: dict[Term, Any] = {}
-        for term in self.terms:
-            for k in range(len(term)):
-                if term[: k + 1] not in made:
-                    factor = columns[term[k]]
-                    made[term[: k + 1]] = times(made[term[:k]], factor) if k else factor
-        return [made[term] for term in self.terms]
+        return (
+            list(columns[: self.width])
+            if self.is_linear
+            else multiplied(self.terms, columns, times)
+        )
 
     def features(self, X: "Any", exact: bool = False) -> Features:
         """Return new rows, with their columns matched to those learned."""
@@ -73,3 +77,21 @@ class Design:
         if X.rows and X.width != self.width:
             hint = "; for a single row, write [[a, b, ...]]" if X.width == 1 else ""
             raise InputError(f"X has {X.width} column(s), but the model has {self.width}{hint}")
+
+
+def times(a: "Sequence[Any]", b: "Sequence[Any]") -> "list[Any]":
+    """Multiply two columns, cell by cell."""
+    return list(map(mul, a, b))
+
+
+def multiplied(
+    terms: "list[Term]", columns: "Any", times: "Callable[[Any, Any], Any]"
+) -> "list[Any]":
+    """Return the product of each term's columns, making none twice."""
+    made: dict[Term, Any] = {}
+    for term in terms:
+        for k in range(len(term)):
+            if term[: k + 1] not in made:
+                factor = columns[term[k]]
+                made[term[: k + 1]] = times(made[term[:k]], factor) if k else factor
+    return [made[term] for term in terms]

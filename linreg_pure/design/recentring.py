@@ -20,10 +20,10 @@ class Shift:
     """
 
     def __init__(self, terms: "list[Term]", centre: "list[float]") -> None:
-        numerators, shift = split_all(centre)
+        numerators, shift = split_all(centre + [0])
         spare = twos_in(numerators + [1 << shift])
         numerators, self._shift = [n >> spare for n in numerators], shift - spare
-        self.gain = self._shift * max(map(len, terms))
+        self.gain = self._shift * max(map(len, terms + [()]))
         # (x - c)ᵏ = x·(x - c)ᵏ⁻¹ - c·(x - c)ᵏ⁻¹, so the whole substitution is a list of steps
         # of the form "take c times the lower term from the higher".
         places = {term: i for i, term in enumerate([()] + terms)}

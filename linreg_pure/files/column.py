@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from datetime import date, datetime, time
 from typing import Any
 
+from ..data.typed import BOOL, DATE, NUMBER, TEXT
+from ..design import MAX_TERMS
 from . import dates
 from .dialect import flag
 from .numerals import BadCell, Numerals, is_gap, is_number
 from .sheet import Sheet
 
-NUMBER, BOOL, DATE, TEXT = "number", "true/false", "date", "text"
 # None and null may well be the names of groups, so fewer things are gaps among text.
 TEXT_GAPS = frozenset(["", "NA", "N/A", "#N/A"])
 TRUTH = {"true": True, "false": False}
@@ -54,6 +55,11 @@ class Column:
             if all(pattern.fullmatch(c.strip()) and dates.is_date(c) for c in cells):
                 return DATE
         return TEXT if CODE.search("\n".join(cells)) else NUMBER
+
+    def holds_groups(self) -> bool:
+        """Say whether it is text whose values repeat, as IDs and remarks do not."""
+        cells = [cell for cell in self._sheet.first.columns[self.place] if not self._is_gap(cell)]
+        return self.kind == TEXT and 1 < len(set(cells)) <= min(len(cells) * 3 // 4, MAX_TERMS // 2)
 
     def _kind_of(self, cell: str) -> str:
         if self._by_format(cell):

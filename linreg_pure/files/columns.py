@@ -7,9 +7,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from typing import Any
 
+from ..data.typed import BOOL, DATE, NUMBER, TEXT
+from ..design import MAX_TERMS
+from ..design.evaluation import Rows, weights_expression
+from ..design.expressions import CALENDAR, Expression
+from ..design.formula import Formula
+from ..design.tables import weights_of
+from ..design.tokens import NAME
 from ..errors import InputError, OptionError
-from ..fitting.options import MAX_TERMS
-from .column import BOOL, DATE, NUMBER, TEXT, Column
+from .column import Column
 from .dialect import flag, listed
 from .header import is_value
 from .numerals import Numerals, is_gap
@@ -66,17 +72,18 @@ class Columns:
         parted = ([n] if self.sheet.matches(n) else str(n).split(",") for n in listed(names))
         return [str(name).strip() for names in parted for name in names]
 
-    def others(self, exclude: Any) -> list[int]:
-        """Return the places of the columns that are neither used nor excluded."""
+    def others(self, exclude: Any, weights: Expression | None = None) -> list[int]:
+        """Return the places of the columns that are not used, excluded, or just the weights."""
         taken = {column.place for column in self.used.values()}
+        taken.update(self.sheet.matches(weights.value) if weights and weights.kind == NAME else ())
         for name in self.separate(exclude):
             taken.update(self.sheet.matches(name) or [self.sheet.index(name)])
         return [j for j in range(len(self.sheet.names)) if j not in taken]
 
-    def add_numeric(self, exclude: Any) -> list[str]:
+    def add_numeric(self, exclude: Any, weights: Expression | None = None) -> list[str]:
         """Use all the other columns of numbers or of true and false, and return their names."""
         names = []
-        for j in self.others(exclude):
+        for j in self.others(exclude, weights):
             column = Column(self.sheet, j, self.numerals)
             if not column.name:  # most often the row numbers that pandas and R write
                 self.left_out += [f"column {j + 1} (no name)"] if column.kind else []
@@ -93,6 +100,54 @@ class Columns:
                     f" some with {flag('features')}"
                 )
         return names
+
+    def parse_weights(self, text: str) -> Expression:
+        """Return the weights' column, or their expression."""
+        return weights_expression(text, list(filter(None, self.sheet.names)), self.sheet.matches)
+
+    def add_all(self, expression: Expression | None) -> None:
+        """Use the columns of an expression too, each as a type that suits what is done with it."""
+        if expression is None:
+            return
+        inner = expression.parts[0] if expression.kind in ("C", "lower", *CALENDAR) else None
+        if inner and inner.kind == NAME and inner.value not in self.used:
+            column = self.add(inner.value)
+            has_words = column.tally(self.sheet.first.columns[column.place])[TEXT]
+            if expression.kind in ("C", "lower") and has_words:
+                column.kind = TEXT
+        elif expression.kind == NAME and expression.value not in self.used:
+            if self.add(expression.value).kind not in (*NUMERIC, DATE):
+                del self.used[expression.value]
+                self.add(expression.value, NUMBER)
+        for part in expression.parts:
+            self.add_all(part)
+
+    def add_formula(
+        self, text: str, exclude: Any, weights: Expression | None
+    ) -> tuple[list[str], str]:
+        """Use a formula's columns. Return all that it speaks of, and the name of its left side."""
+        names, sheet = self.sheet.names, self.sheet
+        others = [names[j] for j in self.others(exclude, weights) if names[j]]
+        spelt = {names[sheet.index(n)]: n for n in Formula(text, others, sheet.matches).mentioned}
+        formula = Formula(text, [spelt.get(name, name) for name in others], sheet.matches)
+        self.add_all(formula.response)
+        for k in sorted({k for term in formula.terms for k in term}):
+            if formula.factors[k].kind != NAME:
+                self.add_all(formula.factors[k])
+        for name in formula.columns:
+            if name not in self.used:
+                self.add(name)
+        left = formula.response.label() if formula.response else ""
+        return list(dict.fromkeys([*formula.known, *formula.mentioned])), left
+
+    def weights(
+        self, expression: Expression | None, table: dict[str, Any], lines: Sequence[int]
+    ) -> Sequence[Any] | None:
+        """Return the weights of some complete rows."""
+        if not (expression and lines):
+            return None
+        columns = {name: table[name] for name in expression.columns()}
+        return weights_of(Rows(columns, lines, "line", self.sheet.dialect.exact), expression)
 
     def chunks(self) -> Iterator[Typed]:
         """Yield the values in each chunk."""

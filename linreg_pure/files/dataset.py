@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
 from ..data.features import Block
 from ..data.samples import Samples, Source
+from ..data.typed import DATE, TEXT
+from ..design.tables import lined
+from ..design.tokens import quoted
 from ..errors import InputError, NotEnoughDataError, OptionError
 from .account import WEIGHTLESS, Account
-from .column import DATE, NUMBER
-from .columns import NUMERIC, Columns
+from .columns import Columns
 from .dialect import flag
 from .records import Records, Sieve
 from .sheet import Sheet
@@ -22,7 +25,7 @@ class Part(NamedTuple):
 
     X: dict[str, list[Any]]
     y: Any
-    weights: list[Any] | None
+    weights: Sequence[Any] | None
     lines: Sequence[int]
 
 
@@ -33,55 +36,86 @@ class Target(list[float]):
 
 
 class Dataset(Source):
-    """X, y and the weights from a sheet, streamed in flat memory."""
+    """X, y and the weights from a sheet, streamed in flat memory.
+
+    If the features include text or dates, `formula` is the one that uses them. With a formula, X
+    has every column that it mentions, and y is None if the formula has a left side.
+    """
 
     def __init__(
         self,
         sheet: Sheet,
-        target: str,
+        target: str | None,
         features: Sequence[str] | None = None,
         exclude: Any = (),
         weights: str | None = None,
+        formula: str | None = None,
+        numeric: bool = False,
     ) -> None:
         self.columns = columns = Columns(sheet)
-        self.target, self.weights = sheet.names[sheet.index(target)], weights
-        for name in filter(None, [self.target, weights]):
-            columns.add_numbers(name)
-        self.names = self._choose(features, exclude)
-        self.width, self.rereadable = len(self.names), sheet.rereadable
+        self.weights, self.formula, self.rereadable = weights, formula, sheet.rereadable
+        self._y = None if target is None else sheet.names[sheet.index(target)]
+        self.target = self._y or "y"
+        if all(map(sheet.first.is_blank, range(len(sheet.first.lines)))):
+            raise NotEnoughDataError("the file has no rows below its header")
+        if features is not None and (exclude or formula):
+            raise OptionError("the features cannot be given with columns to exclude, or a formula")
+        if self._y:
+            columns.add_numbers(self._y)
+        self._weights = None if weights is None else columns.parse_weights(weights)
+        if formula is None:
+            self.names = self._choose(features, exclude, numeric)
+        else:
+            self.names, left = columns.add_formula(formula, exclude, self._weights)
+            self.target = left or self.target
+            if bool(left) == bool(self._y):
+                raise OptionError("give y either as the left side of the formula or as --target")
+        columns.add_all(self._weights)
+        self.width = len(self.names)
         self._sieve = Sieve(columns, target=0)
         # Each is shown every part that is read, with the number of complete rows before it.
         self.observers: list[Callable[[Part, int], None]] = []
 
-    def _choose(self, features: Sequence[str] | None, exclude: Any) -> list[str]:
-        columns, sheet = self.columns, self.columns.sheet
-        if all(map(sheet.first.is_blank, range(len(sheet.first.lines)))):
-            raise NotEnoughDataError("the file has no rows below its header")
-        if features is not None and exclude:
-            raise OptionError("give the features or the columns to exclude, not both")
-        names = columns.add_numeric(exclude) if features is None else columns.separate(features)
-        for name in names if features is not None else ():
-            column = columns.add(name)
-            if column.kind == DATE:
+    def _choose(self, features: Sequence[str] | None, exclude: Any, numeric: bool) -> list[str]:
+        columns = self.columns
+        if features is None:
+            names = columns.add_numeric(exclude, self._weights)
+        else:
+            names = columns.separate(features)
+            others = [name for name in names if columns.add(name).kind in (TEXT, DATE)]
+            if others and numeric:
                 raise InputError(
-                    f"the column {name!r} holds dates. If they are numbers, give"
-                    f" {flag('date-format', 'none')}"
+                    f"the column {others[0]!r} is of type {columns.used[others[0]].kind}, not"
+                    " numbers."
+                    " Read the file with read_table, and fit a formula"
                 )
-            if column.kind not in NUMERIC:
-                del columns.used[name]
-                columns.add(name, NUMBER)
+            if others:
+                self.formula, self._y = self._formula_for(names), None
+                return [self.target, *names]
         if not names:
-            beside = (
+            advice = (
                 f"; these are not numeric: {', '.join(columns.left_out)}"
                 if columns.left_out
                 else ""
             )
+            advice += "".join(f". {note}" for note in self._suggestion([]))
             if any(column.kind == DATE for column in columns.passed_over):
-                beside += (
-                    f". If what look like dates are numbers, give {flag('date-format', 'none')}"
-                )
-            raise InputError(f"there is no numeric column to use as a feature{beside}")
+                advice += f". If the dates are numbers, give {flag('date-format', 'none')}"
+            raise InputError(f"there is no numeric column to use as a feature{advice}")
         return names
+
+    def _formula_for(self, names: Sequence[str]) -> str:
+        return f"{quoted(self.target)} ~ {' + '.join(map(quoted, names))}"
+
+    def _suggestion(self, names: list[str]) -> list[str]:
+        """Return the flag that would also use the columns of text and dates, other than IDs."""
+        more = [c.name for c in self.columns.passed_over if c.kind == DATE or c.holds_groups()]
+        formula = shlex.quote(self._formula_for(names + more))
+        return (
+            [f"To use {', '.join(more)} too, replace --target with --formula {formula}"]
+            if more
+            else []
+        )
 
     def parts(self) -> Iterator[Part]:
         """Yield the complete rows, a chunk at a time."""
@@ -98,20 +132,21 @@ class Dataset(Source):
     def read(self) -> Part:
         """Return all the complete rows at once."""
         part = self._part(self._sieve.read(), 0)
-        y = Target(part.y)
-        y.name = self.target
+        y = part.y and Target(part.y)
+        if y:
+            y.name = self.target
         return part._replace(y=y)
 
     def _part(self, records: Records, done: int) -> Part:
         table, lines = dict(zip(self.columns.used, records[0])), records[1]
-        weights = table[self.weights] if self.weights else None
-        if weights and min(weights) < 0:
-            where = f"line {lines[weights.index(min(weights))]}, column {self.weights!r}"
-            raise InputError(f"{where}: {min(weights)} is negative, which a weight cannot be")
+        weights = self.columns.weights(self._weights, table, lines)
         if weights and not all(weights):
             self.account.add(WEIGHTLESS, compress(lines, [not weight for weight in weights]))
+        X = lined(
+            {name: table.get(name) or [None] * len(lines) for name in self.names or ()}, lines
+        )
         part = Part(
-            {name: table[name] for name in self.names or ()}, table[self.target], weights, lines
+            X if self.formula else dict(X), table[self._y] if self._y else None, weights, lines
         )
         for observe in self.observers:
             observe(part, done)
@@ -122,7 +157,8 @@ class Dataset(Source):
         """The lines that were left out in the latest reading."""
         return self._sieve.account
 
-    def column_notes(self) -> list[str]:
-        """Return a sentence that names the columns that were left out, if any were."""
+    def column_notes(self, suggest: bool = True) -> list[str]:
+        """Return sentences that name any columns that were left out, and say how to use them."""
         names = ", ".join(self.columns.left_out)
-        return ["Left out, as not numeric features: " + names] if names else []
+        notes = ["Left out, as not numeric features: " + names] if names else []
+        return notes + self._suggestion(self.names or []) * suggest

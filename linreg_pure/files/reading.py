@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 from typing import Any
 
+from ..data.typed import DATE, TEXT
 from ..data.unread import Unread
 from ..errors import DataWarning
 from ..runtime import warn
-from .column import DATE, TEXT
 from .columns import Columns, Typed
 from .dataset import Dataset
 from .dialect import Dialect
@@ -79,9 +79,9 @@ def read_csv(
     """
     dialect = Dialect(delimiter, decimal, encoding, header, missing, skip, date_format, exact)
     with Sheet(path, dialect) as sheet:
-        data = Dataset(sheet, target, features, exclude)
+        data = Dataset(sheet, target, features, exclude, numeric=True)
         X, y, _, _ = data.read()
-    _warn(data.account.notes(asked_too=False) + data.column_notes())
+    _warn(data.account.notes(asked_too=False) + data.column_notes(suggest=False))
     return X, y
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..data.typed import NUMBER
 from ..errors import NotEnoughDataError
 from .account import GAP, TOTAL, Account
-from .column import NUMBER
 from .columns import Columns, Typed
 from .totals import Totals
 

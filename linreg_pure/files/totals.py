@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from ..data.typed import NUMBER
 from ..errors import InputError
-from .column import NUMBER
 from .columns import Columns, Typed
 from .dialect import flag
 

@@ -19,7 +19,8 @@ def converge(fit: Fit, equations: Standardised, constant: "list[int]") -> Outcom
     """Descend with the `constant` columns held at 0, or raise ConvergenceError."""
     options, terms = fit.options, fit.design.terms
     rate, tol, centre = options.learning_rate, options.tol, []
-    if not fit.design.is_linear and options.fit_intercept and not (rate or options.ridge):
+    has_products = max(map(len, terms)) > 1
+    if has_products and options.fit_intercept and not (rate or options.ridge):
         # Far from zero, x, x² and x³ are so alike that descent would crawl. Powers of x - x̄
         # describe the same curves and are not. But if x has two values, (x - x̄)² may be all but
         # constant. Scaling by its sd would blow up what is left, so they are scaled by their size.

@@ -1,5 +1,6 @@
 """Noticing new rows that break a dependence among the columns, on which the fit rests."""
 
+from ..design import times
 from ..errors import DataWarning, OutOfRangeError
 from ..matrix.core import multiply_vector
 from ..runtime import EPSILON, dot, mul, warn
@@ -34,7 +35,7 @@ def undetermined(fit: "Fit", X: "Features") -> "list[int]":
     try:
         for block in X.blocks():
             columns = [list(map(float, column)) for column in block.columns]
-            terms = fit.design.expand(columns, lambda a, b: list(map(mul, a, b)))
+            terms = fit.design.expand(columns, times)
             for z in zip([1.0] * len(columns[0]), *terms):
                 for v, size in fit.derived(relations):
                     miss = abs(dot(v, z)) / TOLERANCE - size
@@ -45,12 +46,13 @@ def undetermined(fit: "Fit", X: "Features") -> "list[int]":
     except (OverflowError, OutOfRangeError):
         pass  # numbers beyond a float's range cannot be judged in floats
     if broken:
+        rows = [X.kept[i] for i in broken] if X.kept else broken
         names = ", ".join([fit.design.term_names()[j] for j in fit.outcome().dropped])
-        shown = ", ".join(map(str, broken[:ROWS_SHOWN])) + ", ..." * (len(broken) > ROWS_SHOWN)
+        shown = ", ".join(map(str, rows[:ROWS_SHOWN])) + ", ..." * (len(broken) > ROWS_SHOWN)
         warning = DataWarning(
             f"X row {shown}: the fit cannot tell what to predict, because in the rows fitted"
             + f" {names} was constant or followed from the other columns, and here it does not"
         )
-        warning.rows = broken
+        warning.rows = rows
         warn(warning)
     return broken

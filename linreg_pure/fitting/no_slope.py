@@ -20,7 +20,7 @@ def no_slope(fit: "Fit") -> NotEnoughDataError:
                 + f" {DATA_ROUNDING * EPSILON:.0e} of their value. Measure it from a nearer"
                 + " starting point, or give it as ints in a smaller unit"
             )
-    features = fit.design.column_names()
+    features = fit.design.term_names() if fit.design.formula else fit.design.column_names()
     subject = features[0] if len(features) == 1 else "each of " + ", ".join(features)
     fault = "constant" if fit.options.fit_intercept else "always zero"
     return NotEnoughDataError(f"{subject} is {fault}, so there is no slope to fit")

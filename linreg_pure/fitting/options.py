@@ -1,6 +1,7 @@
 """A model's options, checked."""
 
 from ..data.cells import plain_number
+from ..design import MAX_DEGREE, MAX_TERMS
 from ..errors import OptionError
 
 TYPE_CHECKING = False
@@ -9,12 +10,17 @@ if TYPE_CHECKING:
 
 SOLVERS = ("normal_equation", "closed_form", "gradient_descent")
 DEFAULT_TOL = 1e-13
-NAMES = ("solver", "fit_intercept", "degree", "ridge", "exact", "learning_rate", "max_iter", "tol")
-
-# The work grows with the cube of the number of terms, and at this many takes up to minutes.
-MAX_TERMS = 500
-# Twice the degree of NIST's hardest problem. The integers lengthen with each power.
-MAX_DEGREE = 20
+NAMES = (
+    "solver",
+    "fit_intercept",
+    "degree",
+    "ridge",
+    "exact",
+    "learning_rate",
+    "max_iter",
+    "tol",
+    "formula",
+)
 
 
 class Options:
@@ -46,6 +52,16 @@ class Options:
         self.ridge = amount("ridge")
         self.learning_rate = None if given["learning_rate"] is None else amount("learning_rate")
         self.tol = None if given["tol"] is None else amount("tol")
+        self.formula = given["formula"]
+        require(
+            "formula",
+            self.formula is None or type(self.formula) is str and self.formula,
+            'text such as "y ~ x"',
+        )
+        require(
+            "degree", self.degree == 1 or self.formula is None, "1 with a formula; write I(x^2)"
+        )
+        self._values = {name: getattr(self, name) for name in NAMES}
         self.descends = self.solver == "gradient_descent"
         require("degree", self.degree <= MAX_DEGREE, f"at most {MAX_DEGREE}")
         require("learning_rate", self.learning_rate != 0, "above 0, or None")
@@ -55,8 +71,8 @@ class Options:
             raise OptionError(f"learning_rate is for gradient_descent, not {self.solver}")
 
     def to_dict(self) -> "dict[str, Any]":
-        """Return the options by name."""
-        return {name: getattr(self, name) for name in NAMES}
+        """Return the options by name, as given; a formula may since have removed the intercept."""
+        return dict(self._values)
 
     def check_width(self, features: int) -> None:
         """Refuse a table that is too wide for these options, before any of it is read."""

@@ -11,6 +11,9 @@ from . import Fit, Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
     from ..data.samples import Source
     from ..design import Design
     from .float_check import Checked
@@ -27,24 +30,34 @@ SMALL_ROWS, SMALL_FEATURES = 64, 8
 
 
 def fit_source(data: "Source", design: "Design", options: "Options") -> Fit:
-    """Read the rows, again if floats turn out not to be enough, and solve."""
+    """Return the solved fit of plain columns."""
     if data.rows is not None:
         _require_rows(data.rows, design, options)
-    # Powers are never rounded, and a microcontroller's floats are too short to be worth trying.
-    exact = options.exact or not design.is_linear or not FULL_PYTHON
-    if data.rereadable and not exact and not _is_small(data.rows, data.width):
+
+    def summed(kernel: "Any" = None) -> "Fit | None":
+        moments = kernel(data.blocks()) if kernel else exact_moments(data.blocks(), design)
+        return Fit(design, moments, options) if moments else None
+
+    # Powers are never rounded.
+    in_floats = design.is_linear and data.rereadable and not _is_small(data.rows, data.width)
+    return fit_rows(summed, options, in_floats)
+
+
+def fit_rows(summed: "Callable[..., Fit | None]", options: "Options", in_floats: bool) -> Fit:
+    """Have the rows summed, again if floats turn out not to be enough, and solve."""
+    if in_floats and FULL_PYTHON and not options.exact:  # a board's floats are too short to try
         from ..moments.floats import float_moments
 
-        moments = float_moments(data.blocks())
-        if moments and not _is_small(moments.count, data.width):
+        fit = summed(float_moments)
+        if fit and fit.design.terms and not _is_small(fit.moments.count, len(fit.design.terms)):
             try:
-                return _solved(Fit(design, moments, options))
+                return _solved(fit)
             except PrecisionError:
                 pass
-    moments = exact_moments(data.blocks(), design)
-    if moments is None:
+    fit = summed()
+    if fit is None:
         raise NotEnoughDataError("there are no rows to fit; rows of zero weight do not count")
-    return _solved(Fit(design, moments, options))
+    return _solved(fit)
 
 
 def _solved(fit: Fit) -> Fit:
@@ -69,14 +82,21 @@ def minimum(fit: Fit) -> "Minimum":
 
 def solve(fit: Fit) -> Outcome:
     """Run the fit's solver, or raise PrecisionError if its sums are too coarse for the answer."""
-    _require_rows(fit.moments.count, fit.design, fit.options)
+    design: Any = fit.design
+    if design.formula:
+        from ..design.levels import require_sound_levels
+
+        rows = fit.moments.count
+        require_sound_levels(design, rows, rows > len(design.terms) or bool(fit.options.ridge))
+        fit.options.check_width(len(design.terms))
+    _require_rows(fit.moments.count, design, fit.options)
     # Whichever solver is to run, sums made in floats must pass the check.
     if fit.moments.noise and (fit.options.exact or not fit.derived(minimum).keeps_promises()):  # type: ignore[union-attr]
         raise PrecisionError(
             "some of these rows were summed in floats by fit(), and those sums are too coarse"
             + " for this result. Fit those rows again with exact=True, or with partial_fit"
         )
-    if fit.options.descends:
+    if fit.options.descends and design.terms:
         from .convergence import constant_columns, converge
         from .standardising import Standardised
 
@@ -106,7 +126,7 @@ def _require_rows(rows: int, design: "Design", options: "Options") -> None:
 
 
 def _require_columns(dropped: "list[int]", fit: Fit) -> None:
-    if len(dropped) == len(fit.design.terms):
+    if dropped and len(dropped) == len(fit.design.terms):
         from .no_slope import no_slope
 
         raise no_slope(fit)

@@ -5,9 +5,10 @@ import math
 from ..arithmetic.integers import quotient
 from ..arithmetic.ratio import Ratio
 from ..data.cells import Rationals
+from ..design import times
 from ..errors import OutOfRangeError
-from ..moments.exact import common_unit, integer_terms
-from ..runtime import DOT_CHECKS_LENGTHS, FLOAT_BITS, MAX_EXPONENT, dot, mul
+from ..moments.exact import common_unit, integer_terms, to_integers
+from ..runtime import DOT_CHECKS_LENGTHS, FLOAT_BITS, MAX_EXPONENT, NAN, dot
 from .sums import centre_of, total_squares, total_weight
 
 TYPE_CHECKING = False
@@ -84,24 +85,25 @@ class Evaluator:
 
     def _in_floats(self, block: "Block") -> "list[float] | None":
         columns = block.columns
-        if self.centre is None or Rationals in map(type, columns):
+        if self.centre is None or not self._design.terms or Rationals in map(type, columns):
             return None
         try:
             t = [
                 [x - c for x in column] if c else column for column, c in zip(columns, self.centre)
             ]
-            values = self._of_floats(self._design.expand(t, lambda a, b: list(map(mul, a, b))))
+            values = self._of_floats(self._design.expand(t, times))
         except OverflowError:
             return None
         return values if values and math.isfinite(sum(values)) else None
 
     def _in_integers(self, block: "Block") -> "list[float]":
-        terms = integer_terms(block, self._design)
+        terms = [to_integers([1] * len(block.columns[0]), True)] + integer_terms(
+            block, self._design
+        )
         shift, divisor = common_unit(terms)
         factors = [divisor // term.divisor << shift - term.shift for term in terms]
         lifted = [[value * factor for value in t.values] for t, factor in zip(terms, factors)]
-        over = divisor << shift
-        return self._of_integers(list(zip([over] * len(lifted[0]), *lifted)), over)
+        return self._of_integers(list(zip(*lifted)), divisor << shift)
 
 
 class Predictor(Evaluator):
@@ -118,16 +120,16 @@ class Predictor(Evaluator):
         self._level, *slopes = self._line.about(fit.design.terms, centre).rounded()
         self._slopes = tuple(slopes)
         # A term is rounded once for each of its factors.
-        self._weights = [abs(b) * len(term) for b, term in zip(slopes, fit.design.terms)]
+        weights = [abs(b) * len(term) for b, term in zip(slopes, fit.design.terms)]
+        self._products = [(j, weights[j]) for j, term in enumerate(fit.design.terms) if term[1:]]
         self._most = CANCELLATION * tame_root(total_squares(fit) / total_weight(fit))
-        return bool(dot(self._weights, sizes[1:]) <= self._most)
+        return bool(dot(weights, sizes[1:]) <= self._most)
 
     def _of_floats(self, terms: "list[Column]") -> "list[float] | None":
         level, slopes = self._level, self._slopes
-        if not self._design.is_linear:  # a power far outgrows its usual size
-            sizes = [max(map(abs, term)) for term in terms]
-            if dot(self._weights, sizes) > FARTHEST * self._most:
-                return None
+        # A power far outgrows its usual size.
+        if sum([w * max(map(abs, terms[j])) for j, w in self._products]) > FARTHEST * self._most:
+            return None
         if len(terms) == 1:
             slope = slopes[0]
             return [level + t * slope for t in terms[0]]
@@ -137,7 +139,7 @@ class Predictor(Evaluator):
         numerators, denominator = self._line.numerators, self._line.denominator * over
         return [quotient(dot(row, numerators), denominator) for row in rows]
 
-    def of_table(self, X: "Any") -> "tuple[list[float], Features, list[int]]":
+    def of_table(self, X: "Any") -> "tuple[list[float], Any, list[int]]":
         """Return the predictions, X as it was read, and the rows that the fit cannot speak for."""
         fit, doubtful = self._fit, []
         features = fit.design.features(X, fit.options.exact)
@@ -148,12 +150,20 @@ class Predictor(Evaluator):
             doubtful = undetermined(fit, features)
         return predictions, features, doubtful
 
-    def of_plain_rows(self, X: "Any") -> "list[float] | None":
+    def predict(self, X: "Any") -> "list[float]":
+        """Return a prediction for each row, which is nan if it has a gap."""
+        plain = self._of_plain_rows(X) if self._is_plain and type(X) is list else None
+        if plain:
+            return plain
+        predictions, features, _ = self.of_table(X)
+        return predictions if features.kept is None else features.spread(predictions, NAN)
+
+    def _of_plain_rows(self, X: "Any") -> "list[float] | None":
         """Return predictions for a list of rows of Python numbers, or None for any other input.
 
         Nothing is checked beforehand. A bad cell either raises here or shows in the sum.
         """
-        if not (self._is_plain and type(X) is list and set(map(type, X)) <= PLAIN_ROWS):
+        if not set(map(type, X)) <= PLAIN_ROWS:
             return None
         level, slopes = self._level, self._slopes
         try:

@@ -60,9 +60,10 @@ def centre_of(fit: "Fit") -> "list[float]":
 
     Taking an int from an int is exact however long they are, as with a timestamp.
     """
-    weight, *totals = fit.moments.sums[0]
-    means = [quotient(n, weight) for n, term in zip(totals, fit.design.terms) if len(term) == 1]
-    return [
-        round(mean) if whole or abs(mean) * EPSILON >= 1 else mean
-        for mean, whole in zip(means, fit.moments.whole)
-    ]
+    (weight, *totals), design = fit.moments.sums[0], fit.design
+    centre: list[float] = [0] * design.width
+    for total, (j, *others) in zip(totals, design.terms):
+        if not others and (design.formula is None or design.can_shift(j)):  # type: ignore[attr-defined]
+            mean = quotient(total, weight)
+            centre[j] = round(mean) if fit.moments.whole[j] or abs(mean) * EPSILON >= 1 else mean
+    return centre

@@ -16,7 +16,7 @@ from ..fitting.precision import minimum
 from ..fitting.prediction import CANCELLATION, Evaluator, Predictor, tame_root
 from ..fitting.sums import is_weighted, total_weight
 from ..matrix.core import multiply_vector
-from ..runtime import INFINITY, dot
+from ..runtime import INFINITY, NAN, dot
 from .covariance import Covariance
 
 TYPE_CHECKING = False
@@ -40,28 +40,45 @@ def intervals(
         error = NotEnoughDataError if c.df_resid <= 0 else OptionError
         raise error("this fit has no intervals: " + c.obstacle)
 
-    own = [float(kind == "prediction")] * X.rows
-    if kind == "prediction" and weights is None and X.rows and is_weighted(fit):
-        source = f" ({fit.design.weights})" if fit.design.weights else ""
-        raise InputError(
-            "this model was fitted with weights, so the spread of a new y depends on its own"
-            + f" weight{source}. Give that as sample_weight, or ask for kind='confidence'"
-        )
-    if weights is not None and X.rows:
-        weights = read_weights(one_column(weights, "sample_weight", X.rows))
-        if kind == "prediction":
-            if not all(weights):
-                row = list(weights).index(0)
-                raise InputError(f"sample_weight, row {row} is 0, so its interval has no bounds")
-            own = [1 / w for w in weights]
-
+    own = _own_variances(fit, table, X, weights) if kind == "prediction" else [0.0] * X.rows
     h = fit.derived(Leverage).of_features(X)
     halves = [reach * math.sqrt(a + b) for a, b in zip(h, own)]
     if halves and not math.isfinite(max(halves) + max(map(abs, centres))):
         raise OutOfRangeError("an interval is too large for a float; rescale the data")
     for row in doubtful:
         halves[row] = INFINITY
-    return [(centre - half, centre + half) for centre, half in zip(centres, halves)]
+    ends = [(centre - half, centre + half) for centre, half in zip(centres, halves)]
+    return ends if X.kept is None else X.spread(ends, (NAN, NAN))
+
+
+def _own_variances(fit: "Fit", table: "Any", X: "Any", weights: "Any") -> "list[float]":
+    """Return 1/w for each new row."""
+    if not X.rows or weights is None and not is_weighted(fit):
+        return [1.0] * X.rows
+    source = fit.design.weights if weights is None else weights
+    advice = "Give that as sample_weight, or ask for kind='confidence'"
+    need = "this model was fitted with weights, so the spread of a new y depends on its own weight"
+    if source is None:
+        raise InputError(f"{need}. {advice}")
+    if isinstance(source, str):
+        from ..design.tables import weights_in
+
+        try:
+            weights = weights_in(table, source, only=X.kept)
+        except InputError as error:
+            raise InputError(f"{need}, {source}. {advice}: {error}") if weights is None else error
+    else:
+        weights = read_weights(
+            one_column(source, "sample_weight", X.all_rows if X.kept else X.rows)
+        )
+        weights = [weights[i] for i in X.kept] if X.kept else weights
+    if not all(weights):
+        row = list(weights).index(0)
+        raise InputError(
+            f"sample_weight, row {X.kept[row] if X.kept else row} is 0, so its interval has no"
+            + " bounds"
+        )
+    return [1 / w for w in weights]
 
 
 class Leverage(Evaluator):

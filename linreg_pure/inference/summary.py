@@ -45,7 +45,8 @@ class Summary:
 
         terms, dropped = fit.design.term_names(), fit.outcome().dropped
         self.dropped = [terms[j] for j in dropped]
-        self.notes = [fit.dropped_note(dropped)] if dropped else []
+        self.notes: list[str] = fit.design.notes() if fit.design.formula else []  # type: ignore[attr-defined]
+        self.notes += [fit.dropped_note(dropped)] if dropped else []
         if c.obstacle:
             self.notes.append(f"No standard errors or tests: {c.obstacle}.")
         elif not c.residual_squares:

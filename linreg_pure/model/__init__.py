@@ -49,6 +49,7 @@ class LinearRegression(Protocols):
         learning_rate: "float | None" = None,
         max_iter: int = 50_000,
         tol: "float | None" = DEFAULT_TOL,
+        formula: "str | None" = None,
     ) -> None:
         self.solver = solver
         self.fit_intercept = fit_intercept
@@ -58,49 +59,57 @@ class LinearRegression(Protocols):
         self.learning_rate = learning_rate
         self.max_iter = max_iter
         self.tol = tol
+        self.formula = formula
 
     # Learning
 
     def fit(self, X: "Any", y: "Any" = None, sample_weight: "Any" = None) -> "LinearRegression":
         """Fit these rows, forgetting any earlier ones."""
         options = checked(self.get_params())
-        data = X if isinstance(X, Source) else Samples(X, y, sample_weight, None, options.exact)
+        if options.formula:
+            from ..fitting.formulas import fit_formula
+
+            self._state = fit_formula(X, y, sample_weight, options)
+            return self
+        data = X if isinstance(X, Source) else _samples(X, y, sample_weight, None, options)
         tidy_heap()
         from ..fitting.precision import fit_source
 
         self._state = fit_source(data, _design(data, options), options)
         return self
 
-    def partial_fit(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> "LinearRegression":
+    def partial_fit(
+        self, X: "Any", y: "Any" = None, sample_weight: "Any" = None
+    ) -> "LinearRegression":
         """Add these rows to those already seen. Nothing is solved until a result is read."""
         options, fit = checked(self.get_params()), self._state
-        data = Samples(X, y, sample_weight, fit.design.names if fit else None, options.exact)
-        if not data.rows:
-            return self
-        if fit:
-            options.check_width(data.width)
-            fit.design.require_columns(data.features)
-            if data.features.unused:
-                raise InputError(f"X has {data.features.unused}, which earlier rows did not")
-            if options.degree != fit.options.degree:
-                raise OptionError(f"earlier rows were summed at degree {fit.options.degree}")
-        design = fit.design if fit else _design(data, options)
-        moments = exact_moments(data.blocks(), design)
-        if moments and FULL_PYTHON:
+        if fit and options is not fit.options:
+            for name in ("degree", "formula"):
+                if getattr(options, name) != getattr(fit.options, name):
+                    raise OptionError(
+                        f"earlier rows were summed at {name} {getattr(fit.options, name)}"
+                    )
+        if options.formula:
+            from ..fitting.formulas import FormulaRows
+
+            new = FormulaRows(X, y, sample_weight, options, fit and fit.design).summed()
+        else:
+            new = _summed(X, y, sample_weight, options, fit.design if fit else None)
+        if new and FULL_PYTHON:
             with ADDING:
-                self._add(Fit(design, moments, options))
-        elif moments:
-            self._add(Fit(design, moments, options))
+                self._add(new)
+        elif new:
+            self._add(new)
         return self
 
     def _add(self, new: Fit) -> None:
         old = self._state
         if old and old.design is new.design:
             new.moments += old.moments
-        elif old:  # another thread has fitted it meanwhile
-            from .merging import merged
+        elif old:  # it has a formula, or another thread has fitted it meanwhile
+            from .merging import added
 
-            new = merged([old, new], [new.options]) or new
+            new = added(old, new, new.options)
         self._state = new
 
     def merge(self, other: "LinearRegression") -> "LinearRegression":
@@ -119,14 +128,18 @@ class LinearRegression(Protocols):
 
     def predict(self, X: "Any") -> "list[float]":
         """Return a prediction for each row. Named columns are matched by name."""
-        predictor = self.learned().derived(_predictor)
-        return predictor.of_plain_rows(X) or predictor.of_table(X)[0]
+        return self.learned().derived(_predictor).predict(X)
 
-    def score(self, X: "Any", y: "Any", sample_weight: "Any" = None) -> float:
+    def score(self, X: "Any", y: "Any" = None, sample_weight: "Any" = None) -> float:
         """Return the R² of the predictions for X; for a constant y, 1 or 0 as in scikit-learn."""
         from ..metrics import score
 
         require_paired([("X", X), ("y", y), ("sample_weight", sample_weight)])
+        fit = self.learned()
+        if fit.design.formula or isinstance(sample_weight, str):
+            from ..design.tables import prepared
+
+            X, y, sample_weight, _ = prepared(fit.design, X, y, sample_weight, fit.options.exact)
         return score(y, self.predict(X), sample_weight)
 
     def predict_interval(
@@ -184,7 +197,8 @@ class LinearRegression(Protocols):
     @property
     def n_features_in_(self) -> int:
         """The number of columns in X."""
-        return self.learned().design.width
+        design = self.learned().design
+        return design.width if design.names is None else len(design.names)
 
     @property
     def feature_names_in_(self) -> "list[str] | None":
@@ -237,6 +251,34 @@ class LinearRegression(Protocols):
         defaults, params = LinearRegression().get_params(), self.get_params()
         changed = [f"{n}={params[n]!r}" for n in NAMES if repr(params[n]) != repr(defaults[n])]
         return type(self).__name__ + "(" + ", ".join(changed) + ")"
+
+
+def _samples(X: "Any", y: "Any", weights: "Any", names: "Any", options: Options) -> Samples:
+    source = weights if isinstance(weights, str) else None
+    if source is not None:
+        from ..design.tables import without_weights
+
+        X, weights = without_weights(X, source, options.exact)
+    data = Samples(X, y, weights, names, options.exact)
+    data.weights = source
+    return data
+
+
+def _summed(
+    X: "Any", y: "Any", weights: "Any", options: Options, design: "Design | None"
+) -> "Fit | None":
+    """Return the unsolved fit of more rows, with their columns matched to any earlier design's."""
+    data = _samples(X, y, weights, design and design.names, options)
+    if not data.rows:
+        return None
+    if design:
+        options.check_width(data.width)
+        design.require_columns(data.features)
+        if data.features.unused:
+            raise InputError(f"X has {data.features.unused}, which earlier rows did not")
+    design = design or _design(data, options)
+    moments = exact_moments(data.blocks(), design)
+    return Fit(design, moments, options) if moments else None
 
 
 def _design(data: Source, options: Options) -> Design:

@@ -13,12 +13,21 @@ def merged(fits: "list[Fit]", options: "list[Options]") -> "Fit | None":
     """Return the sum of up to two fits, if they and their models' `options` are all alike."""
     for name in NAMES:
         for found in options + [fit.options for fit in fits]:
-            a, b = getattr(options[0], name), getattr(found, name)
+            a, b = options[0].to_dict()[name], found.to_dict()[name]
             if a != b:
                 raise OptionError(f"cannot merge a model of {name}={a!r} with one of {b!r}")
     if len(fits) < 2:
         return fits[0] if fits else None
-    a, b = [fit.design.names or fit.design.width for fit in fits]
+    return added(fits[0], fits[1], options[0])
+
+
+def added(first: Fit, second: Fit, options: "Options") -> Fit:
+    """Return the fit for the rows of both."""
+    if options.formula:
+        from ..fitting.formulas import joined
+
+        return joined(first.design, second.design, options)
+    a, b = [fit.design.names or fit.design.width for fit in (first, second)]
     if a != b:
         raise InputError(f"cannot merge a model of the columns {a} with one of {b}")
-    return Fit(fits[0].design, fits[0].moments + fits[1].moments, options[0])
+    return Fit(first.design, first.moments + second.moments, options)

@@ -27,7 +27,9 @@ class Protocols:
 
     def __setstate__(self, saved: "dict[str, Any]") -> None:
         from .saving import from_document
+        from .version1 import ADDED_OPTIONS
 
+        self.__dict__.update(ADDED_OPTIONS)  # an older pickle lacks the newer options
         self.__dict__.update(saved, _state=saved["_state"] and from_document(saved["_state"]))
 
     def __sklearn_is_fitted__(self) -> bool:

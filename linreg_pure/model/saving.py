@@ -46,7 +46,12 @@ def from_json(text: "str | bytes") -> Fit:
 
 def to_document(fit: Fit) -> "dict[str, Any]":
     """Return the model as plain dicts and lists. Big integers are hexadecimal strings."""
-    moments, outcome = fit.moments.reduced(), fit.solved
+    design: Any = fit.design
+    moments, outcome, encoding = stored_moments(fit).reduced(), fit.solved, None
+    if design.formula:
+        from .saving_formulas import encoding_document
+
+        encoding = encoding_document(design)
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -56,6 +61,7 @@ def to_document(fit: Fit) -> "dict[str, Any]":
         "feature_names": fit.design.names,
         "by_name_only": not fit.design.ordered,
         "weights": fit.design.weights,
+        "encoding": encoding,
         "options": fit.options.to_dict(),
         "moments": {
             "count": moments.count,
@@ -67,17 +73,27 @@ def to_document(fit: Fit) -> "dict[str, Any]":
             "noise": moments.noise and _hex(moments.noise),
         },
         "solution": outcome and _solution_document(outcome),
-        "checksum": _checksum(moments, outcome),
+        "checksum": _checksum(moments, outcome, encoding),
     }
 
 
-def _checksum(moments: Moments, outcome: "Outcome | None") -> str:
+def stored_moments(fit: "Any") -> Moments:
+    """Return the moments to save. Those of a formula leave out its categories."""
+    moments: Moments = fit.design.sums[0] if fit.design.formula else fit.moments
+    return moments
+
+
+def _checksum(moments: Moments, outcome: "Outcome | None", encoding: "Any") -> str:
     """Return the model's integers as the digits of one number, modulo a prime."""
     parts = [[moments.count, moments.exponent, moments.divisor, moments.log_weight]]
     parts += [row[: i + 1] for i, row in enumerate(moments.sums)]
     parts += [list(map(int, moments.whole)), moments.noise or []]
     if outcome:
         parts += [outcome.line.numerators, [outcome.line.denominator], outcome.dropped]
+    if encoding:
+        from .saving_formulas import integers_in
+
+        parts.append(integers_in(encoding))
     total = 0
     for part in parts:
         for n in part:
@@ -111,38 +127,55 @@ def from_document(document: "Any") -> Fit:
             from .version1 import require_consistent, upgraded
 
             document = upgraded(document)
-        options, names = Options(document["options"]), document["feature_names"]
-        moments = _read_moments(document["moments"], options.degree)
-        if names is not None:
-            _require(type(names) is list and all(type(n) is str for n in names), "feature_names")
-            _require(len(set(names)) == len(names) == len(moments.whole), "feature_names")
-        _require(document["by_name_only"] in (False, names is not None), "by_name_only")
-        design = Design(names, len(moments.whole), options.degree, not document["by_name_only"])
-        design.weights = document["weights"]
-        _require(design.weights is None or type(design.weights) is str, "weights")
-        fit = Fit(design, moments, options)
+        fit = _read_fit(document)
         if document["solution"] is not None:
             fit.solved = _read_solution(document, fit)
         if version == 1:
             require_consistent(fit)
         else:
-            _require(document["checksum"] == _checksum(moments, fit.solved), "the sums or solution")
+            checksum = _checksum(stored_moments(fit), fit.solved, document["encoding"])
+            _require(document["checksum"] == checksum, "the sums or solution")
     except KeyError as error:
         raise ModelFileError(f"the saved model is damaged: it lacks {error}")
-    except (TypeError, ValueError, IndexError, OverflowError) as error:
+    except (TypeError, ValueError, IndexError, ArithmeticError, AttributeError) as error:
         cause = error if isinstance(error, LinregError) else f"a field is malformed ({error})"
         raise ModelFileError(f"the saved model is damaged: {cause}")
     return fit
 
 
-def _read_moments(saved: "Any", degree: int) -> Moments:
+def _read_fit(document: "Any") -> Fit:
+    options, names = Options(document["options"]), document["feature_names"]
+    _require((document["encoding"] is None) == (options.formula is None), "encoding")
+    _require(document["by_name_only"] in (False, names is not None), "by_name_only")
+    _require(document["weights"] is None or type(document["weights"]) is str, "weights")
+    if options.formula:
+        from .saving_formulas import read_fit
+
+        fit = read_fit(
+            document["encoding"], options, lambda p: _read_moments(document["moments"], p)
+        )
+        _require(names == fit.design.names, "feature_names")
+    else:
+        width = len(document["moments"]["whole"])
+        if names is not None:
+            _require(type(names) is list and all(type(n) is str for n in names), "feature_names")
+            _require(len(set(names)) == len(names) == width, "feature_names")
+        _require(width, "whole")
+        moments = _read_moments(document["moments"], width * options.degree)
+        fit = Fit(
+            Design(names, width, options.degree, not document["by_name_only"]), moments, options
+        )
+    fit.design.weights = document["weights"]
+    return fit
+
+
+def _read_moments(saved: "Any", terms: int) -> Moments:
     count, exponent, whole = saved["count"], saved["exponent"], saved["whole"]
-    lower = [_unhex(row) for row in saved["sums"]]
-    size = len(whole) * degree + 2
+    lower, size = [_unhex(row) for row in saved["sums"]], terms + 2
     noise = None if saved["noise"] is None else _unhex(saved["noise"])
     _require(type(count) is int and count > 0, "count")
     _require(type(exponent) is int and 0 <= exponent <= LARGEST_SHIFT, "exponent")
-    _require(whole and all(type(flag) is bool for flag in whole), "whole")
+    _require(type(whole) is list and all(type(flag) is bool for flag in whole), "whole")
     _require([len(row) for row in lower] == list(range(1, size + 1)), "sums")
     _require(lower[0][0] > 0 and min([row[-1] for row in lower]) >= 0, "sums")
     _require(noise is None or len(noise) == size - 1 and min(noise) >= 0, "noise")

@@ -11,13 +11,18 @@ if TYPE_CHECKING:
 
     from ..fitting import Fit
 
+ADDED_OPTIONS = {"formula": None}
 # How many bits of agreement to ask of sums made in floats, and of exact ones.
 ROUGH_BITS, EXACT_BITS = 30, 60
 
 
 def upgraded(document: "Any") -> "Any":
     """Return the document with the keys that version 2 added, apart from its checksum."""
-    return dict(document, weights=None, moments=dict(document["moments"], divisor="0x1"))
+    moments, options = (
+        dict(document["moments"], divisor="0x1"),
+        dict(document["options"], **ADDED_OPTIONS),
+    )
+    return dict(document, weights=None, encoding=None, moments=moments, options=options)
 
 
 def require_consistent(fit: "Fit") -> None:

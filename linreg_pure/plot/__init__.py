@@ -7,8 +7,11 @@ import warnings
 from collections.abc import Sequence
 from typing import Any
 
-from ..data.cells import require_paired
+from ..data.cells import native, require_paired
+from ..data.features import Features
 from ..data.samples import one_column, read_column
+from ..data.typed import NUMBER
+from ..design.tables import prepared
 from ..errors import DataWarning, InputError, OptionError
 from ..inference.covariance import Covariance
 from ..model import LinearRegression
@@ -24,7 +27,7 @@ PIECES = 120
 def fit(
     model: LinearRegression,
     X: Any,
-    y: Any,
+    y: Any = None,
     *,
     level: float = 0.95,
     kind: str = "confidence",
@@ -34,15 +37,13 @@ def fit(
 
     `target` names y, if y has no `name` of its own.
     """
-    learned = model.learned()
-    features = learned.design.features(X)
-    actual, name = _target(X, y, features.rows, target)
-    if features.width > 1:
+    learned, (X, actual, name) = model.learned(), _outcomes(model, X, y, target)
+    x, x_name = _only_feature(learned.design, X)
+    if x is None:
         ends = [min(actual), max(actual)]
         labels = f"actual {name}", f"predicted {name}"
         return Figure("Predicted against actual", *labels, (actual, model.predict(X)), (ends, ends))
 
-    x = [value for block in features.blocks() for value in block.columns[0]]
     low, high = min(x), max(x)
     grid = [low + (high - low) * k / PIECES for k in range(PIECES + 1)]
     if max(-low, high) * EPSILON > 1 and isinstance(high - low, int):  # too long to be floats
@@ -50,20 +51,22 @@ def fit(
     title, band = "Data and fit", []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DataWarning)  # a dropped power leaves the curve in doubt
-        curve = model.predict(grid)
+        rows = {x_name: grid} if learned.design.names else grid
+        curve = model.predict(rows)
         if not learned.derived(Covariance).obstacle:
-            band = model.predict_interval(grid, level, kind)
+            band = model.predict_interval(rows, level, kind)
     band = band if all(high < math.inf for _, high in band) else []
     if band:
         title += f", with its {100 * level:g}% {kind} band"
-    x_name = (learned.design.names or features.names or ["x"])[0]
     return Figure(title, x_name, name, (x, actual), (grid, curve), band)
 
 
-def residuals(model: LinearRegression, X: Any, y: Any, *, target: str | None = None) -> Figure:
+def residuals(
+    model: LinearRegression, X: Any, y: Any = None, *, target: str | None = None
+) -> Figure:
     """Plot y - ŷ against ŷ. A bend or a fan in it says that the model is the wrong shape."""
+    X, actual, name = _outcomes(model, X, y, target)
     predicted = model.predict(X)
-    actual, name = _target(X, y, len(predicted), target)
     points = predicted, [a - h for a, h in zip(actual, predicted)]
     zero = [min(predicted), max(predicted)], [0, 0]
     return Figure("Residuals", f"predicted {name}", "actual - predicted", points, zero)
@@ -85,8 +88,31 @@ def cost(history: LinearRegression | Sequence[float]) -> Figure:
     return Figure("Gradient descent", "step", label, points, line, log=log)
 
 
-def _target(X: Any, y: Any, rows: int, name: str | None) -> tuple[Sequence[float], str]:
+def _outcomes(
+    model: LinearRegression, X: Any, y: Any, name: str | None
+) -> tuple[Any, Sequence[float], str]:
+    """Return the complete rows, their y and its name."""
     require_paired([("X", X), ("y", y)])
+    design = model.learned().design
+    left = design.formula and design.formula.response
+    name = name or left and left.label() or getattr(y, "name", "") or "y"
+    X, y, _, _ = prepared(design, native(X, "X") if not design.formula else X, y, None, False)
+    rows = design.features(X).rows
     if not rows:
         raise InputError("there are no rows to plot")
-    return read_column(one_column(y, "y", rows), "y")[0], str(name or getattr(y, "name", "") or "y")
+    return X, read_column(one_column(y, "y", rows), "y")[0], str(name)
+
+
+def _only_feature(design: Any, X: Any) -> tuple[list[float] | None, str]:
+    """Return the model's one numeric column and its name, if it has just one."""
+    if design.formula:
+        encoding = design.encoding
+        if encoding.categories or list(encoding.kinds.values()) != [NUMBER]:
+            return None, ""
+        features = Features(X, design.names)
+    else:
+        features = design.features(X)
+    if features.width > 1:
+        return None, ""
+    x = [value for block in features.blocks() for value in block.columns[0]]
+    return x, (design.names or features.names or ["x"])[0]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import random
+from itertools import repeat
+from typing import Any
 
 from ..files.dataset import Part
 from ..model import LinearRegression
@@ -18,10 +20,10 @@ class Sample:
         """Offer more rows, `done` having come before. The stream may start again."""
         X, y, weights, _ = part
         if not done:
-            self._rows: list[tuple[float, ...]] = []
+            self._rows: list[tuple[Any, ...]] = []
             self._names = list(X)
             self._seen, self._random = 0, random.Random(0).random
-        for i, row in enumerate(zip(y, *X.values())):
+        for i, row in enumerate(zip(y or repeat(None), *X.values())):
             if weights and not weights[i]:
                 continue
             self._seen += 1
@@ -33,7 +35,7 @@ class Sample:
     def figures(self, model: LinearRegression, target: str, level: float) -> list[Figure]:
         """Return the pictures of the fit, of its residuals and of any descent."""
         y, *columns = map(list, zip(*self._rows))
-        X = dict(zip(self._names, columns))
+        X, y = dict(zip(self._names, columns)), None if y[0] is None else y  # type: ignore[assignment]
         figures = [
             fit(model, X, y, level=level, target=target),
             residuals(model, X, y, target=target),

@@ -11,8 +11,9 @@ from typing import Any
 
 from .. import textbook
 from ..data.samples import Samples
-from ..design import Design
-from ..errors import DataWarning, NotEnoughDataError, SingularMatrixError
+from ..design import Design, times
+from ..design.tables import prepared
+from ..errors import DataWarning, NotEnoughDataError, OptionError, SingularMatrixError
 from ..fitting.options import Options
 from ..inference.layout import aligned, equation
 from ..matrix import Matrix
@@ -36,9 +37,18 @@ class Explanation(str):
 
 
 def explain(
-    X: Any, y: Any, solver: str | None = None, learning_rate: float | None = None, steps: int = 10
+    X: Any,
+    y: Any = None,
+    solver: str | None = None,
+    learning_rate: float | None = None,
+    steps: int = 10,
+    *,
+    formula: str | None = None,
 ) -> Explanation:
     """Return the working of one solver, or by default of each that applies, on these numbers."""
+    target = str(getattr(y, "name", "") or "y")
+    if formula is not None:
+        X, y, target = _written_out(X, y, formula, target)
     table = Samples(X, y, None)
     Options(LinearRegression(solver or "normal_equation").get_params()).check_width(table.width)
     rows = [row for block in table.blocks() for row in zip(*block.columns)]
@@ -50,10 +60,7 @@ def explain(
     exact = table.width <= EXACT_FEATURES and len(rows) * len(rows[0]) ** 2 <= EXACT_PRODUCTS
     if exact:  # by way of the text, so that 0.1 is 1/10
         rows = [tuple(Fraction(str(cell + 0)) for cell in row) for row in rows]
-    names, target = (
-        Design(table.names, table.width).column_names(),
-        str(getattr(y, "name", "") or "y"),
-    )
+    names = Design(table.names, table.width).column_names()
     working = _Working([row[:-1] for row in rows], [row[-1] for row in rows], names, target)
 
     if stride > 1:
@@ -69,6 +76,22 @@ def explain(
     if not exact or solver == "gradient_descent":
         working.compare(table)
     return Explanation("\n\n".join(working.paragraphs))
+
+
+def _written_out(X: Any, y: Any, formula: str, target: str) -> tuple[Any, Any, str]:
+    """Return a formula's terms as named columns, with y and its name."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DataWarning)
+        design = LinearRegression(formula=formula).fit(X, y).learned().design
+    if not design.formula.intercept:
+        raise OptionError("the textbook's algorithms always have an intercept; leave out the 0")
+    X, y, _, _ = prepared(design, X, y, None, False)
+    columns: list[list[Any]] = [[] for _ in design.terms]
+    for block in design.features(X).blocks():
+        for column, more in zip(columns, design.expand(block.columns, times)):
+            column += more
+    left = design.formula.response
+    return dict(zip(design.term_names(), columns)), y, left.label() if left else target
 
 
 class _Working:

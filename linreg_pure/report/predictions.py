@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import compress
 from typing import Any
 
-from ..errors import DataWarning, InputError
+from ..data.typed import DATE, DATES, TEXT
+from ..design.expressions import Expression
+from ..design.tables import lined
+from ..errors import DataWarning, InputError, LinregError
 from ..files.account import Account, some_lines
 from ..files.columns import Columns, Typed
 from ..files.rewriting import as_csv, likely_mark, unused_name
@@ -30,27 +34,36 @@ class Predictions:
     ) -> None:
         self._model, self._sheet, self._interval, self._level = model, sheet, interval, level
         self._columns = columns = Columns(sheet)
-        self._added = ["prediction", "lower", "upper"] if interval else ["prediction"]
+        design: Any = model.learned().design
+        left = design.formula and design.formula.response
+        scale = f" of {left.text}" if left and left.parts else ""
+        self._added = ["prediction" + scale] + ["lower", "upper"] * bool(interval)
         self._weights = self._find_weights(weights) if interval == "prediction" else None
         names = columns.separate(features) if features else model.feature_names_in_
-        for name in filter(None, [*(names or ()), self._weights]):
-            if name != self._weights or name not in columns.used:
-                columns.add_numbers(name)
-        self._names = names or columns.add_numeric(())
+        self._names = columns.add_numeric((), self._weights) if names is None else names
         if len(self._names) != model.n_features_in_:
             raise InputError(
                 f"the model has {model.n_features_in_} feature(s), but the columns are"
                 f" {self._names}; name the right ones, in order, with --features"
             )
+        for name, own in zip(names or (), model.feature_names_in_ or self._names):
+            if design.formula:
+                kind = design.encoding.kinds[own]
+                columns.add(name, DATE if kind in DATES else kind)
+            else:
+                columns.add_numbers(name)
+        if not self._names:
+            columns.add(next(filter(None, sheet.names)), TEXT)  # to count the rows by
+        columns.add_all(self._weights)
         self.count = 0
         self._undetermined: list[int] = []
 
-    def _find_weights(self, given: str | None) -> str | None:
+    def _find_weights(self, given: str | None) -> Expression | None:
         fit = self._model.learned()
         if given or not is_weighted(fit):
-            return given
-        if fit.design.weights and self._sheet.matches(fit.design.weights):
-            return fit.design.weights
+            return self._columns.parse_weights(given) if given else None
+        with suppress(LinregError):
+            return self._columns.parse_weights(fit.design.weights or "")
         source = f" by {fit.design.weights!r}" if fit.design.weights else ""
         raise InputError(
             f"the model was weighted{source}, so a prediction interval needs the new rows' weights."
@@ -86,11 +99,11 @@ class Predictions:
     def _predict(self, typed: Typed) -> list[Any]:
         model, (values, lines) = self._model, typed.without(typed.gaps)
         table = dict(zip(self._columns.used, values))
-        X = dict(zip(model.feature_names_in_ or self._names, map(table.get, self._names)))
-        weights = table[self._weights] if self._weights else None
-        if weights and min(weights) <= 0:
-            where = f"line {lines[weights.index(min(weights))]}, column {self._weights!r}"
-            raise InputError(f"{where}: {min(weights)} cannot be a weight: it must be above 0")
+        own = model.feature_names_in_ or self._names or table
+        X = lined(dict(zip(own, map(table.get, self._names or table))), lines)
+        weights = self._columns.weights(self._weights, table, lines)
+        if weights and not all(weights):
+            raise InputError(f"line {lines[weights.index(0)]}: a weight of 0 leaves no bounds")
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", DataWarning)
             results: list[Any] = [model.predict(X)]

@@ -8,6 +8,7 @@ import random
 from typing import Any
 
 from ..data.cells import as_list, native, plain_number, require_paired
+from ..design.tables import Lined, lined
 from ..errors import InputError, NotEnoughDataError, OptionError
 from ..matrix import Matrix
 
@@ -38,7 +39,7 @@ def train_test_split(
         train, test = order[n_test : n_test + n_train], order[:n_test]
     else:
         train, test = list(range(n_train)), list(range(n_train, n_train + n_test))
-    return [_take(table, rows) for table in tables for rows in (train, test)]
+    return [take(table, rows) for table in tables for rows in (train, test)]
 
 
 def _sizes(n: int, train_size: float | None, test_size: float | None) -> tuple[int, int]:
@@ -105,12 +106,15 @@ def _lengths(table: Any) -> list[int]:
     return [table.shape[0] if hasattr(table, "shape") else len(table)]
 
 
-def _take(table: Any, rows: list[int]) -> Any:
+def take(table: Any, rows: list[int]) -> Any:
     """Return those rows, in the form that the table came in."""
+    if table is None:
+        return None
     if isinstance(table, dict):
-        return {name: _take(column, rows) for name, column in table.items()}
+        taken: Any = {name: take(column, rows) for name, column in table.items()}
+        return lined(taken, [table.lines[i] for i in rows]) if isinstance(table, Lined) else taken
     if isinstance(table, (Matrix, memoryview)):
-        taken = _take(table.tolist(), rows)
+        taken = take(table.tolist(), rows)
         return Matrix(taken) if isinstance(table, Matrix) else taken
     if isinstance(table, list):
         taken = [table[i] for i in rows]

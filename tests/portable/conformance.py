@@ -96,6 +96,21 @@ def check_columns_are_never_mixed_up():
         assert "explain" not in linreg_pure.__all__
 
 
+def check_formulas():
+    X = {"x": [1, 2, 3, 4, 5, 6], "y": [2, 3, 7, 8, 9, 15], "g": list("ababab")}
+    model = LinearRegression.from_json(LinearRegression(formula="y ~ x * g").fit(X).to_json())
+    near(line(model), [0.75, 1.75, -49 / 12, 1.25])
+    near(model.predict([{"x": 2, "g": "b"}]), [8 / 3])
+    assert "Baseline: g = a" in str(model.summary()) and model.partial_fit(X).n_samples_ == 12
+    logs = LinearRegression(formula="log(y) ~ log(x) + C(g, ref='b')").fit(X, None, "1/x^2")
+    low, high = logs.predict_interval({"x": [3], "g": ["a"]})[0]
+    assert low < math.log(7) < high and logs.score(X) > 0.9
+    raises(linreg_pure.InputError, "never saw", lambda: model.predict({"x": [1], "g": ["z"]}))
+    raises(
+        linreg_pure.OptionError, "nesting", lambda: LinearRegression(formula="y~" + "(" * 99).fit(X)
+    )
+
+
 def check_the_metrics():
     y, h = [0, 0, 4, 4], [1.0, 1.0, 3.0, 3.0]
     assert [metric(y, h) for metric in (mse, rmse, mae, r2_score)] == [1, 1, 1, 0.75]

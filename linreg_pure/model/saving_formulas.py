@@ -1,0 +1,62 @@
+"""The part of a saved model that only a formula has."""
+
+from ..arithmetic.integers import gcd
+from ..design.encoding import Encoding
+from ..design.formula import Formula
+from ..fitting.formulas import from_sums
+from ..moments.groups import Groups
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from ..fitting import Fit
+    from ..fitting.options import Options
+    from ..moments import Moments
+
+
+def encoding_document(design: "Any") -> "dict[str, Any]":
+    """Return the columns' types, and the group totals in lowest terms and in a set order."""
+    encoding, tables = design.encoding, []
+    places = [{level: n for n, level in enumerate(levels)} for levels in design.levels]
+    for categories, product in sorted(design.sums[1].tables):
+        totals, over = design.sums[1].tables[categories, product]
+        common = over
+        for n in totals.values():
+            common = gcd(n, common)
+        cells = sorted(
+            [([places[c][x] for c, x in zip(categories, key)], n) for key, n in totals.items()]
+        )
+        cells = [key + [hex(n // common)] for key, n in cells]  # type: ignore[misc]
+        tables.append([list(categories), list(product), hex(over // common), cells])
+    return {
+        "columns": encoding.formula.known,
+        "types": [encoding.kinds[name] for name in encoding.formula.columns],
+        "orders": [[name, encoding.orders[name]] for name in sorted(encoding.orders)],
+        "levels": design.levels,
+        "groups": tables,
+        "mentioned": encoding.formula.mentioned,
+    }
+
+
+def integers_in(saved: "Any") -> "list[int]":
+    """Return the integers of an `encoding_document`, for the checksum."""
+    texts = [text for table in saved["groups"] for text in [table[2]] + [c[-1] for c in table[3]]]
+    return [int(text, 16) for text in texts]
+
+
+def read_fit(saved: "Any", options: "Options", read_moments: "Callable[[int], Moments]") -> "Fit":
+    """Return the unsolved fit. `read_moments` takes the number of plain terms."""
+    formula = Formula(options.formula, saved["columns"], saved["mentioned"].count)
+    kinds = dict(zip(formula.columns, saved["types"]))
+    encoding, levels, tables = Encoding(formula, kinds, dict(saved["orders"])), saved["levels"], {}
+    for categories, product, over, cells in saved["groups"]:
+        totals = {
+            tuple([levels[c][n] for c, n in zip(categories, cell)]): int(cell[-1], 16)
+            for cell in cells
+        }
+        tables[tuple(categories), tuple(product)] = totals, int(over, 16)
+    return from_sums(
+        encoding, read_moments(len(encoding.plain.terms)), Groups(tables), options, None
+    )
