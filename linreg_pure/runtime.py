@@ -64,8 +64,8 @@ elif not TYPE_CHECKING:
         return a * b
 
     def bit_length(n):
-        digits = hex(abs(n))
-        return 4 * (len(digits) - 3) + len(bin(int(digits[2], 16))) - 2 if n else 0
+        below = 4 * (len(hex(abs(n))) - 3)  # the bits below the first hexadecimal digit
+        return below + len(bin(abs(n) >> below)) - 2 if n else 0
 
     def distance(a, b):
         gaps = [abs(x - y) for x, y in zip(a, b)]

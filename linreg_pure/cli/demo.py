@@ -3,9 +3,10 @@
 from argparse import Namespace
 
 from .. import plot
-from ..inference.layout import aligned, equation
+from ..inference.layout import aligned
 from ..metrics import rmse
 from ..model import LinearRegression
+from ..report.equation import equation
 
 # Ten of the 237 rows in R. J. Gladstone (1905), Biometrika 4, 105-123: cm³ and grams.
 HEAD_SIZE = [3443, 3993, 3640, 4208, 3832, 3876, 3497, 3466, 3095, 4424]

@@ -87,7 +87,8 @@ def _numpy(array: "Any", name: str) -> "Any":
 
 def _pandas(values: "Any", name: str) -> "Any":
     if hasattr(values, "itertuples"):
-        return Frame(values.columns, lambda j: values.iloc[:, j])
+        labels = values.columns.tolist()
+        return Frame(labels, lambda j: values[labels[j]])
     if not hasattr(values, "tolist"):
         return None
     if values.dtype.name == "category":

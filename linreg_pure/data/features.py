@@ -20,6 +20,7 @@ class Block:
         self.totals = [total for _, total in checked]  # unweighted
         self.whole = [type(total) is int for total in self.totals]  # ints carry no rounding
         self.weights = weights  # all positive
+        self.integers: dict[int, Any] = {}  # the columns that a kernel has scaled to integers
 
     def weighted(self, weights: "Column") -> "Block":
         """Return these rows with weights. A zero weight is a missing row; all may be missing."""

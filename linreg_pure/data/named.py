@@ -28,7 +28,7 @@ class Named:
                 raise InputError(f"X has no column '{name}'; it has {names}")
             if len(known) < len(names) and names.count(name) > 1:
                 raise InputError(f"X has more than one column named '{name}'; rename them")
-        if self.unused and not any(isinstance(key, str) for key in keys):
+        if wanted and self.unused and not any(isinstance(key, str) for key in keys):
             raise InputError(
                 f"X has the columns {keys}, but the model has {wanted}. Labels that are not text"
                 + " are no names to choose columns by, so give just the model's"

@@ -36,8 +36,8 @@ def contrasts(encoding: "Encoding", intercept: bool) -> "list[list[bool]]":
     return result
 
 
-def require_few(encoding: "Encoding", counts: "list[int]") -> None:
-    """Refuse categories with so many levels that the model would pass the limit."""
+def require_few(encoding: "Encoding", counts: "list[int]") -> int:
+    """Return how many columns these numbers of levels make, unless that is past the limit."""
     width = 0
     for term, flags in zip(encoding.formula.terms, contrasts(encoding, True) if counts else ()):
         columns = 1
@@ -51,6 +51,7 @@ def require_few(encoding: "Encoding", counts: "list[int]") -> None:
             f"{name} has {max(counts)} levels or more, which takes the model past the limit of"
             + f" {MAX_TERMS} columns. If it holds IDs, leave it out"
         )
+    return width
 
 
 class Coded(Design):

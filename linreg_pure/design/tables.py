@@ -62,7 +62,7 @@ def weights_of(rows: Rows, expression: "Expression | None") -> "Column":
 
 def weights_in(X: "Any", text: str, exact: bool = False, only: "Any" = None) -> "Column":
     """Return the weight of every row, or `only` some, from a column or an expression."""
-    expression = weights_expression(text, named(X).names)
+    expression = weights_expression(text, named(X, []).unused)
     rows = table_rows(X, sorted(set(expression.columns())), exact)
     gaps = rows.gaps
     if only:
@@ -85,8 +85,8 @@ class Table:
 
     def __init__(self, X: "Any", y: "Any", weights: "Any", exact: bool) -> None:
         require_paired([("X", X), ("y", y), ("sample_weight", weights)])
-        whole = named(X)
-        self._X, self._exact, self.names, self.rows = X, exact, whole.names, whole.rows
+        whole = named(X, [])
+        self._X, self._exact, self.names, self.rows = X, exact, whole.unused, whole.rows
         self._given = {}
         self._weights = (
             weights_expression(weights, self.names) if isinstance(weights, str) else None
@@ -97,7 +97,7 @@ class Table:
             self._given[WEIGHTS] = one_column(weights, "sample_weight", self.rows)
         if self._weights and self._weights.kind == NAME:  # so that `.` leaves it out
             self.names = [name for name in self.names if name != self._weights.value]
-        self.all_names = whole.names
+        self.all_names = whole.unused
         self.gaps: list[int] = []
         self.orders: dict[str, list[Any]] = {}  # the levels of the columns that are categorical
 

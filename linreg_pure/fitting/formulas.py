@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 # Each group costs a little in every batch of rows, so a batch is this many blocks.
 BATCH = 4 if FULL_PYTHON else 1
+# With more columns than this, floats save less in summing than they lose in solving.
+FLOAT_COLUMNS = 80
 
 
 def fit_formula(X: "Any", y: "Any", weights: "Any", options: Options) -> Fit:
@@ -82,6 +84,8 @@ class FormulaRows:
         if first is None or kernel and not first[0].plain.is_linear:
             return None
         encoding = first[0]
+        if kernel and require_few(encoding, [len(set(each)) for each in first[2]]) > FLOAT_COLUMNS:
+            return None
         needed = needs(encoding.parts, len(encoding.numerics))
         seen: list[set[Any]] = [set() for _ in encoding.categories]
 

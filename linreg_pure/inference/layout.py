@@ -1,4 +1,4 @@
-"""A fit and its `Summary`, laid out as text or as HTML."""
+"""A fit and its `Summary`, laid out as text."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -7,34 +7,7 @@ if TYPE_CHECKING:
 
 def as_text(summary: "Summary") -> str:
     """Return the table with aligned columns, in ASCII apart from the caller's own names."""
-    return "\n".join(aligned(_table(summary)) + [""] + list(map(visible, _footer(summary))))
-
-
-def as_html(summary: "Summary") -> str:
-    """Return the table for a notebook."""
-    from html import escape
-
-    def row(cells: "list[str]", tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    head, *body = _table(summary)
-    rows = "".join(row(cells, "td") for cells in body)
-    footer = "<br>".join(map(escape, _footer(summary)))
-    return f"<table><thead>{row(head, 'th')}</thead><tbody>{rows}</tbody></table><p>{footer}</p>"
-
-
-def equation(target: str, names: "list[str]", figures: "list[str]") -> str:
-    """Return the fitted equation. The intercept is the figure whose name is empty.
-
-    >>> equation("y", ["", "a", "b"], ["1", "-2.5", "3"])
-    'y = 1 - 2.5 * a + 3 * b'
-    """
-    text = target + " ="
-    for j, (name, figure) in enumerate(zip(names, figures)):
-        if j:
-            figure = "- " + figure[1:] if figure.startswith("-") else "+ " + figure
-        text += f" {figure} * {name}" if name else " " + figure
-    return visible(text)
+    return "\n".join(aligned(table_of(summary)) + [""] + list(map(visible, footer_of(summary))))
 
 
 def aligned(table: "list[list[str]]") -> "list[str]":
@@ -51,7 +24,8 @@ def aligned(table: "list[list[str]]") -> "list[str]":
 
 def visible(text: str) -> str:
     """Spell out the characters that a terminal would obey instead of showing."""
-    if not text or " " <= min(text) and max(text) <= "~":
+    codes = text.encode("utf-8", "replace")
+    if not text or 32 <= min(codes) and max(codes) < 127:
         return text
     return "".join([repr(c)[1:-1] if _is_control(ord(c)) else c for c in text])
 
@@ -64,7 +38,8 @@ def _count(df: float) -> str:
     return str(df) if isinstance(df, int) else _figure(df) + " effective"
 
 
-def _table(s: "Summary") -> "list[list[str]]":
+def table_of(s: "Summary") -> "list[list[str]]":
+    """Return the cells of the table of estimates."""
     tail = 50 * (1 - s.level)
     table = [["", "estimate", "std error", "t", "p", f"{tail:.6g}%", f"{100 - tail:.6g}%", "VIF"]]
     first = len(s.names) - len(s.vif)  # 1 if there is an intercept
@@ -80,7 +55,8 @@ def _table(s: "Summary") -> "list[list[str]]":
     return table if has_tests else [row[:2] for row in table]
 
 
-def _footer(s: "Summary") -> "list[str]":
+def footer_of(s: "Summary") -> "list[str]":
+    """Return the lines that follow it."""
     r_squared = "R-squared" if s.centred else "R-squared (uncentred)"
     lines = [f"{s.n} rows, {r_squared} {_figure(s.r_squared)}"]
     if s.df_resid > 0:

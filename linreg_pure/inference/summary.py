@@ -6,7 +6,7 @@ from ..fitting.sums import total_squares, total_weight
 from ..runtime import INFINITY, NAN
 from .covariance import Covariance
 from .distributions import f_tail, t_tails
-from .layout import as_html, as_text
+from .layout import as_text, footer_of, table_of
 from .measures import adjusted_r_squared, deviance, f_statistic, inflation, r_squared
 
 TYPE_CHECKING = False
@@ -89,4 +89,6 @@ class Summary:
     __str__ = __repr__
 
     def _repr_html_(self) -> str:
-        return as_html(self)
+        from .markup import as_html
+
+        return as_html(table_of(self), footer_of(self))

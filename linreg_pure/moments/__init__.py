@@ -62,7 +62,7 @@ class Moments:
         none = [0] * (len(self.sums) - 1)
         return Moments(
             self.count + other.count,
-            list(map(add, self.sums, other.sums)),
+            mirrored([add(row[: i + 1], other.sums[i]) for i, row in enumerate(self.sums)]),
             exponent,
             [a and b for a, b in zip(self.whole, other.whole)],
             self.log_weight + other.log_weight,

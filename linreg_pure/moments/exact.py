@@ -46,6 +46,14 @@ def to_integers(cells: "Column", whole: bool) -> IntegerColumn:
     return IntegerColumn(cells, 0, bit_length(int(max(map(abs, cells)))), divisor)
 
 
+def integer_columns(block: "Block", places: "Iterable[int]") -> "list[IntegerColumn]":
+    """Return some of a block's columns, each of which is converted only once."""
+    for j in places:
+        if j not in block.integers:
+            block.integers[j] = to_integers(block.columns[j], block.whole[j])
+    return [block.integers[j] for j in places]
+
+
 def integer_terms(block: "Block", design: "Design") -> "list[IntegerColumn]":
     """Return the values of each term, none of them rounded."""
     return design.expand(list(map(to_integers, block.columns, block.whole)), mul)
@@ -63,7 +71,7 @@ def exact_moments(blocks: "Iterable[Block]", design: "Design") -> "Moments | Non
     """Return the moments of the rows, or None if there are none."""
     total, divisor = None, 1
     for block in blocks:
-        columns = list(map(to_integers, block.columns, block.whole))
+        columns = integer_columns(block, range(len(block.columns)))
         for column in columns:  # so as to refuse before a long sum is made
             divisor = common_divisor(divisor, column.divisor)
         parts = [(block, columns)]

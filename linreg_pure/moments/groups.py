@@ -2,7 +2,7 @@
 
 from ..arithmetic.integers import gcd
 from ..design import multiplied
-from ..runtime import mul
+from ..runtime import FULL_PYTHON, mul
 from .exact import to_integers
 
 TYPE_CHECKING = False
@@ -73,8 +73,13 @@ def group_sums(
         made = {places: w * column for places, column in made.items()}
         made[()] = w
 
-    tables = {}
+    tables: dict[tuple[Places, Places], tuple[Totals, int]] = {}
     for categories, products in needed.items():
+        if FULL_PYTHON and products == {()} and not block.weights:  # counting needs no rows
+            from collections import Counter
+
+            tables[categories, ()] = dict(Counter(zip(*[levels[c] for c in categories]))), 1
+            continue
         members = _members([levels[c] for c in categories])
         for places in products:
             column = made.get(places)

@@ -7,9 +7,23 @@ import math
 from ..fitting import Fit
 from ..fitting.prediction import Predictor
 from ..fitting.sums import centre_of, total_squares, total_weight
-from ..inference.layout import equation
+from ..inference.layout import visible
 
 DIGITS = ".8g"
+
+
+def equation(target: str, names: list[str], figures: list[str]) -> str:
+    """Return the fitted equation. The intercept is the figure whose name is empty.
+
+    >>> equation("y", ["", "a", "b"], ["1", "-2.5", "3"])
+    'y = 1 - 2.5 * a + 3 * b'
+    """
+    text = target + " ="
+    for j, (name, figure) in enumerate(zip(names, figures)):
+        if j:
+            figure = "- " + figure[1:] if figure.startswith("-") else "+ " + figure
+        text += f" {figure} * {name}" if name else " " + figure
+    return visible(text)
 
 
 def usable_equation(fit: Fit, target: str) -> str:

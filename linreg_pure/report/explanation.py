@@ -15,10 +15,11 @@ from ..design import Design, times
 from ..design.tables import prepared
 from ..errors import DataWarning, NotEnoughDataError, OptionError, SingularMatrixError
 from ..fitting.options import Options
-from ..inference.layout import aligned, equation
+from ..inference.layout import aligned
 from ..matrix import Matrix
 from ..model import LinearRegression
 from ..runtime import dot
+from .equation import equation
 
 # Beyond these, a table is shown by its two ends, and the row operations by the first few.
 MOST_ROWS, MOST_COLUMNS, MOST_OPERATIONS = 12, 10, 24
