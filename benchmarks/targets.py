@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from linreg_pure import LinearRegression, Matrix, r2_score
+from linreg_pure import LinearRegression, Matrix, cross_validate, r2_score
 
 from .data import table, with_categories, write_csv
 from .timing import Race, peak_megabytes, process
@@ -43,6 +43,38 @@ def categories(formula, levels, run):
     import pandas as pd
 
     return with_formula(pd.DataFrame(with_categories(100_000, levels, run.seed)), formula, False)
+
+
+def folds(n, run):
+    from sklearn.model_selection import cross_val_score
+
+    X, y = table(n, 5, seed=run.seed)
+    return Race(
+        lambda: cross_validate(LinearRegression(), X, y, folds=10).r_squared,
+        lambda: cross_val_score(scikit_learn(), X, y, cv=10),
+    )
+
+
+def robust(n, run):
+    import statsmodels.api as sm
+
+    X, y = table(n, 5, seed=run.seed)
+    design, ours = [[1.0, *row] for row in X], LinearRegression(cov_type="HC3")
+    return Race(
+        lambda: ours.fit(X, y).summary().std_errors,
+        lambda: sm.OLS(y, design).fit(cov_type="HC3").bse,
+    )
+
+
+def influence(n, run):
+    import statsmodels.api as sm
+
+    X, y = table(n, 5, seed=run.seed)
+    ours, theirs = LinearRegression().fit(X, y), sm.OLS(y, [[1.0, *row] for row in X]).fit()
+    return Race(
+        lambda: ours.diagnose(X, y).studentized,
+        lambda: theirs.get_influence().summary_frame().student_resid,
+    )
 
 
 def whole_process(run):
@@ -154,6 +186,9 @@ TARGETS = [
         12,
         partial(categories, "y ~ a + b + c + g + h", 50),
     ),
+    ("10-fold cross-validation, 100,000 x 5", "scikit-learn", 5, 10, partial(folds, 100_000)),
+    ("fit with HC3, 100,000 x 5", "statsmodels", 0.25, 0.5, partial(robust, 100_000)),
+    ("diagnose, 2,000 x 5", "statsmodels", 50, 200, partial(influence, 2000)),
     ("start, import and fit 237 x 1", "scikit-learn", 30, 60, whole_process),
     ("fit 237 x 1", "scikit-learn", 4, 10, partial(fit, 237, 1)),
     ("fit 1,000 x 5", "scikit-learn", 1.1, 2, partial(fit, 1000, 5)),

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from .metrics import mae, mse, r2_score, rmse
     from .model import LinearRegression
     from .report.explanation import explain
+    from .report.page import html_report
+    from .validation.folds import cross_validate
     from .validation.split import train_test_split
 
 __version__ = "0.1.0"
@@ -47,7 +49,9 @@ __all__ = [
     "PrecisionError",
     "SingularMatrixError",
     "Summary",
+    "cross_validate",
     "explain",
+    "html_report",
     "mae",
     "mse",
     "plot",
@@ -64,7 +68,9 @@ _HOMES = {
     "LinearRegression": "model",
     "Matrix": "matrix",
     "Summary": "inference.summary",
+    "cross_validate": "validation.folds",
     "explain": "report.explanation",
+    "html_report": "report.page",
     "mae": "metrics",
     "mse": "metrics",
     "r2_score": "metrics",
@@ -73,15 +79,17 @@ _HOMES = {
     "rmse": "metrics",
     "train_test_split": "validation.split",
 }
-_FOR_FULL_PYTHON = ("cli", "explain", "plot", "read_csv", "read_table", "train_test_split")
+_FOR_FULL_PYTHON = (
+    "cli cross_validate explain html_report plot read_csv read_table train_test_split"
+)
 
 if not TYPE_CHECKING:
     if not FULL_PYTHON:
-        __all__ = [name for name in __all__ if name not in _FOR_FULL_PYTHON]
+        __all__ = [name for name in __all__ if name not in _FOR_FULL_PYTHON.split()]
 
     def __getattr__(name):
         home = _HOMES.get(name, name)  # MicroPython asks here for submodules too
-        if name in _FOR_FULL_PYTHON:
+        if name in _FOR_FULL_PYTHON.split():
             require_full_python(name)
         elif name not in _HOMES and name not in ("metrics", "textbook"):
             raise AttributeError(f"module '{__name__}' has no attribute '{name}'")

@@ -3,7 +3,14 @@
 import pytest
 from support import close, need_module
 
-from linreg_pure import InputError, LinearRegression, plot, r2_score, train_test_split
+from linreg_pure import (
+    InputError,
+    LinearRegression,
+    cross_validate,
+    plot,
+    r2_score,
+    train_test_split,
+)
 
 np = need_module("numpy")
 pd = need_module("pandas")
@@ -162,3 +169,61 @@ def test_a_formula_works_inside_scikit_learn():
     dummies = pd.get_dummies(frame[["value", "firm"]], drop_first=True)
     expected = selection.cross_val_score(linear_model.Ridge(0), dummies, y, cv=folds).mean()
     assert search.cv_results_["mean_test_score"][1] == close(expected, 1e-9)
+
+
+@pytest.mark.parametrize("cov_type", ["HC0", "HC1", "HC2", "HC3", "cluster", "HAC"])
+@pytest.mark.parametrize("name", ["engel", "diabetes", "randhie"])
+def test_robust_errors_agree_with_statsmodels(name, cov_type):
+    X, y = real_data(name)
+    groups = np.arange(len(y)) % 40 if cov_type == "cluster" else None
+    lags = 5 if cov_type == "HAC" else None
+    keywords = {"cluster": {"groups": groups}, "HAC": {"maxlags": lags}}.get(cov_type)
+    theirs = sm.OLS(y, sm.add_constant(X)).fit(cov_type=cov_type, cov_kwds=keywords, use_t=True)
+    model = LinearRegression(cov_type=cov_type, max_lags=lags).fit(X, y, groups=groups)
+    ours, band = model.summary(), theirs.get_prediction(sm.add_constant(X)[:9]).se_mean
+    reach = (ours.conf_int[0][1] - ours.estimates[0]) / ours.std_errors[0]
+    for found, expected in [
+        (ours.std_errors, theirs.bse),
+        (ours.p_values, theirs.pvalues),
+        (ours.conf_int, theirs.conf_int()),
+        ([ours.f_statistic, ours.f_p_value], [theirs.fvalue, theirs.f_pvalue]),
+        (np.diff(model.predict_interval(X[:9], kind="confidence")).ravel(), 2 * reach * band),
+    ]:
+        np.testing.assert_allclose(found, expected, rtol=1e-7, atol=1e-300)
+
+
+@pytest.mark.parametrize("name", ["engel", "stackloss", "statecrime"])
+def test_diagnostics_agree_with_statsmodels(name):
+    X, y = real_data(name)
+    theirs, d = sm.OLS(y, sm.add_constant(X)).fit(), LinearRegression().fit(X, y).diagnose(X, y)
+    influence = theirs.get_influence()
+    for found, expected in [
+        (d.fitted, theirs.fittedvalues),
+        (d.residuals, theirs.resid),
+        (d.leverage, influence.hat_matrix_diag),
+        (d.studentized, influence.resid_studentized_external),
+        (d.cooks_distance, influence.cooks_distance[0]),
+        (d.durbin_watson, sm.stats.durbin_watson(theirs.resid)),
+        (d.breusch_pagan, sm.stats.het_breuschpagan(theirs.resid, theirs.model.exog)[:2]),
+        (d.jarque_bera, sm.stats.jarque_bera(theirs.resid)[:2]),
+        (d.loo_rmse, np.sqrt(influence.ess_press / len(y))),
+    ]:
+        np.testing.assert_allclose(found, expected, rtol=1e-8)
+
+
+@pytest.mark.parametrize("kind", [1, 2])
+def test_anova_agrees_with_statsmodels(kind):
+    frame = sm.datasets.anes96.load_pandas().data
+    formula = "selfLR ~ C(PID) + C(vote) + C(educ)" + " + age + C(PID):age" * (kind == 2)
+    theirs = sm.stats.anova_lm(sm.formula.ols(formula, frame).fit(), typ=kind)
+    ours = LinearRegression(formula=formula).fit(frame).anova(kind)
+    expected = theirs.loc[ours.names, ["df", "sum_sq", "F", "PR(>F)"]].T
+    np.testing.assert_allclose([ours.df, ours.sum_sq, ours.f_values, ours.p_values], expected, 1e-8)
+
+
+@pytest.mark.parametrize("shuffling", [{}, {"shuffle": True, "random_state": 3}])
+def test_cross_validation_agrees_with_scikit_learn(shuffling):
+    (X, y), folds = real_data("diabetes"), selection.KFold(5, **shuffling)
+    expected = selection.cross_val_score(linear_model.Ridge(2), X, y, cv=folds)
+    ours = cross_validate(LinearRegression(ridge=2), X, y, **shuffling)
+    np.testing.assert_allclose(ours.r_squared, expected, rtol=1e-9)

@@ -20,7 +20,8 @@ from linreg_pure import LinearRegression, __version__
 PORTABLE = ROOT / "tests" / "portable"
 FULL_PYTHON_ONLY = (
     r"cli/|files/|plot/|report/|validation/|moments/(floats|products)|__main__"
-    r"|model/protocols|data/unread|design/dates|inference/markup"
+    r"|model/protocols|data/unread|design/dates|model/robust_fitting"
+    r"|inference/(markup|second_pass|sandwich|diagnostics|curvature|findings|extrapolation)"
 )
 
 

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from ..files.dialect import Dialect
+from ..fitting.cov_types import COV_TYPES
 from ..fitting.options import SOLVERS
 
 PROGRAM = "linreg-pure"
@@ -46,14 +47,19 @@ def parser() -> argparse.ArgumentParser:
     fit = command("fit", "fit a CSV file and print the equation and its summary")
     _add_table(fit)
     fit.add_argument("--weights", metavar="COL", help="the column of row weights, or such as 1/x^2")
+    fit.add_argument("--groups", metavar="COL", help="the column of clusters, for robust errors")
     _add_model(fit)
     add = fit.add_argument_group("testing").add_argument
     add("--test-size", type=size, metavar="N", help="hold back this share, or number, of rows")
     add("--seed", "--random-state", type=int, metavar="N", help="for the split (default 0)")
+    add("--cv", type=int, metavar="N", help="cross-validate on this many folds")
+    add("--no-shuffle", action="store_true", help="hold back the last rows, or folds in order")
+    add("--anova", nargs="?", const=2, type=int, choices=[1, 2], help="test each term (default 2)")
     add = fit.add_argument_group("output").add_argument
     add("--level", type=float, default=0.95, help="of the intervals (default 0.95)")
     add("--save", metavar="MODEL", help="write the model to this JSON file")
     add("--plot", metavar="FILE.svg", help="draw the fit and its residuals; - draws them as text")
+    add("--report", metavar="FILE.html", help="write the results and the plots as one page")
     add("--json", action="store_true", help="print the results as JSON")
     _add_dialect(fit)
 
@@ -66,6 +72,7 @@ def parser() -> argparse.ArgumentParser:
     add("--interval", nargs="?", const=kinds[0], choices=kinds, help="add lower and upper bounds")
     add("--level", type=float, help="of the interval (default 0.95)")
     add("--weights", metavar="COL", help="the column of row weights, for a prediction interval")
+    add("--inverse", nargs="?", const="", metavar="COL", help="find the x that gives each y in COL")
     add("-o", "--output", metavar="FILE", help="write here, not to standard output")
     _add_dialect(predict)
 
@@ -105,6 +112,8 @@ def _add_model(command: argparse.ArgumentParser) -> None:
     add("--learning-rate", type=float, metavar="RATE", help="take plain descent steps of this size")
     add("--max-iter", type=int, metavar="N", help="the most steps of descent (default 50000)")
     add("--tol", type=tolerance, help="the gradient to stop at (default 1e-13), or none")
+    add("--cov-type", choices=COV_TYPES, help="robust standard errors")
+    add("--max-lags", type=int, metavar="N", help="for HAC (default: from the number of rows)")
 
 
 def _add_dialect(command: argparse.ArgumentParser) -> None:

@@ -25,7 +25,7 @@ def run(args: Namespace) -> None:
     refuse_overwriting([args.file], ["-"])
     with Sheet(args.file, dialect(args)) as sheet:
         data = Dataset(sheet, args.target, args.features, args.exclude, None, args.formula)
-        X, y, _, _ = data.read()
+        X, y, *_ = data.read()
     print(
         "\n\n".join(
             [

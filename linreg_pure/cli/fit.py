@@ -20,37 +20,63 @@ def run(args: Namespace) -> None:
     """Fit, write the files that were asked for, and print the results."""
     _check(args)
     model = LinearRegression(**{name: getattr(args, name) for name in NAMES if name in args})
-    sheet, test = Sheet(args.file, dialect(args, model.exact)), None
-    with sheet, progress() as show:
-        data = Dataset(sheet, args.target, args.features, args.exclude, args.weights, args.formula)
+    if args.groups and model.cov_type is None:
+        model.cov_type = "cluster"
+    with Sheet(args.file, dialect(args, model.exact)) as sheet, progress() as show:
+        data = Dataset(
+            sheet, args.target, args.features, args.exclude, args.weights, args.formula, args.groups
+        )
         model.formula = data.formula
         data.observers.append(lambda _, done: show(done))
-        if args.plot:
+        if args.plot or args.report:
             from ..plot.figure import save
             from ..plot.sample import Sample
 
             sample = Sample()
             data.observers.append(sample.add)
         try:
-            if args.test_size is None:
-                model.fit(data)
-            else:
-                from ..validation.holdout import hold_out
-
-                test = hold_out(model, *data.read()[:3], args.test_size, args.seed or 0)
-                model.learned().design.weights = args.weights
+            results = _fit(model, data, args)
         except NotEnoughDataError as error:  # for which the rows left out may be to blame
             raise NotEnoughDataError("\n".join([str(error), *data.account.notes()[:1]])) from None
 
-    results = Results(model, data, args.level, test)
-    if args.save:
-        with replacing(args.save) as file:
-            file.write(model.to_json() + "\n")
-    figures = sample.figures(model, data.target, args.level) if args.plot else []
+    figures = sample.figures(model, data.target, args.level) if args.plot or args.report else []
+    for path, text in [
+        (args.save, lambda: model.to_json() + "\n"),
+        (args.report, lambda: results.to_html(figures)),
+    ]:
+        if path:
+            with replacing(path) as file:
+                file.write(text())  # type: ignore[no-untyped-call]
     if args.plot not in (None, "-"):
         save(figures, args.plot)
     shown = figures if args.plot == "-" else []
     print(results.to_json() if args.json else results.to_text(), *shown, sep="\n\n")
+
+
+def _fit(model: LinearRegression, data: Dataset, args: Namespace) -> Results:
+    seed, test = None if args.no_shuffle else args.seed or 0, None
+    rows = data.read() if args.test_size is not None or args.cv is not None else None
+    if rows and args.test_size is not None:
+        from ..validation.holdout import hold_out
+
+        test = hold_out(model, [*rows[:3], rows.groups], args.test_size, seed)
+    elif rows:
+        model.fit(*rows[:3], groups=rows.groups)
+    else:
+        model.fit(data)
+    model.learned().design.weights = args.weights
+    results = Results(model, data, args.level, test)
+    if args.anova:
+        results.tables["anova"] = model.anova(args.anova)
+    if rows and args.cv is not None:
+        from ..validation.folds import cross_validate
+
+        shuffle = seed is not None
+        results.tables["cv"] = cross_validate(
+            model, *rows[:3], folds=args.cv, shuffle=shuffle, random_state=seed
+        )
+    results.check(however_long=bool(args.report))
+    return results
 
 
 def _check(args: Namespace) -> None:
@@ -58,13 +84,26 @@ def _check(args: Namespace) -> None:
     checked_level(args.level)
     if args.target is None and args.formula is None:
         raise OptionError("say what to predict, with --target or --formula")
-    if args.seed is not None and args.test_size is None:
-        raise OptionError("--seed chooses the test rows, so it needs --test-size")
+    splits = args.test_size is not None or args.cv is not None
+    if (args.seed is not None or args.no_shuffle) and not splits:
+        raise OptionError(
+            "--seed and --no-shuffle choose test rows, so they need --test-size or --cv"
+        )
+    if args.seed is not None and args.no_shuffle:
+        raise OptionError("--seed has no effect with --no-shuffle")
+    if args.anova and (args.groups or "cov_type" in args):
+        raise OptionError("--anova works from sums alone, so it cannot honour --cov-type")
+    if args.report and not args.report.lower().endswith((".html", ".htm")):
+        raise OptionError(
+            f"--report writes HTML, so name a file that ends in .html, not {args.report}"
+        )
     if args.save == "-" or args.json and args.plot == "-":
         raise OptionError("standard output is taken by the results; name a file")
     if args.plot not in (None, "-") and not args.plot.lower().endswith(".svg"):
         raise OptionError(f"--plot writes SVG, so name a file that ends in .svg, not {args.plot}")
-    refuse_overwriting([args.file], ["-", args.save, None if args.plot == "-" else args.plot])
+    refuse_overwriting(
+        [args.file], ["-", args.save, args.report, None if args.plot == "-" else args.plot]
+    )
     if args.save and args.save.lower().endswith((".csv", ".tsv")):
         raise OptionError(
             f"--save writes the model as JSON, so {args.save} is the wrong name for it"

@@ -15,20 +15,26 @@ from ..files.sheet import Sheet
 from ..files.writing import replacing
 from ..inference.layout import visible
 from ..model import LinearRegression
-from ..report.predictions import Predictions
+from ..report.predictions import Appended, Inversions, Predictions
 from .arguments import dialect
 from .terminal import progress, refuse_overwriting, remark
 
 
 def run(args: Namespace) -> None:
     """Stream the rows through the model."""
-    if not args.interval and (args.level is not None or args.weights):
+    if not args.interval and args.inverse is None and (args.level is not None or args.weights):
         raise OptionError("--level and --weights apply to an interval, so they need --interval")
     refuse_overwriting([args.file, args.model], [args.output or "-"])
     model, level = load(args.model), 0.95 if args.level is None else args.level
     on_terminal = args.output in (None, "-") and sys.stdout.isatty()
     with Sheet(args.file, dialect(args, model.exact)) as sheet, progress() as show:
-        predictions = Predictions(model, sheet, args.features, args.interval, level, args.weights)
+        if args.inverse is None:
+            predictions: Appended = Predictions(
+                model, sheet, args.features, args.interval, level, args.weights
+            )
+        else:
+            [name] = [args.inverse] if args.inverse or not args.features else args.features[:1]
+            predictions = Inversions(model, sheet, name, level, args.weights)
         chunks = predictions.chunks()
         first = next(chunks, "")  # so that a mistake near the top leaves no output at all
         with _output(args.output, sheet.dialect.encoding) as file:

@@ -15,9 +15,12 @@ from ..design.tokens import quoted
 from ..errors import InputError, NotEnoughDataError, OptionError
 from .account import WEIGHTLESS, Account
 from .columns import Columns
-from .dialect import flag
+from .dialect import flag, listed
 from .records import Records, Sieve
 from .sheet import Sheet
+
+# Up to this many rows, `fit` looks at the residuals unasked, and a pipe is held in memory.
+SHORT = 20_000
 
 
 class Part(NamedTuple):
@@ -27,6 +30,7 @@ class Part(NamedTuple):
     y: Any
     weights: Sequence[Any] | None
     lines: Sequence[int]
+    groups: Sequence[Any] | None
 
 
 class Target(list[float]):
@@ -50,6 +54,7 @@ class Dataset(Source):
         exclude: Any = (),
         weights: str | None = None,
         formula: str | None = None,
+        groups: str | None = None,
         numeric: bool = False,
     ) -> None:
         self.columns = columns = Columns(sheet)
@@ -63,6 +68,8 @@ class Dataset(Source):
         if self._y:
             columns.add_numbers(self._y)
         self._weights = None if weights is None else columns.parse_weights(weights)
+        self.groups = groups and sheet.names[sheet.index(groups)]
+        exclude = [*listed(exclude), *([self.groups] if self.groups else [])]
         if formula is None:
             self.names = self._choose(features, exclude, numeric)
         else:
@@ -71,7 +78,14 @@ class Dataset(Source):
             if bool(left) == bool(self._y):
                 raise OptionError("give y either as the left side of the formula or as --target")
         columns.add_all(self._weights)
+        by_place = {column.place: name for name, column in columns.used.items()}
+        self._groups = self.groups and by_place.get(sheet.index(self.groups))
+        if self.groups and not self._groups:
+            self._groups = self.groups
+            columns.add(self.groups, TEXT)
         self.width = len(self.names)
+        self._held: list[Part] | None = None if sheet.rereadable else []
+        self._is_read = False
         self._sieve = Sieve(columns, target=0)
         # Each is shown every part that is read, with the number of complete rows before it.
         self.observers: list[Callable[[Part, int], None]] = []
@@ -118,20 +132,35 @@ class Dataset(Source):
         )
 
     def parts(self) -> Iterator[Part]:
-        """Yield the complete rows, a chunk at a time."""
-        done = 0
+        """Yield the complete rows, a chunk at a time. A short pipe's are held for next time."""
+        if self._is_read and not self.rereadable:
+            if self._held is None:
+                raise InputError(
+                    f"this needs the rows a second time, and a pipe of more than {SHORT:,} is not"
+                    " held in memory; save it to a file first"
+                )
+            yield from sorted(self._held, key=lambda part: list(part.lines[:1]))
+            return
+        done, self._is_read = 0, True
         for records in self._sieve:
-            yield self._part(records, done)
-            done += len(records[1])
+            part = self._part(records, done)
+            done += len(part.lines)
+            self._held = None if self._held is None or done > SHORT else [*self._held, part]
+            yield part
+
+    def can_repeat(self) -> bool:
+        """Say whether the rows can be had again."""
+        return self.rereadable or self._held is not None
 
     def blocks(self) -> Iterator[Block]:
         """Yield the same rows for the kernels."""
-        for X, y, weights, _ in self.parts():
+        for X, y, weights, _, _ in self.parts():
             yield from Samples(X, y, weights, None, self.columns.sheet.dialect.exact).blocks()
 
     def read(self) -> Part:
         """Return all the complete rows at once."""
         part = self._part(self._sieve.read(), 0)
+        self._is_read, self._held = True, [part]
         y = part.y and Target(part.y)
         if y:
             y.name = self.target
@@ -146,7 +175,11 @@ class Dataset(Source):
             {name: table.get(name) or [None] * len(lines) for name in self.names or ()}, lines
         )
         part = Part(
-            X if self.formula else dict(X), table[self._y] if self._y else None, weights, lines
+            X if self.formula else dict(X),
+            table[self._y] if self._y else None,
+            weights,
+            lines,
+            table[self._groups] if self._groups else None,
         )
         for observe in self.observers:
             observe(part, done)

@@ -80,7 +80,7 @@ def read_csv(
     dialect = Dialect(delimiter, decimal, encoding, header, missing, skip, date_format, exact)
     with Sheet(path, dialect) as sheet:
         data = Dataset(sheet, target, features, exclude, numeric=True)
-        X, y, _, _ = data.read()
+        X, y, *_ = data.read()
     _warn(data.account.notes(asked_too=False) + data.column_notes(suggest=False))
     return X, y
 

@@ -44,6 +44,7 @@ class Fit:
         self.moments = moments
         self.options = options
         self.solved: Outcome | None = None
+        self.robust: Any = None  # a covariance from a second pass over the rows, if one was made
         self._derived: dict[Any, Any] = {}
 
     def outcome(self) -> Outcome:

@@ -112,7 +112,7 @@ class FormulaRows:
         for table in (
             [self._table]
             if self._table
-            else (Table(X, y, w, options.exact) for X, y, w, _ in parts)
+            else (Table(X, y, w, options.exact) for X, y, w, _, _ in parts)
         ):
             if not table.rows:
                 continue

@@ -20,6 +20,8 @@ NAMES = (
     "max_iter",
     "tol",
     "formula",
+    "cov_type",
+    "max_lags",
 )
 
 
@@ -61,6 +63,11 @@ class Options:
         require(
             "degree", self.degree == 1 or self.formula is None, "1 with a formula; write I(x^2)"
         )
+        self.cov_type, self.max_lags = given["cov_type"], given["max_lags"]
+        if self.cov_type is not None or self.max_lags is not None:
+            from .cov_types import checked_lags
+
+            self.max_lags = checked_lags(self)
         self._values = {name: getattr(self, name) for name in NAMES}
         self.descends = self.solver == "gradient_descent"
         require("degree", self.degree <= MAX_DEGREE, f"at most {MAX_DEGREE}")

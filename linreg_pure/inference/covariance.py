@@ -23,7 +23,7 @@ class Covariance:
         outcome, terms = fit.outcome(), len(fit.design.terms)
         self.obstacle = ""  # why there are no standard errors, if there are none
         self.diagonal = [Ratio(0)] * (terms + 1)  # of (XᵀX)⁻¹, with the constant first
-        self._critical = (NAN, NAN)
+        self._critical, self._robust = (NAN, NAN), fit.robust
 
         dropped = outcome.dropped if fit.options.ridge else fit.derived(minimum).dropped
         self.df_model: float = terms - len(dropped)
@@ -60,13 +60,15 @@ class Covariance:
         """Return √(σ²·(XᵀX)⁻¹ⱼⱼ) for estimate j, where 0 is the intercept."""
         if self.obstacle or not self.diagonal[j]:
             return NAN
+        if self._robust:
+            return float(self._robust.standard_error(j))
         return (self.residual_squares / self.df_resid * self.diagonal[j]).sqrt()
 
     def critical(self, level: float) -> float:
         """Return how many standard errors reach from the middle of an interval to its end."""
         number, (last_level, t) = checked_level(level), self._critical
         if number != last_level and not self.obstacle:
-            t = t_critical(number, self.df_resid)
+            t = t_critical(number, self._robust.df if self._robust else self.df_resid)
             self._critical = number, t
         return t
 

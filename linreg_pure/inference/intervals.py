@@ -11,13 +11,14 @@ from ..arithmetic.ratio import Ratio
 from ..data.cells import require_paired
 from ..data.samples import one_column, read_weights
 from ..design.recentring import Shift, on_both_sides
-from ..errors import InputError, NotEnoughDataError, OptionError, OutOfRangeError
+from ..errors import InputError, OptionError, OutOfRangeError
 from ..fitting.precision import minimum
 from ..fitting.prediction import CANCELLATION, Evaluator, Predictor, tame_root
 from ..fitting.sums import is_weighted, total_weight
 from ..matrix.core import multiply_vector
 from ..runtime import INFINITY, NAN, dot
 from .covariance import Covariance
+from .requirements import usable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,11 +36,7 @@ def intervals(
     c, (centres, X, doubtful) = fit.derived(Covariance), fit.derived(Predictor).of_table(table)
     if kind not in ("prediction", "confidence"):
         raise OptionError(f"kind is {kind!r}; it must be 'prediction' or 'confidence'")
-    reach = c.critical(level) * c.sd
-    if c.obstacle:
-        error = NotEnoughDataError if c.df_resid <= 0 else OptionError
-        raise error("this fit has no intervals: " + c.obstacle)
-
+    reach = c.critical(level) * usable(fit, "intervals").sd
     own = _own_variances(fit, table, X, weights) if kind == "prediction" else [0.0] * X.rows
     h = fit.derived(Leverage).of_features(X)
     halves = [reach * math.sqrt(a + b) for a, b in zip(h, own)]
@@ -86,7 +83,14 @@ class Leverage(Evaluator):
 
     def __init__(self, fit: "Fit") -> None:
         centred = fit.options.fit_intercept
-        self._exact, self._factor = fit.derived(minimum).inverse()
+        if fit.robust:  # its covariance, in the same units of σ²
+            c = fit.derived(Covariance)
+            self._exact, self._factor = (
+                fit.robust.matrix,
+                fit.robust.factor * c.df_resid / c.residual_squares,
+            )
+        else:
+            self._exact, self._factor = fit.derived(minimum).inverse()
         # Leverage is least at the means, or without an intercept at zero, where it vanishes.
         super().__init__(fit, from_zero=not centred, from_centre=centred)
 

@@ -1,13 +1,35 @@
-"""A fit and its `Summary`, laid out as text."""
+"""Results laid out as tables."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from .summary import Summary
 
 
-def as_text(summary: "Summary") -> str:
-    """Return the table with aligned columns, in ASCII apart from the caller's own names."""
-    return "\n".join(aligned(table_of(summary)) + [""] + list(map(visible, footer_of(summary))))
+class Printable:
+    """A subclass names its `FIELDS`, and lays out its table and the lines that follow it."""
+
+    FIELDS = ""
+
+    def layout(self) -> "tuple[list[list[str]], list[str]]":
+        """Return the table, whose first row is its head, and the lines."""
+        raise NotImplementedError
+
+    def to_dict(self) -> "dict[str, Any]":
+        """Return every field by name."""
+        return {name: getattr(self, name) for name in self.FIELDS.split()}
+
+    def __repr__(self) -> str:
+        table, lines = self.layout()
+        return "\n".join(aligned(table) + [""] * bool(lines) + list(map(visible, lines)))
+
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        from .markup import as_html
+
+        return as_html(*self.layout())
 
 
 def aligned(table: "list[list[str]]") -> "list[str]":
@@ -35,7 +57,7 @@ def _is_control(code: int) -> bool:
 
 
 def _count(df: float) -> str:
-    return str(df) if isinstance(df, int) else _figure(df) + " effective"
+    return str(df) if isinstance(df, int) else figure(df) + " effective"
 
 
 def table_of(s: "Summary") -> "list[list[str]]":
@@ -43,14 +65,14 @@ def table_of(s: "Summary") -> "list[list[str]]":
     tail = 50 * (1 - s.level)
     table = [["", "estimate", "std error", "t", "p", f"{tail:.6g}%", f"{100 - tail:.6g}%", "VIF"]]
     first = len(s.names) - len(s.vif)  # 1 if there is an intercept
-    vif = [""] * first + [_figure(value, 3) for value in s.vif]
+    vif = [""] * first + [figure(value, 3) for value in s.vif]
     for j, name in enumerate(s.names):
         if name in s.dropped and j >= first:
             table.append([name, "0", "dropped"] + [""] * 5)
             continue
-        tests = [_figure(s.std_errors[j]), _figure(s.t_values[j], 4), _figure(s.p_values[j], 3)]
-        ends = [_figure(end) for end in s.conf_int[j]]
-        table.append([name, _figure(s.estimates[j])] + tests + ends + [vif[j]])
+        tests = [figure(s.std_errors[j]), figure(s.t_values[j], 4), figure(s.p_values[j], 3)]
+        ends = [figure(end) for end in s.conf_int[j]]
+        table.append([name, figure(s.estimates[j])] + tests + ends + [vif[j]])
     has_tests = any(se == se for se in s.std_errors)
     return table if has_tests else [row[:2] for row in table]
 
@@ -58,19 +80,20 @@ def table_of(s: "Summary") -> "list[list[str]]":
 def footer_of(s: "Summary") -> "list[str]":
     """Return the lines that follow it."""
     r_squared = "R-squared" if s.centred else "R-squared (uncentred)"
-    lines = [f"{s.n} rows, {r_squared} {_figure(s.r_squared)}"]
+    lines = [f"{s.n} rows, {r_squared} {figure(s.r_squared)}"]
     if s.df_resid > 0:
-        lines[0] += f", adjusted {_figure(s.adj_r_squared)}"
+        lines[0] += f", adjusted {figure(s.adj_r_squared)}"
         lines.append(
-            f"Residual sd {_figure(s.residual_sd)} on {_count(s.df_resid)} degrees of freedom"
+            f"Residual sd {figure(s.residual_sd)} on {_count(s.df_resid)} degrees of freedom"
         )
     if s.f_statistic == s.f_statistic:
-        f, p = _figure(s.f_statistic), _figure(s.f_p_value, 3)
-        lines.append(f"F {f} on {s.df_model} and {s.df_resid} degrees of freedom, p {p}")
+        f, p = figure(s.f_statistic), figure(s.f_p_value, 3)
+        lines.append(f"F {f} on {s.df_model} and {s.df_tests} degrees of freedom, p {p}")
     if s.aic == s.aic:
-        lines.append(f"AIC {_figure(s.aic)}, BIC {_figure(s.bic)}")
+        lines.append(f"AIC {figure(s.aic)}, BIC {figure(s.bic)}")
     return lines + s.notes
 
 
-def _figure(value: float, digits: int = 6) -> str:
+def figure(value: float, digits: int = 6) -> str:
+    """Return a number to so many significant digits."""
     return ("{:." + str(digits) + "g}").format(value)

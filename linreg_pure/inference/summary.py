@@ -6,26 +6,27 @@ from ..fitting.sums import total_squares, total_weight
 from ..runtime import INFINITY, NAN
 from .covariance import Covariance
 from .distributions import f_tail, t_tails
-from .layout import as_text, footer_of, table_of
+from .layout import Printable, footer_of, table_of
 from .measures import adjusted_r_squared, deviance, f_statistic, inflation, r_squared
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from ..fitting import Fit
 
-FIELDS = (
-    "names estimates std_errors t_values p_values conf_int level n df_model df_resid r_squared"
-    " adj_r_squared centred residual_sd rmse f_statistic f_p_value aic bic vif dropped notes"
-)
 
-
-class Summary:
+class Summary(Printable):
     """Inference for one fit, by R's conventions. A figure that is not defined is nan.
 
     The lists have the intercept first, if there is one, except that `vif` follows `coef_`.
     """
+
+    FIELDS = (
+        "names estimates std_errors t_values p_values conf_int level n df_model df_resid r_squared"
+        " adj_r_squared centred residual_sd rmse f_statistic f_p_value aic bic vif dropped notes"
+        " cov_type"
+    )
+    cov_type: "str | None" = None
+    _df_tests = 0
 
     def __init__(self, fit: "Fit", level: float) -> None:
         c = fit.derived(Covariance)
@@ -38,6 +39,7 @@ class Summary:
 
             self.centred = spans_constant(fit)
             self.df_model -= self.centred
+        self.cov_type, self._df_tests = fit.options.cov_type, fit.robust.df if fit.robust else 0
         places = range(1, len(fit.design.terms) + 1)
         self.vif = [inflation(c.diagonal[j], total_squares(fit, j)) for j in places]
         self._test_estimates(fit, c, critical)
@@ -47,10 +49,16 @@ class Summary:
         self.dropped = [terms[j] for j in dropped]
         self.notes: list[str] = fit.design.notes() if fit.design.formula else []  # type: ignore[attr-defined]
         self.notes += [fit.dropped_note(dropped)] if dropped else []
+        self.notes += fit.robust.notes if fit.robust else []
         if c.obstacle:
             self.notes.append(f"No standard errors or tests: {c.obstacle}.")
         elif not c.residual_squares:
             self.notes.append("The fit is perfect: every residual is zero.")
+
+    @property
+    def df_tests(self) -> float:
+        """The degrees of freedom of the t and F tests. With G clusters, they are G - 1."""
+        return self._df_tests or self.df_resid
 
     def _test_estimates(self, fit: "Fit", c: Covariance, critical: float) -> None:
         first, estimates = 0 if fit.options.fit_intercept else 1, fit.outcome().estimates
@@ -59,7 +67,7 @@ class Summary:
         self.std_errors = [c.standard_error(j) for j in range(first, len(estimates))]
         pairs = list(zip(self.estimates, self.std_errors))
         self.t_values = [b / se if se else b * INFINITY for b, se in pairs]
-        self.p_values = [t_tails(t, self.df_resid) for t in self.t_values]
+        self.p_values = [t_tails(t, self.df_tests) for t in self.t_values]
         self.conf_int = [(b - critical * se, b + critical * se) for b, se in pairs]
 
     def _measure_fit(self, fit: "Fit", c: Covariance) -> None:
@@ -74,21 +82,15 @@ class Summary:
 
         if tss and self.df_model:
             self.f_statistic = f_statistic(tss - rss, self.df_model, rss, self.df_resid)
-            self.f_p_value = f_tail(self.f_statistic, self.df_model, self.df_resid)
+            if fit.robust:
+                self.f_statistic = (
+                    fit.robust.f if self.centred == fit.options.fit_intercept else NAN
+                )
+            self.f_p_value = f_tail(self.f_statistic, self.df_model, self.df_tests)
         misfit = deviance(rss, n, fit.moments.log_weight)
         parameters = n - self.df_resid + 1  # σ counts as one
         self.aic, self.bic = misfit + 2 * parameters, misfit + math.log(n) * parameters
 
-    def to_dict(self) -> "dict[str, Any]":
-        """Return every field by name."""
-        return {name: getattr(self, name) for name in FIELDS.split()}
-
-    def __repr__(self) -> str:
-        return as_text(self)
-
-    __str__ = __repr__
-
-    def _repr_html_(self) -> str:
-        from .markup import as_html
-
-        return as_html(table_of(self), footer_of(self))
+    def layout(self) -> "tuple[list[list[str]], list[str]]":
+        """Return the table of estimates, and the lines that follow it."""
+        return table_of(self), footer_of(self)

@@ -31,7 +31,7 @@ class Inverse:
         rows: list[list[int]] = []  # those of V, up to its diagonal
         columns: list[list[int]] = []  # and its columns, from the diagonal down
         pivots: list[int] = []  # D, with 0 for a dependent column
-        self._bits, self._rows, self._columns, self.pivots = bits, rows, columns, pivots
+        self._bits, self.rows, self._columns, self.pivots = bits, rows, columns, pivots
         for row in lower:
             reduced: list[int] = []
             for value, earlier in zip(row, multipliers):
@@ -49,7 +49,7 @@ class Inverse:
     def times(self, x: "list[int]") -> "list[int]":
         """Return A⁻¹x."""
         bits = self._bits
-        y = self._divided([dot(row, x[: len(row)]) >> bits for row in self._rows])
+        y = self._divided([dot(row, x[: len(row)]) >> bits for row in self.rows])
         return [dot(column, y[k:]) >> bits for k, column in enumerate(self._columns)]
 
     def lower(self, diagonal_only: bool = False) -> "list[list[int]]":

@@ -10,7 +10,7 @@ from ..errors import InputError, NotFittedError, OptionError
 from ..fitting import Fit
 from ..fitting.options import DEFAULT_TOL, NAMES, Options, checked
 from ..moments.exact import exact_moments
-from ..runtime import FULL_PYTHON, tidy_heap
+from ..runtime import FULL_PYTHON, require_full_python, tidy_heap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,13 @@ if TYPE_CHECKING:
 if FULL_PYTHON:
     from .protocols import ADDING, Protocols
 elif not TYPE_CHECKING:
-    Protocols = object
+
+    class Protocols:
+        def __getattr__(self, name):
+            from .analyses import Analyses
+
+            method = getattr(Analyses, name)
+            return lambda *args, **keywords: method(self, *args, **keywords)
 
 
 class LinearRegression(Protocols):
@@ -50,6 +56,8 @@ class LinearRegression(Protocols):
         max_iter: int = 50_000,
         tol: "float | None" = DEFAULT_TOL,
         formula: "str | None" = None,
+        cov_type: "str | None" = None,
+        max_lags: "int | None" = None,
     ) -> None:
         self.solver = solver
         self.fit_intercept = fit_intercept
@@ -60,22 +68,23 @@ class LinearRegression(Protocols):
         self.max_iter = max_iter
         self.tol = tol
         self.formula = formula
+        self.cov_type = cov_type
+        self.max_lags = max_lags
 
     # Learning
 
-    def fit(self, X: "Any", y: "Any" = None, sample_weight: "Any" = None) -> "LinearRegression":
-        """Fit these rows, forgetting any earlier ones."""
+    def fit(
+        self, X: "Any", y: "Any" = None, sample_weight: "Any" = None, groups: "Any" = None
+    ) -> "LinearRegression":
+        """Fit these rows, forgetting any earlier ones. `groups` are for clustered errors."""
         options = checked(self.get_params())
-        if options.formula:
-            from ..fitting.formulas import fit_formula
+        if options.cov_type or groups is not None:
+            require_full_python("cov_type")
+            from .robust_fitting import fit_robustly
 
-            self._state = fit_formula(X, y, sample_weight, options)
-            return self
-        data = X if isinstance(X, Source) else _samples(X, y, sample_weight, None, options)
-        tidy_heap()
-        from ..fitting.precision import fit_source
-
-        self._state = fit_source(data, _design(data, options), options)
+            self._state = fit_robustly(_fit, X, y, sample_weight, groups, options)
+        else:
+            self._state = _fit(X, y, sample_weight, options)
         return self
 
     def partial_fit(
@@ -83,12 +92,10 @@ class LinearRegression(Protocols):
     ) -> "LinearRegression":
         """Add these rows to those already seen. Nothing is solved until a result is read."""
         options, fit = checked(self.get_params()), self._state
-        if fit and options is not fit.options:
-            for name in ("degree", "formula"):
-                if getattr(options, name) != getattr(fit.options, name):
-                    raise OptionError(
-                        f"earlier rows were summed at {name} {getattr(fit.options, name)}"
-                    )
+        if options.cov_type or fit and options is not fit.options:
+            from .merging import require_addable
+
+            require_addable(options, fit.options if fit else options)
         if options.formula:
             from ..fitting.formulas import FormulaRows
 
@@ -251,6 +258,18 @@ class LinearRegression(Protocols):
         defaults, params = LinearRegression().get_params(), self.get_params()
         changed = [f"{n}={params[n]!r}" for n in NAMES if repr(params[n]) != repr(defaults[n])]
         return type(self).__name__ + "(" + ", ".join(changed) + ")"
+
+
+def _fit(X: "Any", y: "Any", weights: "Any", options: Options) -> Fit:
+    if options.formula:
+        from ..fitting.formulas import fit_formula
+
+        return fit_formula(X, y, weights, options)
+    data = X if isinstance(X, Source) else _samples(X, y, weights, None, options)
+    tidy_heap()
+    from ..fitting.precision import fit_source
+
+    return fit_source(data, _design(data, options), options)
 
 
 def _samples(X: "Any", y: "Any", weights: "Any", names: "Any", options: Options) -> Samples:

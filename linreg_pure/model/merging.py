@@ -2,6 +2,7 @@
 
 from ..errors import InputError, OptionError
 from ..fitting import Fit
+from ..fitting.cov_types import refuse_robust
 from ..fitting.options import NAMES
 
 TYPE_CHECKING = False
@@ -9,8 +10,18 @@ if TYPE_CHECKING:
     from ..fitting.options import Options
 
 
+def require_addable(options: "Options", earlier: "Options") -> None:
+    """Refuse to add rows to sums that were made for other terms."""
+    for each in (options, earlier):
+        refuse_robust(each, "partial_fit")
+    for name in ("degree", "formula"):
+        if options.to_dict()[name] != earlier.to_dict()[name]:
+            raise OptionError(f"earlier rows were summed at {name} {getattr(earlier, name)}")
+
+
 def merged(fits: "list[Fit]", options: "list[Options]") -> "Fit | None":
     """Return the sum of up to two fits, if they and their models' `options` are all alike."""
+    refuse_robust(options[0], "merge")
     for name in NAMES:
         for found in options + [fit.options for fit in fits]:
             a, b = options[0].to_dict()[name], found.to_dict()[name]

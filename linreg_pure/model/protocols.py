@@ -2,6 +2,8 @@
 
 from _thread import allocate_lock
 
+from .analyses import Analyses
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypeVar
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 ADDING = allocate_lock()
 
 
-class Protocols:
+class Protocols(Analyses):
     """A base of `LinearRegression`. Only scikit-learn calls the methods that import it."""
 
     _state: "Fit | None"

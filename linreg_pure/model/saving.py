@@ -73,7 +73,8 @@ def to_document(fit: Fit) -> "dict[str, Any]":
             "noise": moments.noise and _hex(moments.noise),
         },
         "solution": outcome and _solution_document(outcome),
-        "checksum": _checksum(moments, outcome, encoding),
+        "robust": fit.robust and fit.robust.to_document(),
+        "checksum": _checksum(moments, fit, encoding),
     }
 
 
@@ -83,11 +84,14 @@ def stored_moments(fit: "Any") -> Moments:
     return moments
 
 
-def _checksum(moments: Moments, outcome: "Outcome | None", encoding: "Any") -> str:
+def _checksum(moments: Moments, fit: Fit, encoding: "Any") -> str:
     """Return the model's integers as the digits of one number, modulo a prime."""
     parts = [[moments.count, moments.exponent, moments.divisor, moments.log_weight]]
     parts += [row[: i + 1] for i, row in enumerate(moments.sums)]
     parts += [list(map(int, moments.whole)), moments.noise or []]
+    outcome = fit.solved
+    if fit.robust:
+        parts.append(fit.robust.integers())
     if outcome:
         parts += [outcome.line.numerators, [outcome.line.denominator], outcome.dropped]
     if encoding:
@@ -133,7 +137,7 @@ def from_document(document: "Any") -> Fit:
         if version == 1:
             require_consistent(fit)
         else:
-            checksum = _checksum(stored_moments(fit), fit.solved, document["encoding"])
+            checksum = _checksum(stored_moments(fit), fit, document["encoding"])
             _require(document["checksum"] == checksum, "the sums or solution")
     except KeyError as error:
         raise ModelFileError(f"the saved model is damaged: it lacks {error}")
@@ -166,6 +170,10 @@ def _read_fit(document: "Any") -> Fit:
             Design(names, width, options.degree, not document["by_name_only"]), moments, options
         )
     fit.design.weights = document["weights"]
+    if document["robust"] is not None:
+        from ..inference.robust import Robust
+
+        fit.robust = Robust.from_document(document["robust"])
     return fit
 
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from ..fitting import Fit
 
-ADDED_OPTIONS = {"formula": None}
+ADDED_OPTIONS = {"formula": None, "cov_type": None, "max_lags": None}
 # How many bits of agreement to ask of sums made in floats, and of exact ones.
 ROUGH_BITS, EXACT_BITS = 30, 60
 
@@ -22,7 +22,9 @@ def upgraded(document: "Any") -> "Any":
         dict(document["moments"], divisor="0x1"),
         dict(document["options"], **ADDED_OPTIONS),
     )
-    return dict(document, weights=None, encoding=None, moments=moments, options=options)
+    return dict(
+        document, weights=None, encoding=None, robust=None, moments=moments, options=options
+    )
 
 
 def require_consistent(fit: "Fit") -> None:

@@ -3,7 +3,7 @@
 from ..arithmetic.integers import gcd
 from ..design import multiplied
 from ..runtime import FULL_PYTHON, mul
-from .exact import to_integers
+from .exact import integer_columns, to_integers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -65,8 +65,8 @@ def group_sums(
 ) -> Groups:
     """Return the totals for one block, given each row's level of each category."""
     every = sorted({places for products in needed.values() for places in products if places})
-    used = {j for places in every for j in places}
-    columns = {j: to_integers(block.columns[j], block.whole[j]) for j in used}
+    used = sorted({j for places in every for j in places})
+    columns = dict(zip(used, integer_columns(block, used)))
     made = dict(zip(every, multiplied(every, columns, mul)))
     if block.weights:
         w = to_integers(block.weights, False)

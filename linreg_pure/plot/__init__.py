@@ -5,20 +5,22 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import compress
 from typing import Any
 
 from ..data.cells import native, require_paired
 from ..data.features import Features
-from ..data.samples import one_column, read_column
+from ..data.samples import one_column, read_column, read_weights
 from ..data.typed import NUMBER
-from ..design.tables import prepared
-from ..errors import DataWarning, InputError, OptionError
+from ..design.tables import prepared, weights_in
+from ..errors import DataWarning, InputError, LinregError, OptionError
 from ..inference.covariance import Covariance
 from ..model import LinearRegression
 from ..runtime import EPSILON
 from .figure import Figure
 
-__all__ = ["Figure", "cost", "fit", "residuals"]
+__all__ = ["Figure", "cost", "fit", "influence", "qq", "residuals"]
 
 # A curve is drawn as this many straight pieces.
 PIECES = 120
@@ -37,7 +39,7 @@ def fit(
 
     `target` names y, if y has no `name` of its own.
     """
-    learned, (X, actual, name) = model.learned(), _outcomes(model, X, y, target)
+    learned, (X, actual, name, _) = model.learned(), _outcomes(model, X, y, target)
     x, x_name = _only_feature(learned.design, X)
     if x is None:
         ends = [min(actual), max(actual)]
@@ -62,14 +64,40 @@ def fit(
 
 
 def residuals(
-    model: LinearRegression, X: Any, y: Any = None, *, target: str | None = None
+    model: LinearRegression,
+    X: Any,
+    y: Any = None,
+    sample_weight: Any = None,
+    *,
+    target: str | None = None,
 ) -> Figure:
-    """Plot y - ŷ against ŷ. A bend or a fan in it says that the model is the wrong shape."""
-    X, actual, name = _outcomes(model, X, y, target)
-    predicted = model.predict(X)
-    points = predicted, [a - h for a, h in zip(actual, predicted)]
+    """Plot y - ŷ, times √w, against ŷ. A bend or a fan says that the model is the wrong shape."""
+    source = model.learned().design.weights
+    if sample_weight is None and source:
+        with suppress(LinregError):  # X may lack their column
+            sample_weight = weights_in(X, source)
+    X, actual, name, weights = _outcomes(model, X, y, target, sample_weight)
+    predicted, label = model.predict(X), "actual - predicted"
+    errors = [a - h for a, h in zip(actual, predicted)]
+    if weights:
+        errors = [math.sqrt(w) * e for w, e in zip(weights, errors) if w]
+        predicted, label = list(compress(predicted, weights)), "weighted residual"
     zero = [min(predicted), max(predicted)], [0, 0]
-    return Figure("Residuals", f"predicted {name}", "actual - predicted", points, zero)
+    return Figure("Residuals", f"predicted {name}", label, (predicted, errors), zero)
+
+
+def qq(model: LinearRegression, X: Any, y: Any = None, sample_weight: Any = None) -> Figure:
+    """Plot the fitted rows' residuals against normal ones. Heavy tails bend away at the ends."""
+    from .checks import qq_of
+
+    return qq_of(model.diagnose(X, y, sample_weight))
+
+
+def influence(model: LinearRegression, X: Any, y: Any = None, sample_weight: Any = None) -> Figure:
+    """Plot the fitted rows' residuals against leverage. One far out in both moves the fit."""
+    from .checks import influence_of
+
+    return influence_of(model.diagnose(X, y, sample_weight))
 
 
 def cost(history: LinearRegression | Sequence[float]) -> Figure:
@@ -89,18 +117,21 @@ def cost(history: LinearRegression | Sequence[float]) -> Figure:
 
 
 def _outcomes(
-    model: LinearRegression, X: Any, y: Any, name: str | None
-) -> tuple[Any, Sequence[float], str]:
-    """Return the complete rows, their y and its name."""
-    require_paired([("X", X), ("y", y)])
+    model: LinearRegression, X: Any, y: Any, name: str | None, weights: Any = None
+) -> tuple[Any, Sequence[float], str, Sequence[float] | None]:
+    """Return the complete rows, their y, its name, and their weights."""
+    require_paired([("X", X), ("y", y), ("sample_weight", weights)])
     design = model.learned().design
     left = design.formula and design.formula.response
     name = name or left and left.label() or getattr(y, "name", "") or "y"
-    X, y, _, _ = prepared(design, native(X, "X") if not design.formula else X, y, None, False)
+    X, y, weights, _ = prepared(
+        design, native(X, "X") if not design.formula else X, y, weights, False
+    )
     rows = design.features(X).rows
     if not rows:
         raise InputError("there are no rows to plot")
-    return X, read_column(one_column(y, "y", rows), "y")[0], str(name)
+    weights = None if weights is None else read_weights(one_column(weights, "sample_weight", rows))
+    return X, read_column(one_column(y, "y", rows), "y")[0], str(name), weights
 
 
 def _only_feature(design: Any, X: Any) -> tuple[list[float] | None, str]:

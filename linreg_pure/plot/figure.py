@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from typing import Any
 
 from ..files.writing import replacing
 from .axis import Axis
@@ -19,7 +20,10 @@ FINEST_GRID = 256
 
 
 class Figure:
-    """Points, a line and a band about that line, held as places from 0 to 1 on two axes."""
+    """Points, a line and a band about that line, held as places from 0 to 1 on two axes.
+
+    `curves` are fainter lines behind those. `labels` are words beside some places.
+    """
 
     def __init__(
         self,
@@ -30,14 +34,22 @@ class Figure:
         line: Series,
         band: Sequence[tuple[float, float]] = (),
         log: bool = False,
+        curves: Sequence[Series] = (),
+        labels: Sequence[tuple[float, float, str]] = (),
     ) -> None:
         edges = list(zip(*band))
         self.title = title
-        self.x = Axis(printable(x_label), *_range(points[0], line[0]))
-        self.y = Axis(printable(y_label), *_range(points[1], line[1], *edges), log)
+        self.x = Axis(printable(x_label), *_range(points[0], line[0], *(xs for xs, _ in curves)))
+        self.y = Axis(
+            printable(y_label), *_range(points[1], line[1], *edges, *(ys for _, ys in curves)), log
+        )
         self.points = _thinned(self.x.places(points[0]), self.y.places(points[1]))
         self.line = _thinned(self.x.places(line[0]), self.y.places(line[1]))
         self.band = list(zip(self.x.places(line[0]), *map(self.y.places, edges))) if band else []
+        self.curves = [_thinned(self.x.places(xs), self.y.places(ys)) for xs, ys in curves]
+        self.labels: list[tuple[Any, ...]] = [
+            (*self.x.places([x]), *self.y.places([y]), printable(text)) for x, y, text in labels
+        ]
 
     def to_svg(self) -> str:
         """Return the picture as an SVG document."""

@@ -18,12 +18,12 @@ class Sample:
 
     def add(self, part: Part, done: int) -> None:
         """Offer more rows, `done` having come before. The stream may start again."""
-        X, y, weights, _ = part
+        X, y, weights, _, _ = part
         if not done:
             self._rows: list[tuple[Any, ...]] = []
             self._names = list(X)
             self._seen, self._random = 0, random.Random(0).random
-        for i, row in enumerate(zip(y or repeat(None), *X.values())):
+        for i, row in enumerate(zip(y or repeat(None), weights or repeat(None), *X.values())):
             if weights and not weights[i]:
                 continue
             self._seen += 1
@@ -34,11 +34,11 @@ class Sample:
 
     def figures(self, model: LinearRegression, target: str, level: float) -> list[Figure]:
         """Return the pictures of the fit, of its residuals and of any descent."""
-        y, *columns = map(list, zip(*self._rows))
+        y, w, *columns = map(list, zip(*self._rows))
         X, y = dict(zip(self._names, columns)), None if y[0] is None else y  # type: ignore[assignment]
         figures = [
             fit(model, X, y, level=level, target=target),
-            residuals(model, X, y, target=target),
+            residuals(model, X, y, None if w[0] is None else w, target=target),
         ]
         if self._seen > MOST_ROWS:
             for figure in figures:

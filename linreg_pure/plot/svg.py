@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 WIDTH, HEIGHT = 640, 400
 TOP, RIGHT, BOTTOM = 40, 610, 345
 CHARACTER = 7  # the width of a digit, near enough
-BLUE, RED, GRID, INK = "#1f6fb2", "#c8402f", "#e6e6e6", "#333"
+BLUE, RED, GRID, FAINT, INK = "#1f6fb2", "#c8402f", "#e6e6e6", "#8a8a8a", "#333"
 
 
 def as_svg(figures: Sequence[Figure]) -> str:
@@ -49,6 +49,8 @@ def _panel(figure: Figure) -> Iterator[str]:
         yield _text(label, left - 7, y + 4, "end")
     yield f'<path d="M{left} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="{INK}"/>'
 
+    for curve in figure.curves:
+        yield f'<path d="M{"L".join(pixels(curve))}" fill="none" stroke="{FAINT}"/>'
     if figure.band:
         outline = [(x, low) for x, low, _ in figure.band]
         outline += [(x, high) for x, _, high in reversed(figure.band)]
@@ -58,8 +60,13 @@ def _panel(figure: Figure) -> Iterator[str]:
         size = 6 if len(figure.points) < 500 else 4
         style = f'stroke="{BLUE}" stroke-opacity="0.75" stroke-linecap="round"'
         yield f'<path d="{dots}" {style} stroke-width="{size}"/>'
-    line = "L".join(pixels(figure.line))
-    yield f'<path d="M{line}" fill="none" stroke="{RED}" stroke-width="2"/>'
+    if figure.line:
+        line = "L".join(pixels(figure.line))
+        yield f'<path d="M{line}" fill="none" stroke="{RED}" stroke-width="2"/>'
+    for x, y, text in figure.labels:
+        side = -1 if x > 0.7 else 1
+        anchor = "end" if side < 0 else "start"
+        yield _text(text, left + x * width + 6 * side, BOTTOM - y * height - 5, anchor)
 
     yield _text(figure.title, left, TOP - 15, "start", ' font-size="14" font-weight="bold"')
     yield _text(figure.x.label, left + width / 2, BOTTOM + 40)

@@ -15,6 +15,7 @@ def as_text(figure: Figure, width: int, height: int) -> str:
     last_column, last_row = max(width - margin - 3, 10), max(height - 1, 3)
     canvas = [[" "] * (last_column + 1) for _ in range(last_row + 1)]
     layers = [
+        *((".", _traced(curve, last_column, last_row)) for curve in figure.curves),
         (".", _traced([(x, low) for x, low, _ in figure.band], last_column, last_row)),
         (".", _traced([(x, high) for x, _, high in figure.band], last_column, last_row)),
         ("*", _traced(figure.line, last_column, last_row)),
@@ -23,6 +24,10 @@ def as_text(figure: Figure, width: int, height: int) -> str:
     for mark, points in layers:
         for x, y in points:
             canvas[round(y * last_row)][round(x * last_column)] = mark
+    for x, y, text in figure.labels:
+        text, column = text[:last_column], round(x * last_column)
+        start = column + 2 if column + len(text) < last_column else max(column - 1 - len(text), 0)
+        canvas[round(y * last_row)][start : start + len(text)] = text
 
     labels = {round(place * last_row): label for place, label in figure.y.ticks}
     lines = [figure.title, "", figure.y.label]

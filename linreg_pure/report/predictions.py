@@ -5,70 +5,28 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import compress
+from itertools import compress, repeat
 from typing import Any
 
 from ..data.typed import DATE, DATES, TEXT
 from ..design.expressions import Expression
 from ..design.tables import lined
 from ..errors import DataWarning, InputError, LinregError
-from ..files.account import Account, some_lines
+from ..files.account import LINES_KEPT, Account, some_lines
 from ..files.columns import Columns, Typed
 from ..files.rewriting import as_csv, likely_mark, unused_name
 from ..files.sheet import Sheet
 from ..fitting.sums import is_weighted
+from ..inference.extrapolation import far_rows
 from ..model import LinearRegression
 
 
-class Predictions:
-    """Streams the rows through the model. A row with a gap keeps its place, with empty cells."""
+class Appended:
+    """Streams the rows, with new columns. A row with a gap keeps its place, with empty cells."""
 
-    def __init__(
-        self,
-        model: LinearRegression,
-        sheet: Sheet,
-        features: Sequence[str] | None,
-        interval: str | None,
-        level: float,
-        weights: str | None,
-    ) -> None:
-        self._model, self._sheet, self._interval, self._level = model, sheet, interval, level
-        self._columns = columns = Columns(sheet)
-        design: Any = model.learned().design
-        left = design.formula and design.formula.response
-        scale = f" of {left.text}" if left and left.parts else ""
-        self._added = ["prediction" + scale] + ["lower", "upper"] * bool(interval)
-        self._weights = self._find_weights(weights) if interval == "prediction" else None
-        names = columns.separate(features) if features else model.feature_names_in_
-        self._names = columns.add_numeric((), self._weights) if names is None else names
-        if len(self._names) != model.n_features_in_:
-            raise InputError(
-                f"the model has {model.n_features_in_} feature(s), but the columns are"
-                f" {self._names}; name the right ones, in order, with --features"
-            )
-        for name, own in zip(names or (), model.feature_names_in_ or self._names):
-            if design.formula:
-                kind = design.encoding.kinds[own]
-                columns.add(name, DATE if kind in DATES else kind)
-            else:
-                columns.add_numbers(name)
-        if not self._names:
-            columns.add(next(filter(None, sheet.names)), TEXT)  # to count the rows by
-        columns.add_all(self._weights)
-        self.count = 0
-        self._undetermined: list[int] = []
-
-    def _find_weights(self, given: str | None) -> Expression | None:
-        fit = self._model.learned()
-        if given or not is_weighted(fit):
-            return self._columns.parse_weights(given) if given else None
-        with suppress(LinregError):
-            return self._columns.parse_weights(fit.design.weights or "")
-        source = f" by {fit.design.weights!r}" if fit.design.weights else ""
-        raise InputError(
-            f"the model was weighted{source}, so a prediction interval needs the new rows' weights."
-            " Name their column with --weights, or give --interval confidence"
-        )
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, self._columns, self.count = sheet, Columns(sheet), 0
+        self._added: list[str] = []  # the names of the new columns
 
     def header(self) -> str:
         """Return the first line, with the input's byte-order mark. It may have no names."""
@@ -97,6 +55,97 @@ class Predictions:
             yield as_csv(columns, self._sheet)
 
     def _predict(self, typed: Typed) -> list[Any]:
+        """Return the new columns, for the rows with no gap."""
+        raise NotImplementedError
+
+    def notes(self) -> list[str]:
+        """Return sentences that name the lines that were not copied."""
+        account = Account(self._sheet)
+        account.close()
+        return account.notes()
+
+
+class Inversions(Appended):
+    """The x that gives each reading of y, and its interval."""
+
+    def __init__(
+        self, model: LinearRegression, sheet: Sheet, name: str, level: float, weights: str | None
+    ) -> None:
+        super().__init__(sheet)
+        self._model, self._level, design = model, level, model.learned().design
+        self._weights = self._columns.parse_weights(weights) if weights else None
+        left = design.formula and design.formula.response
+        if not name and left and not left.parts and sheet.matches(left.value):
+            name = left.value
+        names = [name] if name else Columns(sheet).add_numeric((), self._weights)
+        if len(names) != 1:
+            raise InputError(
+                f"say which column holds the readings, as --inverse COL; there are {names}"
+            )
+        self._columns.add_numbers(names[0])
+        self._columns.add_all(self._weights)
+        self._added = ["estimated " + "".join(design.term_names()[:1]), "lower", "upper"]
+
+    def _predict(self, typed: Typed) -> list[Any]:
+        values, lines = typed.without(typed.gaps)
+        weights = self._columns.weights(self._weights, dict(zip(self._columns.used, values)), lines)
+        pairs = zip(values[0], weights or repeat(None))
+        found = [self._model.inverse_predict(y, self._level, 1, w) for y, w in pairs]
+        return [[each[k] for each in found] for k in range(3)]
+
+
+class Predictions(Appended):
+    """The prediction for each row, and any interval."""
+
+    def __init__(
+        self,
+        model: LinearRegression,
+        sheet: Sheet,
+        features: Sequence[str] | None,
+        interval: str | None,
+        level: float,
+        weights: str | None,
+    ) -> None:
+        super().__init__(sheet)
+        self._model, self._interval, self._level, columns = model, interval, level, self._columns
+        design: Any = model.learned().design
+        left = design.formula and design.formula.response
+        scale = f" of {left.text}" if left and left.parts else ""
+        self._added = ["prediction" + scale] + ["lower", "upper"] * bool(interval)
+        self._weights = self._find_weights(weights) if interval == "prediction" else None
+        names = columns.separate(features) if features else model.feature_names_in_
+        self._names = columns.add_numeric((), self._weights) if names is None else names
+        if len(self._names) != model.n_features_in_:
+            raise InputError(
+                f"the model has {model.n_features_in_} feature(s), but the columns are"
+                f" {self._names}; name the right ones, in order, with --features"
+            )
+        for name, own in zip(names or (), model.feature_names_in_ or self._names):
+            if design.formula:
+                kind = design.encoding.kinds[own]
+                columns.add(name, DATE if kind in DATES else kind)
+            else:
+                columns.add_numbers(name)
+        if not self._names:
+            columns.add(next(filter(None, sheet.names)), TEXT)  # to count the rows by
+        columns.add_all(self._weights)
+        self._far: list[int] = []
+        self._far_count = 0
+        self._undetermined: list[int] = []
+
+    def _find_weights(self, given: str | None) -> Expression | None:
+        fit = self._model.learned()
+        if given or not is_weighted(fit):
+            return self._columns.parse_weights(given) if given else None
+        with suppress(LinregError):
+            return self._columns.parse_weights(fit.design.weights or "")
+        source = f" by {fit.design.weights!r}" if fit.design.weights else ""
+        raise InputError(
+            f"the model was weighted{source}, so a prediction interval needs the new rows' weights."
+            " Name their column with --weights, or give --interval confidence"
+        )
+
+    def _predict(self, typed: Typed) -> list[Any]:
         model, (values, lines) = self._model, typed.without(typed.gaps)
         table = dict(zip(self._columns.used, values))
         own = model.feature_names_in_ or self._names or table
@@ -112,13 +161,19 @@ class Predictions:
                 results += [[pair[k] for pair in ends] for k in (0, 1)]
         rows = {i for warning in caught for i in getattr(warning.message, "rows", ())}
         self._undetermined += [lines[i] for i in sorted(rows)]
+        far = [lines[i] for i in far_rows(model.learned(), X, weights)]
+        self._far, self._far_count = (self._far + far)[:LINES_KEPT], self._far_count + len(far)
         return results
 
     def notes(self) -> list[str]:
-        """Return sentences that name the lines not copied, and the doubtful predictions."""
-        account = Account(self._sheet)
-        account.close()
-        notes = account.notes()
+        """Return those too that name the doubtful predictions."""
+        notes = super().notes()
+        if self._far:
+            notes.append(
+                "Far outside the data that was fitted:"
+                f" {some_lines(self._far, self._far_count)}. The line"
+                " may not hold there"
+            )
         if self._undetermined:
             notes.append(
                 f"The fit cannot tell what to predict for {some_lines(self._undetermined)}: a"

@@ -4,12 +4,22 @@ from __future__ import annotations
 
 import json
 import math
-from typing import Any
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
-from ..files.dataset import Dataset
-from ..inference.layout import visible
+from ..errors import OutOfRangeError
+from ..files.dataset import SHORT, Dataset
+from ..inference.covariance import Covariance
+from ..inference.layout import Printable, visible
 from ..model import LinearRegression
 from .equation import usable_equation
+
+if TYPE_CHECKING:
+    from ..inference.diagnostics import Diagnostics
+    from ..plot import Figure
+
+TITLES = {"anova": "Analysis of variance", "cv": "Cross-validation"}
 
 
 class Results:
@@ -20,6 +30,26 @@ class Results:
     ) -> None:
         self.model, self.data, self.test = model, data, test
         self.summary = model.summary(level)
+        self.tables: dict[str, Printable] = {}  # any of the TITLES
+        self.checks: Diagnostics | None = None
+
+    def check(self, however_long: bool) -> None:
+        """Diagnose the fit, if it can be and the file is short. It must be of all the rows."""
+        model = self.model
+        if not (self.test or model.learned().derived(Covariance).obstacle):
+            if however_long or model.n_samples_ <= SHORT and self.data.can_repeat():
+                with suppress(OutOfRangeError, OverflowError):  # numbers beyond a float's range
+                    self.checks = model.diagnose(self.data)
+
+    def to_html(self, figures: Sequence[Figure]) -> str:
+        """Return the results as a page, with these pictures."""
+        from .page import page
+
+        left_out = self.data.column_notes(suggest=False) + self.data.account.notes()
+        more = [(TITLES[key], table) for key, table in self.tables.items()]
+        return page(
+            self.model, self.data.target, self.summary, self.checks, figures, left_out, more
+        )
 
     def to_text(self) -> str:
         """Return the equation, the summary, and what was left out."""
@@ -35,11 +65,17 @@ class Results:
         if model.solver == "gradient_descent":
             lines.append(f"Gradient descent took {model.n_iter_} steps")
         if test:
+            which = "the last" if test["seed"] is None else f"seed {test['seed']}"
             lines.append(
-                f"Test set: {test['n_rows']} row(s) (seed {test['seed']}),"
+                f"Test set: {test['n_rows']} row(s) ({which}),"
                 f" R-squared {test['r_squared']:.6g}, {label} {test['rmse']:.6g}"
             )
-        return "\n".join(lines + self.data.account.notes())
+        lines += self.data.account.notes()
+        for key, table in self.tables.items():
+            lines += ["", TITLES[key], str(table)]
+        if self.checks and self.checks.notes:
+            lines += ["", *map(visible, self.checks.notes)]
+        return "\n".join(lines)
 
     def to_json(self) -> str:
         """Return the same for a program. docs/command-line.md lists the keys."""
@@ -55,6 +91,8 @@ class Results:
             "n_iter": model.n_iter_,
             **summary.to_dict(),
             "test": self.test,
+            **{key: self.tables[key].to_dict() if key in self.tables else None for key in TITLES},
+            "findings": self.checks.notes if self.checks else None,
         }
         return json.dumps(_strict(results), indent=2)
 

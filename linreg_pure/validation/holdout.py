@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..design.tables import prepared
@@ -11,14 +12,18 @@ from .split import take, train_test_split
 
 
 def hold_out(
-    model: LinearRegression, X: Any, y: Any, weights: Any, test_size: float, seed: int
+    model: LinearRegression, data: Sequence[Any], test_size: float, seed: int | None
 ) -> dict[str, Any]:
-    """Fit the model to the training rows, and return its figures on the test rows."""
-    rows = range(len(next(iter(X.values()))))
-    train, test = train_test_split(rows, test_size=test_size, random_state=seed)
-    model.fit(*(take(each, train) for each in (X, y, weights)))
-    X, y, weights, _ = prepared(
-        model.learned().design, *(take(each, test) for each in (X, y, weights)), model.exact
-    )  # type: ignore[call-arg]
+    """Fit the model to the training rows, and return its figures on the test rows.
+
+    `data` is X as a dict, y, the weights and the groups. With no seed, the last rows are the test.
+    """
+    rows = range(len(next(iter(data[0].values()))))
+    train, test = train_test_split(
+        rows, test_size=test_size, random_state=seed, shuffle=seed is not None
+    )
+    model.fit(*(take(each, sorted(train)) for each in data))
+    X, y, weights = (take(each, test) for each in data[:3])
+    X, y, weights, _ = prepared(model.learned().design, X, y, weights, model.exact)
     scored = y, model.predict(X), weights
     return {"n_rows": len(y), "seed": seed, "r_squared": r2_score(*scored), "rmse": rmse(*scored)}

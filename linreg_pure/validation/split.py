@@ -28,14 +28,14 @@ def train_test_split(
     [[7, 2, 9, 4, 3, 6], [8, 1, 5, 0]]
     """
     require_paired([(f"array {k}", array) for k, array in enumerate(arrays)])
-    tables = [_indexable(array) for array in arrays]
-    lengths = [n for table in tables for n in _lengths(table)]
+    tables = [indexable(array) for array in arrays]
+    lengths = [n for table in tables for n in lengths_of(table)]
     if len(set(lengths)) != 1:
         raise InputError(f"a split needs one or more arrays of equal length; got lengths {lengths}")
     n = lengths[0]
     n_train, n_test = _sizes(n, train_size, test_size)
     if shuffle:
-        order = _permutation(n, random_state)
+        order = permutation(n, random_state)
         train, test = order[n_test : n_test + n_train], order[:n_test]
     else:
         train, test = list(range(n_train)), list(range(n_train, n_train + n_test))
@@ -65,7 +65,7 @@ def _sizes(n: int, train_size: float | None, test_size: float | None) -> tuple[i
     return n_train, n_test
 
 
-def _permutation(n: int, random_state: int | None) -> list[int]:
+def permutation(n: int, random_state: int | None) -> list[int]:
     """Return the order that numpy's `RandomState(random_state).permutation(n)` gives.
 
     Both draw from the Mersenne Twister. Python seeds it differently, so the state is set by hand.
@@ -91,18 +91,20 @@ def _permutation(n: int, random_state: int | None) -> list[int]:
     return order
 
 
-def _indexable(array: Any) -> Any:
+def indexable(array: Any) -> Any:
+    """Return a form that `take` can pick rows from."""
     if hasattr(array, "shape") or hasattr(array, "to_pylist"):
         return array
     known = native(array, "each array")
     if hasattr(known, "keys"):
-        return {name: _indexable(known[name]) for name in known.keys()}
+        return {name: indexable(known[name]) for name in known.keys()}
     return array if isinstance(array, list) else as_list(known, "each array")
 
 
-def _lengths(table: Any) -> list[int]:
+def lengths_of(table: Any) -> list[int]:
+    """Return the length of an `indexable`, or of each of its columns."""
     if isinstance(table, dict):
-        return [n for column in table.values() for n in _lengths(column)]
+        return [n for column in table.values() for n in lengths_of(column)]
     return [table.shape[0] if hasattr(table, "shape") else len(table)]
 
 
@@ -116,9 +118,11 @@ def take(table: Any, rows: list[int]) -> Any:
     if isinstance(table, (Matrix, memoryview)):
         taken = take(table.tolist(), rows)
         return Matrix(taken) if isinstance(table, Matrix) else taken
-    if isinstance(table, list):
+    if isinstance(table, (list, tuple)):
         taken = [table[i] for i in rows]
-        if type(table) is not list:  # such as the y of `read_csv`, which knows its name
+        if (
+            isinstance(table, list) and type(table) is not list
+        ):  # such as the y of `read_csv`, which knows its name
             table = copy.copy(table)
             table[:] = taken
             return table

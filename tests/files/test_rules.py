@@ -241,7 +241,7 @@ def test_every_line_is_the_header_or_used_or_named(tmp_path_factory, lines, at, 
     try:
         with Sheet(path, Dialect()) as sheet:
             data = Dataset(sheet, "y", ["x"])
-            X, _, _, used = data.read()
+            X, _, _, used, _ = data.read()
     except LinregError as error:
         assert re.search(r"line \d|no column|no rows|every row|empty", str(error))
         return

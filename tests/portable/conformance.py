@@ -125,6 +125,10 @@ def check_inference():
     near(found, in_r, 10_000)  # R's figures are to 13 digits
     low, high = model.predict_interval([0], kind="confidence")[0]
     near([low, high], s.conf_int[0])
+    near(model.anova().f_values, [s.f_statistic])
+    near(
+        model.inverse_predict(1300, sample_weight=1)[:1], [(1300 - s.estimates[0]) / s.estimates[1]]
+    )
     assert "8 rows, R-squared 0.22708" in str(s)
 
 

@@ -1,0 +1,58 @@
+"""Looking for a curve in the residuals, by what a square would add to the model."""
+
+from __future__ import annotations
+
+from operator import add, mul
+
+from ..matrix.core import multiply_vector
+from ..runtime import dot
+from .distributions import t_tails
+from .second_pass import Batch, SecondPass
+
+# Besides the square of the fitted values, those of this many columns are tried.
+MOST_COLUMNS = 12
+
+
+class Curvature:
+    """For each square s, it sums w·s², w·s·e, and w·s·q for each coordinate q."""
+
+    def __init__(self, rows: SecondPass) -> None:
+        self._rows, design = rows, rows.fit.design
+        numerics = len(design.encoding.numerics) if design.formula else design.width  # type: ignore[attr-defined]
+        self._columns = [j for j in range(numerics) if (j,) in design.terms][:MOST_COLUMNS]
+        self._origins: list[tuple[float, float]] = []
+        self._sums: list[list[float]] = []
+
+    def add(self, batch: Batch) -> None:
+        """Take in more rows."""
+        first = int(self._rows.fit.options.fit_intercept)
+        fitted = multiply_vector(list(zip(*batch.q[first:])), self._rows.effects[first:])
+        columns = [batch.block.columns[j] for j in self._columns] + ([fitted] if fitted else [])
+        # Any origin will do beside an intercept, and one among the data keeps the square's digits.
+        self._origins = self._origins or [
+            (c[0] if first else 0, max(c) - min(c) or 1) for c in columns
+        ]
+        more = []
+        for column, (origin, scale) in zip(columns, self._origins):
+            t = [float((x - origin) / scale) for x in column]
+            s = list(map(mul, t, t))
+            more.append(
+                multiply_vector([s, batch.residuals, *batch.q], list(map(mul, batch.weights, s)))
+            )
+        self._sums = [list(map(add, a, b)) for a, b in zip(self._sums, more)] or more
+
+    def strongest(self) -> tuple[float, str | None]:
+        """Return the least p-value, times the number of tries; and its column, if it is one's."""
+        n, df = self._rows.n, self._rows.covariance.df_resid
+        names = [self._rows.fit.design.column_names()[j] for j in self._columns]
+        tests: list[tuple[float, str | None]] = []
+        for name, (square, product, *parts) in zip([*names, None], self._sums):
+            new = square - dot(parts, parts) / n  # what the model's own terms leave of s
+            if new > 1e-9 * square and df > 1:
+                gain = product * product / new
+                t = (gain * (df - 1) / max(df - gain, 1e-30)) ** 0.5
+                tests.append(
+                    (t_tails(t, df - 1) * (1.01 if name is None else 1), name)
+                )  # a tie names the column
+        p, name = min(tests, key=lambda test: test[0], default=(1.0, None))
+        return p * max(len(tests), 1), name

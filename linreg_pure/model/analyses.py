@@ -1,0 +1,55 @@
+"""The methods of `LinearRegression` that examine a fit, or write it out."""
+
+from ..errors import InputError
+from ..runtime import require_full_python
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..fitting import Fit
+    from ..inference.anova import Anova
+    from ..inference.diagnostics import Diagnostics
+
+
+class Analyses:
+    """A base of `LinearRegression`. A board loads it only when one of these is called."""
+
+    def learned(self) -> "Fit":
+        """Return the model's `Fit`."""
+        raise NotImplementedError
+
+    def anova(self, kind: int = 2) -> "Anova":
+        """Test each term: 1 after those before it, or 2 after all those that do not contain it."""
+        from ..inference.anova import Anova
+
+        return Anova(self.learned(), kind)
+
+    def compare(self, smaller: "Analyses") -> "tuple[float, float]":
+        """Return F and its p-value, for what this model adds to a smaller one of the same rows."""
+        from ..inference.comparison import compare
+
+        if not hasattr(smaller, "learned"):
+            raise InputError(
+                f"compare needs another LinearRegression, not {type(smaller).__name__}"
+            )
+        return compare(self.learned(), smaller.learned())
+
+    def inverse_predict(
+        self,
+        y: float,
+        level: float = 0.95,
+        replicates: int = 1,
+        sample_weight: "float | None" = None,
+    ) -> "tuple[float, float, float]":
+        """Return (x, low, high) for a y that is the mean of so many readings, on a line."""
+        from ..inference.calibration import inverse_prediction
+
+        return inverse_prediction(self.learned(), y, level, replicates, sample_weight)
+
+    def diagnose(self, X: "Any", y: "Any" = None, sample_weight: "Any" = None) -> "Diagnostics":
+        """Return the influence of each of the fitted rows, and tests of their residuals."""
+        require_full_python("diagnose")
+        from ..inference.diagnostics import Diagnostics
+
+        return Diagnostics(self.learned(), X, y, sample_weight)

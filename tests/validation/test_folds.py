@@ -1,0 +1,38 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import mild_tables, weights_for
+from support import quiet_fit
+
+from linreg_pure import DataWarning, InputError, LinearRegression, cross_validate, r2_score, rmse
+
+
+@given(mild_tables(rows=[60, 400]), st.sampled_from([{}, {"degree": 2, "ridge": 1}]), st.booleans())
+@pytest.mark.filterwarnings("ignore::linreg_pure.errors.DataWarning")
+def test_each_fold_scores_as_a_refit_does(table, options, weighted):
+    (X, y), size = table, len(table[1]) // 4
+    w = weights_for(len(y), 0) if weighted else [1] * len(y)
+    found = cross_validate(LinearRegression(**options), X, y, w if weighted else None, folds=4)
+    for k in range(4):
+        a, b = k * size, (k + 1) * size
+        model = quiet_fit(*(v[:a] + v[b:] for v in (X, y, w)), exact=True, **options)
+        scored = y[a:b], model.predict(X[a:b]), w[a:b]
+        expected = [rmse(*scored), 1 - r2_score(*scored)]  # whose predictions are rounded
+        assert [found.rmse[k], 1 - found.r_squared[k]] == pytest.approx(expected, rel=1e-6)
+
+
+def test_a_fold_with_a_level_of_its_own_has_no_score():
+    X = {"g": list("abababac"), "y": [1, 2, 2, 4, 1, 3, 2, 9]}
+    with pytest.warns(DataWarning, match=r"Fold 4 .* g\[c\]"):
+        found = cross_validate(LinearRegression(formula="y ~ g"), X, folds=4)
+    assert math.isnan(found.rmse[3]) and found.rmse[0] == pytest.approx(
+        math.sqrt((4 / 9 + 2.25) / 2)
+    )
+    assert "mean" in str(found) and found.to_dict()["rmse"] == found.rmse
+
+
+def test_a_bad_cell_is_named_by_its_own_row():
+    with pytest.raises(InputError, match="row 7"):
+        cross_validate(LinearRegression(), [*range(7), None], range(8), folds=2)
