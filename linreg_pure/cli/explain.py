@@ -23,7 +23,7 @@ def run(args: Namespace) -> None:
         print(explain(HEAD_SIZE, BRAIN_WEIGHT, *options))
         return
     refuse_overwriting([args.file], ["-"])
-    with Sheet(args.file, dialect(args)) as sheet:
+    with Sheet(args.file, dialect(args), args.target) as sheet:
         data = Dataset(sheet, args.target, args.features, args.exclude, None, args.formula)
         X, y, *_ = data.read()
     print(

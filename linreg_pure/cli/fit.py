@@ -22,7 +22,7 @@ def run(args: Namespace) -> None:
     model = LinearRegression(**{name: getattr(args, name) for name in NAMES if name in args})
     if args.groups and model.cov_type is None:
         model.cov_type = "cluster"
-    with Sheet(args.file, dialect(args, model.exact)) as sheet, progress() as show:
+    with Sheet(args.file, dialect(args, model.exact), args.target) as sheet, progress() as show:
         data = Dataset(
             sheet, args.target, args.features, args.exclude, args.weights, args.formula, args.groups
         )

@@ -131,6 +131,9 @@ def is_row(item: "Any") -> bool:
 
 def require_paired(given: "list[tuple[str, Any]]") -> None:
     """Refuse arguments, each with its name, whose rows are labelled in different orders."""
+    for name, values in list(given):
+        if isinstance(values, dict):
+            given = given + [(f"{name} column '{key}'", column) for key, column in values.items()]
     if any(hasattr(values, "iloc") for _, values in given):
         from .containers import require_aligned
 

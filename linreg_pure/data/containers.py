@@ -37,14 +37,14 @@ class Categories(list):  # type: ignore[type-arg]  # MicroPython cannot subscrip
 def converted(values: "Any", name: str) -> "Any":
     """Return a list, a plain numpy array of numbers, `Categories`, or a table with `keys`."""
     kind = type(values)
+    if isinstance(values, tuple) and hasattr(values, "_fields"):  # a namedtuple
+        return Frame(values._fields, values.__getitem__)
     libraries = [str(base.__module__).split(".")[0] for base in getattr(kind, "__mro__", ())]
     for library, convert in LIBRARIES.items():
         if library in libraries:
             values = convert(values, name)
             break
     else:
-        if hasattr(values, "_fields"):  # a namedtuple
-            return Frame(values._fields, values.__getitem__)
         if isinstance(values, (Frame, Categories, list, tuple)):
             return values
         if hasattr(values, "keys") and not hasattr(values, "shape"):
@@ -132,6 +132,9 @@ LIBRARIES = {"numpy": _numpy, "pandas": _pandas, "polars": _polars, "pyarrow": _
 
 
 def _categories(cells: "list[Any]", levels: "list[Any]") -> Categories:
+    if any(not isinstance(x, (str, int, float)) and not hasattr(x, "isoformat") for x in levels):
+        cells = [str(cell) if cell in levels else None for cell in cells]  # such as intervals
+        levels = list(map(str, levels))
     column = Categories(cells)
     column.levels = levels
     return column

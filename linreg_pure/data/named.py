@@ -46,8 +46,9 @@ class Named:
                 column, len(self.whole_columns[0]), f"X column '{key}'", "the first column"
             )
         self.rows = len(self.whole_columns[0]) if self.whole_columns else 0 if by_column else len(X)
-        self.given = [(f"X column '{k}'", X[k]) for k in self._keys] if isinstance(X, dict) else []
-        require_paired(self.given)
+        require_paired(
+            [("X", {key: X[key] for key in self._keys} if isinstance(X, dict) else None)]
+        )
 
     def without(self, name: str) -> "Any":
         """Return the table as it came, less one column if it has that."""

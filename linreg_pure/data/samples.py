@@ -47,9 +47,8 @@ class Samples(Source):
         self.rows, self.ordered = self.features.rows, self.features.ordered
         self._y = one_column(y, "y", self.rows)
         self._weights = None if weights is None else one_column(weights, "sample_weight", self.rows)
-        columns = self.features.named.given[:1] if self.features.named else []
         if type(y) is not list or weights is not None:
-            require_paired(columns + [("X", X), ("y", y), ("sample_weight", weights)])
+            require_paired([("X", X), ("y", y), ("sample_weight", weights)])
 
     def blocks(self) -> "Iterator[Block]":
         """Yield the rows a block at a time. A row of zero weight is checked, then left out."""

@@ -86,7 +86,10 @@ class Encoding:
         if learned in DATES:
             rows.read_as_dates(name)
         found = rows.kind(name)
-        for alike in ((found,), (NUMBER, BOOL), DATES[:2]):
+        if learned == BOOL and found == NUMBER and set(rows.columns[name]) <= {0, 1}:
+            rows.columns[name] = list(map(bool, rows.columns[name]))
+            return
+        for alike in ((found,), (NUMBER, BOOL) * (learned == NUMBER), DATES[:2]):
             if learned in alike and found in alike:
                 return
         rows.refuse_unread(name)
@@ -99,11 +102,16 @@ class Encoding:
     def shared_with(self, other: "Encoding") -> "Encoding":
         """Return the encoding for the rows of both, or refuse."""
         mine, theirs = [
-            ([each.text for each in e.formula.factors], e.kinds, sorted(e.orders))
-            for e in (self, other)
+            [each.text for each in e.formula.factors + e.categories] for e in (self, other)
         ]
-        if mine != theirs:
-            raise InputError(f"cannot join rows whose columns are {self.kinds} with {other.kinds}")
-        # Chunks that disagree on an order leave the levels to be sorted.
-        orders = {n: order if order == other.orders[n] else [] for n, order in self.orders.items()}
+        if mine != theirs or self.kinds != other.kinds:
+            raise InputError(
+                f"cannot join rows whose columns are {self.kinds} with {other.kinds}; each must be"
+                + " of one type, and categorical in both or in neither"
+            )
+        orders = dict(other.orders)
+        for name, order in self.orders.items():
+            short, long = sorted([order, orders.get(name, order)], key=len)
+            # Chunks that disagree on an order leave the levels to be sorted.
+            orders[name] = long if short and short == [x for x in long if x in short] else []
         return self if orders == self.orders else Encoding(self.formula, self.kinds, orders)

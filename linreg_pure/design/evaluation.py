@@ -2,11 +2,11 @@
 
 import math
 
-from ..data.cells import is_finite, native, numbers
+from ..data.cells import is_finite, native, numbers, plain_number
 from ..data.named import Named, is_record
-from ..data.typed import BOOL, CLOCK, DATES, NUMBER, TEXT, column_kind, without_gaps
+from ..data.typed import BOOL, CLOCK, DATE, DATES, MOMENT, NUMBER, TEXT, column_kind, without_gaps
 from ..errors import InputError
-from ..runtime import FULL_PYTHON, mul
+from ..runtime import FULL_PYTHON, mul, require_full_python
 from .expressions import CALENDAR, MATHS, Parser, column
 from .tokens import NAME
 from .tokens import NUMBER as NUMERAL
@@ -19,12 +19,18 @@ if TYPE_CHECKING:
     from ..runtime import Column
     from .expressions import Expression
 
+LARGEST = 1 << 1024
+SMALL_POWERS = (0, 1, 2, 3, 4)  # which leave an int or a Fraction exact, and not too long
 OPERATORS: "dict[str, Callable[..., Any]]" = {
     "+": lambda a, b: a + b,
     "-": lambda a, b: a - b,
     "*": mul,
     "/": lambda a, b: a / b,
-    "^": math.pow,
+    "^": lambda a, b: (
+        a**b
+        if type(a) is not float and b in SMALL_POWERS and type(b) is not float
+        else math.pow(a, b)
+    ),
     "negative": lambda a: -a,
     "abs": abs,
 }
@@ -53,6 +59,7 @@ class Rows:
     ) -> None:
         self.columns, self.labels, self._noun, self._exact = {}, labels, noun, exact
         self.kinds: dict[str, str] = {}
+        self._in_seconds = False
         gaps: set[int] = set()
         for name, cells in columns.items():
             self.columns[name], more = without_gaps(cells)
@@ -78,6 +85,7 @@ class Rows:
 
     def read_as_dates(self, name: str) -> None:
         """Turn a column of text into dates, if it is written in ISO's form."""
+        require_full_python("a date")
         from .dates import from_text
 
         if self.kind(name) == TEXT:
@@ -89,6 +97,8 @@ class Rows:
 
     def checked(self, expression: "Expression", units: "dict[str, str]") -> "tuple[Column, float]":
         """Return an expression's values and their sum, as `numbers` does."""
+        # Days cannot be taken from seconds, so beside a time, a date counts seconds too.
+        self._in_seconds = MOMENT in [units.get(c) or self.kind(c) for c in expression.columns()]
         return self.as_numbers(self.values(expression, units), expression.label())
 
     def as_numbers(self, values: "Column", name: str) -> "tuple[Column, float]":
@@ -102,7 +112,7 @@ class Rows:
             raise
 
     def values(self, expression: "Expression", units: "dict[str, str]") -> "Column":
-        """Return an expression's value in each row. `units` are the types that a model learned."""
+        """Return an expression's value in each row. `units` keeps each column's first type."""
         kind, parts = expression.kind, expression.parts
         if kind == NAME:
             return self._numbers(expression.value, units)
@@ -116,17 +126,22 @@ class Rows:
             raise InputError(f"{expression.text} is a category, so it cannot be used as a number")
         function = OPERATORS.get(kind) or getattr(math, kind)
         arguments = [self._operands(self.values(part, units), part) for part in parts]
+        if kind == "/" and self._exact and parts[1].columns():  # or no denominator would be common
+            arguments = [list(map(float, each)) for each in arguments]
         values: list[Any] = []
         try:
             for value in map(function, *arguments):
                 values.append(value)
-        except (ValueError, ArithmeticError):
+                if kind == "^" and abs(value) > LARGEST:
+                    raise OverflowError(values.pop())
+        except (ValueError, ArithmeticError) as error:
+            fault = "too large" if isinstance(error, OverflowError) else "undefined"
             i = len(values)
             given = " and ".join(
                 [f"{p.text} is {a[i]}" for p, a in zip(parts, arguments) if p.columns()]
             )
             raise InputError(
-                f"{self.where(i)}: {expression.text} is undefined, since {given or 'always'}"
+                f"{self.where(i)}: {expression.text} is {fault}{given and ', since '}{given}"
             )
         return values
 
@@ -140,29 +155,36 @@ class Rows:
         if expression.kind != NAME:
             return self.values(expression, units)
         if self.kind(name) in DATES:
-            return [cell.isoformat() for cell in self.columns[name]]
+            return [cell.isoformat().replace("T00:00:00", "") for cell in self.columns[name]]
         return (
-            self.as_numbers(self.columns[name], name)[0]
+            self._plain(self.columns[name], name)
             if self.kind(name) == NUMBER
             else self.columns[name]
         )
+
+    def _plain(self, cells: "Column", name: str) -> "Column":
+        """Return ints and floats even with `exact`, since a level is only a name."""
+        cells = self.as_numbers(cells, name)[0]
+        return list(map(plain_number, cells)) if self._exact else cells
 
     def _numbers(self, name: str, units: "dict[str, str]") -> "Column":
         kind, cells = self.kind(name), self.columns[name]
         if kind in DATES:
             from .dates import count
 
-            counts = {cell: count(cell, units.get(name, kind)) for cell in set(cells)}
-            return [counts[cell] for cell in cells]
+            unit = units.setdefault(name, kind)
+            return [
+                count(cell, MOMENT if self._in_seconds and unit == DATE else unit) for cell in cells
+            ]
         if kind not in (NUMBER, BOOL):
             self.refuse_unread(name)
             raise InputError(f"{self.where(0)}: {name} is the text {cells[0][:60]!r}, not a number")
         return cells
 
     def _calendar(self, part_name: str, name: str) -> "Column":
+        self.read_as_dates(name)
         from .dates import part
 
-        self.read_as_dates(name)
         if self.kind(name) not in DATES or self.kind(name) == CLOCK and part_name != "hour":
             raise InputError(
                 f"{part_name}() needs dates, but {name!r} is of type {self.kind(name)}"
@@ -174,7 +196,9 @@ class Rows:
 
     def _operands(self, values: "Column", part: "Expression") -> "Column":
         """Return plain numbers; or with `exact`, Fractions for Decimals, which would round."""
-        if set(map(type, values)) <= {int, float, bool}:
+        if set(map(type, values)) <= (
+            {float} if self._exact and FULL_PYTHON else {int, float, bool}
+        ):
             return values
         values = self.as_numbers(values, part.label())[0]
         return (

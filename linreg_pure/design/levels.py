@@ -68,8 +68,10 @@ def _require_words(name: str, levels: "list[str]") -> None:
 def _is_value(text: str) -> bool:
     if text.isdigit() and text[0] == "0" and text != "0":
         return False
+    if any(text.count(c) == 2 and text.replace(c, "").isdigit() for c in "/.-"):
+        return True
     try:
-        return float(text) * 0 == 0
+        return float(text.strip(" $£€%()").replace(",", "")) * 0 == 0
     except ValueError:
         if not FULL_PYTHON:
             return False

@@ -99,6 +99,7 @@ class Table:
             self.names = [name for name in self.names if name != self._weights.value]
         self.all_names = whole.unused
         self.gaps: list[int] = []
+        self.units: dict[str, str] = {}  # the types of the dates on the left side
         self.orders: dict[str, list[Any]] = {}  # the levels of the columns that are categorical
 
     def blocks(
@@ -135,7 +136,9 @@ class Table:
                 left = formula.response
                 yield (
                     rows,
-                    rows.checked(left, {}) if left else rows.as_numbers(rows.columns[Y], "y"),
+                    rows.checked(left, self.units)
+                    if left
+                    else rows.as_numbers(rows.columns[Y], "y"),
                     weights,
                 )
 
@@ -161,5 +164,7 @@ def prepared(
 ) -> "tuple[Any, Any, Any, Any]":
     """Return X, y and the weights apart, with no gaps; and which rows those are, if not all."""
     if design.formula:
-        return Table(X, y, weights, exact).complete(design.formula)
+        table = Table(X, y, weights, exact)
+        table.units = dict(design.encoding.kinds)
+        return table.complete(design.formula)
     return X, y, weights_in(X, weights, exact) if isinstance(weights, str) else weights, None

@@ -12,13 +12,14 @@ from ..data.typed import BOOL, DATE, NUMBER, TEXT
 from ..design import MAX_TERMS
 from . import dates
 from .dialect import flag
-from .numerals import BadCell, Numerals, is_gap, is_number
+from .numerals import ACCOUNTING_ZERO, DASH, BadCell, Numerals, is_gap, is_number
 from .sheet import Sheet
 
 # None and null may well be the names of groups, so fewer things are gaps among text.
 TEXT_GAPS = frozenset(["", "NA", "N/A", "#N/A"])
 TRUTH = {"true": True, "false": False}
-CODE = re.compile(r"^0\d+\s*$", re.MULTILINE)
+# Two digits, as in 07, are more likely a month or an hour.
+CODE = re.compile(r"^0\d\d+\s*$", re.MULTILINE)
 ISO_DAY = re.compile(r"(\d{4}-\d\d-\d\d\n)*")
 
 
@@ -113,12 +114,15 @@ class Column:
                 values[cell] = convert(cell) if convert else cell.strip()
             except BadCell as bad:
                 faults[cell] = str(bad)
+        if ACCOUNTING_ZERO in values and sum(cell.endswith("  ") for cell in distinct) > 1:
+            del values[ACCOUNTING_ZERO]  # every cell is padded, so this may be a plain dash
+            faults[ACCOUNTING_ZERO] = DASH
         bad_rows = {i: faults[c] for i, c in enumerate(cells) if c in faults} if faults else {}
         return list(map(values.get, cells)), bad_rows
 
     def _number(self, cell: str) -> Any:
         if not self._forced and CODE.match(cell):
-            remedy = flag("exclude", self.name)
+            remedy = f"{flag('exclude', self.name)}, or use it as I({self.name}) in a formula"
             raise BadCell(f"looks like a code, but the cells above it are numbers; give {remedy}")
         value, unit = self._numerals.read(cell)
         # A bare number among dollars is dollars, but 15 among percentages may be 15% or 1500%.

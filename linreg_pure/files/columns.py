@@ -219,9 +219,11 @@ class Columns:
                     f"Line {typed.lines[row]} looks like the header of a second table. To read only"
                     f" the first, give {flag('skip', f'{line}-')}"
                 )
+        follows_blank = i and typed.chunk.is_blank(i - 1)
+        lines = f"{line} (or {line}- if another table begins there)" if follows_blank else line
         return (
             f"Correct it. If it means a missing value, give {flag('missing', repr(cell[:60]))};"
-            f" if the line is not data, --skip {line}; or leave the column out"
+            f" if the line is not data, --skip {lines}; or leave the column out"
         )
 
 

@@ -1,13 +1,14 @@
 """Finding a file's delimiter and its header.
 
-The header is the fullest line of names above the first row of data. Of two that are equally full,
-it is the upper one, unless a blank line parts them.
+The header is the line above the first row of data that names the target, or else the fullest line
+of names there. Of two that are equally full it is the upper one, unless a blank line parts them.
 """
 
 from __future__ import annotations
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -30,6 +31,11 @@ def reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
     if delimiter == WHITESPACE:
         lines, delimiter = (line.replace("\t", " ").strip() + "\n" for line in lines), " "
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def folded(name: str) -> str:
+    """Return a name with its letter case, stray spaces and form of accents taken out of account."""
+    return unicodedata.normalize("NFC", " ".join(str(name).split()).casefold())
 
 
 def is_value(cell: str) -> bool:
@@ -55,7 +61,7 @@ class _Line:
 class Layout:
     """The delimiter and the header's cells, which end on line `end`, below any `title`."""
 
-    def __init__(self, head: list[str], dialect: Dialect) -> None:
+    def __init__(self, head: list[str], dialect: Dialect, target: str | None) -> None:
         stated = re.fullmatch(r'"?sep=(.)"?\s*', head[0]) if head else None
         delimiter, text = dialect.delimiter or stated and stated[1], "".join(head)
         tried = [delimiter] if delimiter else [d for d in DELIMITERS if d in text] or [","]
@@ -68,7 +74,7 @@ class Layout:
         width = Counter(len(line.cells) for line in lines[::-1]).most_common(1)[0][0]
         self.has_labels = False  # whether each row begins with a label that has no name
         if dialect.header:
-            at = _header_place(lines, width)
+            at = _header_place(lines, width, target)
             self.cells, self.end, start = lines[at].cells, lines[at].last, lines[at].first
             if len(self.cells) == 1 and not delimiter:  # then any comma below is part of a number
                 self.delimiter = ";" if "," in "".join(head[self.end :]) else ","
@@ -87,8 +93,7 @@ class Layout:
         labels, texts = [row.cells[0] for row in rows], [head[row.first - 1] for row in rows]
         if len(set(labels)) < len(labels) or not any(row.cells[-1].strip() for row in rows):
             return False
-        counted = labels == [str(n + 1) for n in range(len(rows))] and len(rows) > 1
-        plausible = counted or not any(0 in row.values for row in rows)
+        plausible = self.delimiter == WHITESPACE or not any(0 in row.values for row in rows)
         quoted = all(text.startswith('"') for text in texts)
         return quoted or plausible and not all(map(SPLIT_NUMBER.search, texts))
 
@@ -119,10 +124,16 @@ def _refuse_aligned(head: list[str], lines: list[_Line]) -> None:
             raise InputError(f"the columns seem to be lined up with spaces or tabs; give {remedy}")
 
 
-def _header_place(lines: list[_Line], width: int) -> int:
+def _header_place(lines: list[_Line], width: int, target: str | None) -> int:
     values = Counter(j for line in lines for j in line.values)
     words = Counter(j for line in lines[1:] for j in line.words(width))
     typed = {j for j in values if values[j] >= words[j]}  # the columns that are not text
+    for i, line in enumerate(lines if target and typed else ()):
+        named = {j for j, cell in enumerate(line.cells) if folded(cell) == folded(str(target))}
+        if named & typed - line.values and len(line.cells) >= width - 1:
+            return i
+        if line.values and not line.words(width) & typed:
+            break
     best, most = None, 0
     for i, line in enumerate(lines):
         names = line.words(width)
@@ -140,6 +151,8 @@ def _header_place(lines: list[_Line], width: int) -> int:
     if best is None:
         raise InputError(
             f"line {line.first} looks like data, and has no header above it. If the file has none,"
-            f" give {NO_HEADER}; if the header is lower down, give {flag('skip', 'LINES')}"
+            f" give {NO_HEADER}, and if that line is one of numbered names, --skip {line.first}"
+            " too."
+            f" If the header is lower down, give {flag('skip', 'LINES')}"
         )
     return best

@@ -31,6 +31,7 @@ ACCOUNTING_ZERO = "-   "
 # No number is written in more characters than this.
 LONGEST = 4000
 FLAG = "say which mark is the decimal one with " + flag("decimal")
+DASH = "may be zero or a gap. Write 0, or give " + flag("missing", "-")
 
 
 class BadCell(Exception):
@@ -87,10 +88,14 @@ class Numerals:
             text = "".join(cells)
             self._find_mark(cells, {mark for mark in OTHER if mark in text})
             if self.mark is None and "." in text:
-                # Where semicolons are used, 1.500 is fifteen hundred. Where tabs are, it may be,
-                # and a bare 950 in the same column is a sign of that. So is a euro sign.
-                has_bare = any(cell.strip().isdecimal() for cell in cells)
-                doubt = self._delimiter == ";" or self._delimiter == "\t" and has_bare
+                # Where semicolons are used, 1.500 is fifteen hundred. Beside a bare 950 it may be
+                # too, unless these are plain numbers between commas.
+                has_bare = any(_bare(cell)[0].isdecimal() for cell in cells)
+                doubt = (
+                    self._delimiter == ";"
+                    or has_bare
+                    and (self._delimiter != "," or UNIT.search(text))
+                )
                 presumed.append(not doubt and "€" not in text)
         if self.mark is None and presumed and all(presumed):
             self.mark = "."
@@ -127,7 +132,7 @@ class Numerals:
         text, unit = _bare(cell)
         marks, mark = _marks(text), self.mark or "."
         if text == "-":
-            raise BadCell(f"may be zero or a gap. Write 0, or give {flag('missing', '-')}")
+            raise BadCell(DASH)
         if not marks:
             raise BadCell("")
         if mark not in marks:

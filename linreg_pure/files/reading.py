@@ -78,7 +78,7 @@ def read_csv(
     columns that were left out.
     """
     dialect = Dialect(delimiter, decimal, encoding, header, missing, skip, date_format, exact)
-    with Sheet(path, dialect) as sheet:
+    with Sheet(path, dialect, target) as sheet:
         data = Dataset(sheet, target, features, exclude, numeric=True)
         X, y, *_ = data.read()
     _warn(data.account.notes(asked_too=False) + data.column_notes(suggest=False))

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..data.typed import NUMBER
-from ..errors import NotEnoughDataError
+from ..errors import InputError, NotEnoughDataError
 from .account import GAP, TOTAL, Account
 from .columns import Columns, Typed
+from .dialect import flag
 from .totals import Totals
 
 Records = tuple[list[list[Any]], Sequence[int]]  # the used columns, and the line of each row
@@ -55,11 +56,34 @@ class Sieve:
 
     def _not_data(self, typed: Typed, totals: Totals) -> set[int]:
         blank = set(filter(typed.chunk.is_blank, typed.gaps))
-        sums = totals.labelled(typed, blank)
+        sums = totals.labelled(typed)
+        self._refuse_years(typed, blank)
         gaps = set() if self._keep_gaps else typed.gaps - typed.faults.keys() - blank - sums
         self.account.add(TOTAL, [typed.lines[i] for i in sums])
         self.account.add(GAP, [typed.lines[i] for i in gaps])
         return blank | sums | gaps
+
+    def _refuse_years(self, typed: Typed, blank: set[int]) -> None:
+        """Refuse a second table whose header is years, which would pass for a row of numbers."""
+        pairs = zip(self._columns.used.values(), typed.columns)
+        numeric = [values for column, values in pairs if column.kind == NUMBER]
+        for i in sorted(blank) if len(numeric) > 1 else ():
+            rows = [
+                [values[k] for values in numeric]
+                for k in range(i + 1, min(i + 3, len(typed.lines)))
+            ]
+            years = [all(type(v) is int and 1800 < v < 2100 for v in row) for row in rows]
+            if (
+                years == [True, False]
+                and max(rows[0]) - min(rows[0]) == len(numeric) - 1
+                and None not in rows[1]
+            ):
+                line = typed.lines[i + 1]
+                raise InputError(
+                    f"line {line} looks like the header of a second table. To read only the first,"
+                    f" give {flag('skip', f'{line}-')}; if it is data, remove the blank line"
+                    " above it"
+                )
 
     def _may_be_sum(self, typed: Typed, i: int) -> bool:
         pairs = zip(self._columns.used.values(), typed.columns)

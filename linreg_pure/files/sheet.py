@@ -16,7 +16,7 @@ from typing import NamedTuple, TextIO
 from ..errors import InputError
 from ..runtime import BLOCK_ROWS, unzip
 from .dialect import WHITESPACE, Dialect, flag
-from .header import NO_HEADER, SPLIT_NUMBER, Layout, is_value, reader
+from .header import NO_HEADER, SPLIT_NUMBER, Layout, folded, is_value, reader
 from .numerals import is_number
 
 # The header is looked for among this many lines.
@@ -39,15 +39,12 @@ class Chunk(NamedTuple):
         return not any(column[i].strip() for column in self.columns)
 
 
-def folded(name: str) -> str:
-    """Return a name with its letter case, stray spaces and form of accents taken out of account."""
-    return unicodedata.normalize("NFC", " ".join(str(name).split()).casefold())
-
-
 class Sheet:
-    """An open file, or standard input for "-"."""
+    """An open file, or standard input for "-". A `target` helps to find its header."""
 
-    def __init__(self, path: str | os.PathLike[str], dialect: Dialect) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], dialect: Dialect, target: str | None = None
+    ) -> None:
         if not isinstance(path, (str, os.PathLike)):
             raise InputError(f"expected the path of a file, not a {type(path).__name__}")
         self._path, self.dialect, self.has_mark = path, dialect, False
@@ -59,7 +56,7 @@ class Sheet:
             with self._explained(1):
                 lines = self._lines(self._file)
                 head = list(islice(lines, HEAD_LINES))
-                self.layout = Layout(head, dialect)
+                self.layout = Layout(head, dialect, target)
             self._require_unchanged(0, "".join(head[: self.layout.end]))
             self.header, self.delimiter = self.layout.cells, self.layout.delimiter
             self.names = [unicodedata.normalize("NFC", " ".join(c.split())) for c in self.header]
@@ -92,11 +89,14 @@ class Sheet:
             raise InputError(f"{len(found)} columns are named {name!r}; rename them in the header")
         if not found:
             names, hint = [each for each in self.names if each], ""
-            if len(names) == 1:
-                hint = f". For an unusual separator, give {flag('delimiter')}"
-            elif self.dialect.header and any(map(is_value, names)):
+            if not self.dialect.header:
+                hint = ". With no header, give the columns by number, as in --features 1"
+            elif len(names) == 1:
+                hint = ". For an unusual separator, give "
+                hint += flag("delimiter", WHITESPACE if " " in names[0] else "")
+            elif any(map(is_value, names)):
                 hint = f". If the file has no header, give {NO_HEADER}"
-            elif self.layout.title or any(folded(name) == folded(c) for c in self._top_cells()):
+            elif self.layout.title or self._top_cells():
                 hint = f". If line {self.layout.end} is not the header, give"
                 hint += " " + flag("skip", self.layout.end)
             listed = ", ".join(map(repr, names[:50])) + ", ..." * (len(names) > 50)
@@ -231,6 +231,12 @@ class Sheet:
         ):
             raise InputError(
                 f"line {line} has a cell too many; if {split[0]} is one number, quote it"
+            )
+        if self.delimiter == WHITESPACE and len(row) < width and any(map(is_number, row)):
+            raise InputError(
+                f"line {line} has {len(row)} cells and the header {width}, and spaces do not"
+                " show which"
+                " are missing. Write NA in a gap, and quote a name that has a space in it"
             )
         if self.layout.has_labels and len(row) < width and any(row):
             raise InputError(f"line {line} is a cell short; the rows above it begin with a label")

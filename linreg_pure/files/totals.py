@@ -1,10 +1,11 @@
-"""Noticing the rows of a sheet that only add up the others."""
+"""Noticing the rows of a sheet that only sum up the others."""
 
 from __future__ import annotations
 
 import math
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from ..data.typed import NUMBER
@@ -12,94 +13,158 @@ from ..errors import InputError
 from .columns import Columns, Typed
 from .dialect import flag
 
-WORD = "((sub)?total[se]?|sum(me|ma)?|somme|gesamt(ergebnis|summe)?)"
-LABEL = re.compile(rf"\b({WORD}|average|mean)\b", re.IGNORECASE)
-ONLY_TOTAL = re.compile(rf"\W*(grand )?{WORD}\W*", re.IGNORECASE)
+SUM = "(sub)?total[se]?|sum(me|ma)?|somme|gesamt(ergebnis|summe)?"
+TOTAL = re.compile(rf"\b({SUM})\b|^\W*(all|overall)\W*$", re.IGNORECASE)
+ONLY_TOTAL = re.compile(rf"\W*((grand )?({SUM})|all|overall)\W*", re.IGNORECASE)
+AVERAGE = re.compile(r"\b(average|avg|mean)\b", re.IGNORECASE)
+# These count only straight below a total or an average, since nothing here can check them.
+STATISTIC = re.compile(
+    r"\W*(count|n|min(imum)?|max(imum)?|median|sd|std?\.? ?dev|std|var(iance)?)\W*", re.IGNORECASE
+)
 # One of these is in every label, and they are far quicker to look for.
-CLUES = ("total", "sum", "somme", "gesamt", "average", "mean")
-# A spreadsheet adds up the full numbers and saves rounded ones, so a total is good to one in this.
-PRECISION = 200
+CLUES = ("total", "sum", "somme", "gesamt", "all", "average", "avg", "mean")
+# A spreadsheet adds up the full numbers and saves rounded ones. A total is always allowed to be off
+# by one in PRECISION if it has a label, and never by more than one in ROUGH.
+PRECISION, ROUGH = 200, 50
 # 1, 2, 3 adds up by chance, so a row with no label must be the sum of this many.
 FEWEST = 3
 
 
 class Totals:
-    """Keeps the sum of each used column of numbers, as the chunks go by."""
+    """Keeps the sum and the count of each used column of numbers, as the chunks go by."""
 
     def __init__(self, columns: Columns, target: int | None) -> None:
         self._used, self._target = list(columns.used.values()), target
         self._sums: list[Any] = [0] * len(self._used)
-        self._count = 0
-        self._at_last_label: Any = 0
-        self._doubtful: list[int] = []  # lines; two are enough to know that it is not alone
+        self._counts = [0] * len(self._used)
+        self._marks = [
+            (list(self._sums), list(self._counts))
+        ] * 2  # at the top, and at the last label
+        self._last_found = 0
+        self._doubtful: list[int] = []  # the first lines that were labelled but did not add up
+        self._doubtful_sum: Any = 0
 
-    def labelled(self, typed: Typed, blank: set[int]) -> set[int]:
-        """Add a chunk, and return its rows that are labelled as totals and whose y bears that out.
+    def labelled(self, typed: Typed) -> set[int]:
+        """Add a chunk, and return its rows whose label says that they sum up, and is borne out.
 
-        Neither sign is enough alone, since Total is also a company.
+        A label is not enough, since Total is also a company, and Average a rating.
         """
-        numeric = [k for k, column in enumerate(self._used) if column.kind == NUMBER]
-        k = self._target if self._target is not None else max(numeric, default=0)
-        found, start = set(), 0
-        for i, label in sorted(self._labels(typed).items()) if k in numeric else ():
-            self._add(typed, numeric, start, i, blank)
-            start, y, above = i, typed.columns[k][i], self._sums[k]
-            expected = [above, above - self._at_last_label]
-            if not re.search(WORD, label, re.IGNORECASE):
-                expected = [above / self._count] if self._count >= FEWEST else []
-            if y and any(abs(y - each) * PRECISION <= abs(y) for each in expected):
+        found, start, y = set(), 0, self._y()
+        for i, label in sorted(self._labels(typed).items()) if y is not None else ():
+            self._add(typed, start, i)
+            start, row, line = i, [column[i] for column in typed.columns], typed.lines[i]
+            if STATISTIC.fullmatch(label):
+                is_summary = 0 < self._last_found == line - 1
+            else:
+                is_summary = any(self._bears_out(row, label, *mark) for mark in self._marks)
+            if is_summary:
                 found.add(i)
-                self._at_last_label, start = above, i + 1
-            elif ONLY_TOTAL.fullmatch(label):
-                self._doubtful = [*self._doubtful[:1], typed.lines[i]]
-        self._add(typed, numeric, start, len(typed.lines), blank)
+                self._marks[1], self._last_found, start = (
+                    (list(self._sums), list(self._counts)),
+                    line,
+                    i + 1,
+                )
+            elif TOTAL.search(label):
+                self._doubtful_sum += row[y or 0] or 0
+                self._doubtful = [
+                    *self._doubtful[:9],
+                    line if ONLY_TOTAL.fullmatch(label) else -line,
+                ]
+        self._add(typed, start, len(typed.lines))
         return found
+
+    def _y(self) -> int | None:
+        numeric = [k for k, column in enumerate(self._used) if column.kind == NUMBER]
+        return self._target if self._target in numeric else max(numeric, default=None)
+
+    def _bears_out(
+        self, row: Sequence[Any], label: str, sums: list[Any], counts: list[int]
+    ) -> bool:
+        """Say whether y is the sum, or every number the mean, of the rows since a mark."""
+        if TOTAL.search(label):
+            k = self._y() or 0
+            return bool(row[k]) and _is_about(
+                row[k], self._sums[k] - sums[k], self._counts[k] - counts[k], True
+            )
+        since = [
+            (row[k], self._sums[k] - sums[k], self._counts[k] - counts[k])
+            for k in self._numbers(row)
+        ]
+        return bool(since) and all(
+            n > 1 and _is_about(value, total / n, 0.3, True) for value, total, n in since
+        )
+
+    def _numbers(self, row: Sequence[Any]) -> list[int]:
+        return [
+            k for k, column in enumerate(self._used) if column.kind == NUMBER and row[k] is not None
+        ]
 
     def is_sum(self, row: Sequence[Any]) -> bool:
         """Say whether a row is the sum of all the others, in every column where it has a number."""
-        kinds = [column.kind for column in self._used]
-        pairs = [
-            (v, s) for v, s, kind in zip(row, self._sums, kinds) if kind == NUMBER and v is not None
-        ]
-        if self._count <= FEWEST or not any(value for value, _ in pairs):
-            return False
-        for value, total in pairs:
-            # The roundings of n rows add up to well within √n of the last digit that is shown.
-            places = len(str(value).partition(".")[2].rstrip("0"))
-            gap = abs(total - 2 * value)
-            if (
-                gap * PRECISION > abs(value)
-                or gap > math.sqrt(self._count) * 10.0**-places
-                and gap * 10**12 > abs(value)
-            ):
-                return False
-        return True
+        places = self._numbers(row)
+        return any(row[k] for k in places) and all(
+            self._counts[k] > FEWEST and _is_about(row[k], self._sums[k] - row[k], self._counts[k])
+            for k in places
+        )
 
     def require_no_doubt(self, ends: list[int]) -> None:
-        """Raise if one of the lines at the ends is the only Total, and yet did not add up."""
-        if len(self._doubtful) == 1 and self._doubtful[0] in ends:
-            [line] = self._doubtful
-            raise InputError(
-                f"line {line} is labelled as a total, but is not the sum of the other rows. Give"
-                f" {flag('skip', line)}, or if it is data, change its label"
-            )
+        """Raise if an end is the only Total but does not add up, or if several add up together."""
+        lines, y = [abs(line) for line in self._doubtful], self._y() or 0
+        rest = self._sums[y] - self._doubtful_sum
+        if len(lines) == 1 and self._doubtful[0] in ends:
+            fault = f"line {lines[0]} is labelled as a total, but is not the sum of the other rows"
+        elif (
+            len(lines) > 1
+            and rest
+            and any(_is_about(self._doubtful_sum, rest * k, 1, True) for k in (1, 2))
+        ):
+            fault = f"lines {', '.join(map(str, lines))} are labelled as totals, and seem to be"
+        else:
+            return
+        raise InputError(
+            f"{fault}. Give {flag('skip', ' '.join(map(str, lines)))}, or if that is data,"
+            " change the label"
+        )
 
     def _labels(self, typed: Typed) -> dict[int, str]:
-        """Return the labels that speak of a total or an average, by row."""
+        """Return the labels that speak of a total or of some other statistic, by row."""
         labels = {}
         clean = {c.place for c in self._used if c.kind == NUMBER} if not typed.faults else set()
         for j, cells in enumerate(typed.chunk.columns):
             text = "" if j in clean else "".join(cells).lower()
-            if text and any(clue in text for clue in CLUES):
-                found = set(filter(LABEL.search, set(cells)))
-                labels.update({i: cell for i, cell in enumerate(cells) if cell in found})
+            if text and (
+                any(clue in text for clue in CLUES) or self._last_found == typed.lines[0] - 1
+            ):
+                found = {
+                    c
+                    for c in set(cells)
+                    if TOTAL.search(c) or AVERAGE.search(c) or STATISTIC.fullmatch(c)
+                }
+                labels.update(
+                    {i: cell for i, cell in enumerate(cells) if cell in found} if found else {}
+                )
         return labels
 
-    def _add(self, typed: Typed, numeric: list[int], start: int, end: int, blank: set[int]) -> None:
-        self._count += end - start - len(blank.intersection(range(start, end)) if blank else ())
-        for k in numeric:
-            values = typed.columns[k][start:end]
-            try:
-                self._sums[k] += sum(filter(None, values) if typed.gaps else values)
-            except OverflowError:  # a float beside an int that is beyond any float
-                self._sums[k] = math.inf
+    def _add(self, typed: Typed, start: int, end: int) -> None:
+        for k, column in enumerate(self._used):
+            if column.kind == NUMBER:
+                values = typed.columns[k][start:end]
+                self._counts[k] += len(values) - (values.count(None) if typed.gaps else 0)
+                try:
+                    self._sums[k] += sum(filter(None, values) if typed.gaps else values)
+                except OverflowError:  # a float beside an int that is beyond any float
+                    self._sums[k] = math.inf
+
+
+def _is_about(value: Any, expected: Any, rows: float, has_label: bool = False) -> bool:
+    """The roundings of n rows add up to well within √n of the last digit that is shown."""
+    places = len(str(value).partition(".")[2].rstrip("0"))
+    if expected * 0 != 0:
+        return False
+    value, gap = abs(Fraction(value)), abs(Fraction(value) - Fraction(expected))
+    if gap * (PRECISION if has_label else 10**12) <= value:
+        return True
+    return bool(
+        gap * (ROUGH if places or has_label else PRECISION) <= value
+        and gap <= math.sqrt(rows) * 10.0**-places
+    )

@@ -43,7 +43,7 @@ def from_sums(
     require_few(encoding, list(map(len, levels)))
     for c in range(len(levels)):  # 1 and 1.0 are one level, with one name
         if any(type(level) is float for level in levels[c]):
-            levels[c] = set(map(float, levels[c]))
+            levels[c] = {float(x) if float(x) == x else x for x in levels[c]}
     if not encoding.formula.intercept:
         options = Options(options.to_dict())
         options.fit_intercept = False
@@ -61,7 +61,7 @@ def joined(a: "Any", b: "Any", options: Options) -> Fit:
         a.sums[0] + b.sums[0],
         groups,
         options,
-        a.weights or b.weights,
+        a.weights if a.weights == b.weights else None,
     )
 
 
@@ -108,6 +108,7 @@ class FormulaRows:
     def _batches(self) -> "Iterator[tuple[Encoding, Block, Any]]":
         options, encoding = self._options, None
         formula = self._earlier.formula if self._earlier else None
+        kinds = dict(self._earlier.kinds) if self._earlier else {}
         parts = self._file.parts() if self._file else ()
         for table in (
             [self._table]
@@ -117,13 +118,10 @@ class FormulaRows:
             if not table.rows:
                 continue
             formula = formula or Formula(options.formula, table.names, table.all_names.count)
+            table.units = kinds
             for rows, y, weights in table.blocks(formula, BATCH):
                 if encoding is None:
-                    kinds = (
-                        self._earlier.kinds
-                        if self._earlier
-                        else {n: rows.kind(n) for n in formula.columns}
-                    )
+                    kinds.update({n: kinds.get(n) or rows.kind(n) for n in formula.columns})
                     encoding = Encoding(formula, kinds, table.orders)
                 checked, levels = encoding.read(rows)
                 yield encoding, Block(checked + [y], weights), levels

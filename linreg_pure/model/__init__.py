@@ -295,6 +295,8 @@ def _summed(
         design.require_columns(data.features)
         if data.features.unused:
             raise InputError(f"X has {data.features.unused}, which earlier rows did not")
+    if design and design.weights not in (None, data.weights):
+        design = Design(design.names, design.width, options.degree, design.ordered)
     design = design or _design(data, options)
     moments = exact_moments(data.blocks(), design)
     return Fit(design, moments, options) if moments else None

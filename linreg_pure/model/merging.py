@@ -1,5 +1,6 @@
 """Joining two models as if one had seen the rows of both."""
 
+from ..design import Design
 from ..errors import InputError, OptionError
 from ..fitting import Fit
 from ..fitting.cov_types import refuse_robust
@@ -41,4 +42,7 @@ def added(first: Fit, second: Fit, options: "Options") -> Fit:
     a, b = [fit.design.names or fit.design.width for fit in (first, second)]
     if a != b:
         raise InputError(f"cannot merge a model of the columns {a} with one of {b}")
-    return Fit(first.design, first.moments + second.moments, options)
+    design = first.design
+    if design.weights != second.design.weights:  # so a new row's are not known
+        design = Design(design.names, design.width, options.degree, design.ordered)
+    return Fit(design, first.moments + second.moments, options)

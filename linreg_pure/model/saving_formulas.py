@@ -32,7 +32,7 @@ def encoding_document(design: "Any") -> "dict[str, Any]":
         tables.append([list(categories), list(product), hex(over // common), cells])
     return {
         "columns": encoding.formula.known,
-        "types": [encoding.kinds[name] for name in encoding.formula.columns],
+        "types": sorted(encoding.kinds.items()),
         "orders": [[name, encoding.orders[name]] for name in sorted(encoding.orders)],
         "levels": design.levels,
         "groups": tables,
@@ -49,7 +49,7 @@ def integers_in(saved: "Any") -> "list[int]":
 def read_fit(saved: "Any", options: "Options", read_moments: "Callable[[int], Moments]") -> "Fit":
     """Return the unsolved fit. `read_moments` takes the number of plain terms."""
     formula = Formula(options.formula, saved["columns"], saved["mentioned"].count)
-    kinds = dict(zip(formula.columns, saved["types"]))
+    kinds = dict(saved["types"])
     encoding, levels, tables = Encoding(formula, kinds, dict(saved["orders"])), saved["levels"], {}
     for categories, product, over, cells in saved["groups"]:
         totals = {

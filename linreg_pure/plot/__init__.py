@@ -15,6 +15,7 @@ from ..data.samples import one_column, read_column, read_weights
 from ..data.typed import NUMBER
 from ..design.tables import prepared, weights_in
 from ..errors import DataWarning, InputError, LinregError, OptionError
+from ..fitting.sums import is_weighted
 from ..inference.covariance import Covariance
 from ..model import LinearRegression
 from ..runtime import EPSILON
@@ -41,11 +42,23 @@ def fit(
     """
     learned, (X, actual, name, _) = model.learned(), _outcomes(model, X, y, target)
     x, x_name = _only_feature(learned.design, X)
-    if x is None:
-        ends = [min(actual), max(actual)]
-        labels = f"actual {name}", f"predicted {name}"
-        return Figure("Predicted against actual", *labels, (actual, model.predict(X)), (ends, ends))
+    if x is not None:
+        with suppress(InputError):  # a formula may be undefined between the points, as 1/x is
+            return _curve(model, x, actual, (x_name, name), level, kind)
+    ends = [min(actual), max(actual)]
+    labels = f"actual {name}", f"predicted {name}"
+    return Figure("Predicted against actual", *labels, (actual, model.predict(X)), (ends, ends))
 
+
+def _curve(
+    model: LinearRegression,
+    x: list[float],
+    y: Sequence[float],
+    names: tuple[str, str],
+    level: float,
+    kind: str,
+) -> Figure:
+    learned = model.learned()
     low, high = min(x), max(x)
     grid = [low + (high - low) * k / PIECES for k in range(PIECES + 1)]
     if max(-low, high) * EPSILON > 1 and isinstance(high - low, int):  # too long to be floats
@@ -53,14 +66,16 @@ def fit(
     title, band = "Data and fit", []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DataWarning)  # a dropped power leaves the curve in doubt
-        rows = {x_name: grid} if learned.design.names else grid
+        rows = {names[0]: grid} if learned.design.names else grid
         curve = model.predict(rows)
-        if not learned.derived(Covariance).obstacle:
+        if not learned.derived(Covariance).obstacle and (
+            kind != "prediction" or not is_weighted(learned)
+        ):
             band = model.predict_interval(rows, level, kind)
     band = band if all(high < math.inf for _, high in band) else []
     if band:
         title += f", with its {100 * level:g}% {kind} band"
-    return Figure(title, x_name, name, (x, actual), (grid, curve), band)
+    return Figure(title, *names, (x, y), (grid, curve), band)
 
 
 def residuals(
@@ -138,7 +153,7 @@ def _only_feature(design: Any, X: Any) -> tuple[list[float] | None, str]:
     """Return the model's one numeric column and its name, if it has just one."""
     if design.formula:
         encoding = design.encoding
-        if encoding.categories or list(encoding.kinds.values()) != [NUMBER]:
+        if encoding.categories or [encoding.kinds[name] for name in design.names] != [NUMBER]:
             return None, ""
         features = Features(X, design.names)
     else:

@@ -93,7 +93,7 @@ def permutation(n: int, random_state: int | None) -> list[int]:
 
 def indexable(array: Any) -> Any:
     """Return a form that `take` can pick rows from."""
-    if hasattr(array, "shape") or hasattr(array, "to_pylist"):
+    if getattr(array, "shape", ()) or hasattr(array, "to_pylist"):
         return array
     known = native(array, "each array")
     if hasattr(known, "keys"):

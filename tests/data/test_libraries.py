@@ -33,6 +33,7 @@ NAMED = {
     "pandas": pd.DataFrame,
     "pandas, nullable": lambda c: pd.DataFrame(c, dtype="Int64"),
     "pandas, on arrow": lambda c: pd.DataFrame(c, dtype="int64[pyarrow]"),
+    "pandas tuples": lambda c: list(pd.DataFrame(c).itertuples(index=False)),
     "pandas rows": lambda c: [row for _, row in pd.DataFrame(c).iterrows()],
     "a structured array": lambda c: pd.DataFrame(c).to_records(index=False),
     "numpy records": lambda c: list(pd.DataFrame(c).to_records(index=False)),
@@ -132,6 +133,8 @@ def test_pandas_indexes_in_different_orders_are_refused():
         lambda: model.fit({"a": frame.a, "b": mixed}, Y),
         lambda: model.fit(frame[1:], y.drop(2)),
         lambda: model.score(frame, mixed),
+        lambda: model.fit(frame, {"y": mixed}),
+        lambda: train_test_split({"a": frame.a, "b": mixed}),
         lambda: model.predict_interval(frame, sample_weight=mixed),
         lambda: r2_score(y, mixed),
         lambda: train_test_split(frame, mixed),
@@ -159,3 +162,11 @@ def test_weights_are_routed_or_refused():
         asking = sklearn.clone(LinearRegression().set_fit_request(sample_weight=True))
         pipeline = make_pipeline(asking).fit(X, Y, sample_weight=W)
     assert pipeline[0].coef_ == LinearRegression().fit(X, Y, W).coef_
+
+
+def test_binned_columns_are_categories_in_their_own_order():
+    frame = pd.DataFrame({"k": pd.cut(Y, [5, 10, 30]), "y": Y})
+    assert LinearRegression(formula="y ~ k").fit(frame).summary().names[1:] == ["k[T.(10, 30]]"]
+    chunks = [{"k": pd.Categorical(list(c), list(c)), "y": W[: len(c)]} for c in ("cb", "cba")]
+    model = LinearRegression(formula="y ~ k").partial_fit(chunks[0]).partial_fit(chunks[1])
+    assert "Baseline: k = c" in str(model.summary())

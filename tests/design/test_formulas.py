@@ -310,3 +310,52 @@ def test_a_damaged_group_total_is_refused():
     document["encoding"]["groups"][0][3][0][-1] = "0x4"
     with pytest.raises(ModelFileError):
         LinearRegression.from_json(json.dumps(document))
+
+
+def test_a_date_has_one_unit_in_an_expression_and_across_chunks():
+    start, end = (
+        [date(2024, 1, k) for k in (1, 5, 9)],
+        [datetime(2024, 1, 10, k) for k in (0, 6, 12)],
+    )
+    assert line(
+        fit(
+            "y ~ I(end - start)",
+            {"start": start, "end": end, "y": [9 * 86400, 5.25 * 86400, 1.5 * 86400]},
+        )
+    ) == [0, 1]
+    first = fit("t ~ x", {"t": start, "x": [0, 4, 8]})
+    later = {"t": end, "x": [9, 9.25, 9.5]}
+    assert (
+        LinearRegression.from_json(first.to_json()).partial_fit(later).coef_
+        == [1]
+        == [first.score(later)]
+    )
+    levels = fit("y ~ C(t)", {"t": end * 2, "y": range(6)})
+    assert levels.predict({"t": [date(2024, 1, 10)]}) == [1.5]
+
+
+def test_small_powers_of_ints_stay_exact_inside_arithmetic():
+    X = {"x": [1_700_000_000 + k for k in range(6)], "y": [1, 3, 2, 5, 4, 7]}
+    assert 2 * fit("y ~ x + I(2 * x^2)", X).coef_[1] == fit("y ~ x + I(x^2)", X).coef_[1]
+    with pytest.raises(InputError, match="too large"):
+        fit("y ~ I(1 + ((((x^4)^4)^4)^4)^4)", X)
+
+
+def test_models_that_were_weighted_differently_forget_how():
+    a, b = (fit("y ~ x", T, None, weights) for weights in ("x", "1/x"))
+    c, d = (LinearRegression().fit({"x": T["x"]}, T["y"], weights) for weights in ("1/x", "2/x"))
+    for model in (a.merge(b), c.merge(d), c.partial_fit({"x": [1]}, [1], "3/x")):
+        with pytest.raises(InputError, match="fitted with weights"):
+            model.predict_interval(T)
+
+
+def test_odd_columns():
+    doses = {"k": [Decimal("0.1"), Decimal("0.2")] * 3, "y": T["y"]}
+    assert LinearRegression.from_json(fit("y ~ C(k)", doses, exact=True).to_json()).predict(
+        {"k": [0.1]}
+    ) == [6]
+    for cells in (["13/01/2024", "14/01/2024"], ["$10", "$1,200"]):
+        with pytest.raises(InputError, match="numbers or dates as text"):
+            fit("y ~ k", {"k": cells * 3, "y": T["y"]})
+    X = {"x": [-3, -2, -1, 1, 2, 3], "y": T["y"]}
+    assert plot.fit(fit("y ~ I(1/x)", X), X).title == "Predicted against actual"

@@ -52,6 +52,12 @@ LINE = "1,3 / 2,5 / 4,9"
         (f"x,y / {LINE} / All,17", [1, 2], [5]),
         (f"x,y / {LINE} / 7,17", [1, 2], [5]),
         ("x,y / 1,2 / 2,4 / 3,6", [0, 2], []),
+        (f"s,x,y / {STORES} / All,150,1000 / Avg,30,200 / Count,5,5", [201.5, -0.05], [7, 8, 9]),
+        (f"s,x,y / {STORES} / Mean,30,200 / SD,16,8 / Max,50,210", [201.5, -0.05], [7, 8, 9]),
+        ("s,x,y / a,1.25,2.5 / b,2.5,5 / c,3.5,7 / d,4,8 / e,11.2,22.6", [0, 2], [6]),
+        ("s,x,y / Good,1,3 / Poor,2,5 / Good,6,13 / Average,3.5,8 / Poor,4,9", [1, 2], []),
+        (f"Operator,Bob / # by foo, v1, today / Range,0,100 / x,y / {LINE}", [1, 2], [1, 2, 3]),
+        ("400,y / 01,3 / 02,5 / 11,23", [1, 2], []),
         ("x,y / 0,0 / -1,-2 / 3,6 / -2,-4", [0, 2], []),
         ("n,x,y / a,1,33.3 / b,2,33.3 / c,4,33.3 / All,7,100", [33.3, 0], [5]),
         (
@@ -105,7 +111,16 @@ def test_a_long_file_keeps_its_order(tmp_path):
         (f"x,y / {LINE} /  / Yearly / x,y / 12,7 / 24,1", "y", "--skip 6-", [1, 2]),
         (f"x,y / {LINE} / year,sum / 12,7 / 24,1", "y", "--skip 5-", [1, 2]),
         (f"x,y / {' / '.join([LINE] * 33)} / x,y,note / 1,0,a / 2,0,b", "y", "--skip 101-", [1, 2]),
-        (f"Trial,one / x,y / {LINE}", "y", "--skip 1", [1, 2]),
+        (f"x,y / {LINE} /  / 2022,2023 / 10,3 / 20,4", "y", "--skip 6-", [1, 2]),
+        (
+            "s,x,y / Total,3,8 / a,1,3 / b,2,5 / Total,9,20 / c,4,9 / d,5,11",
+            "y",
+            "--skip 2 5",
+            [1, 2],
+        ),
+        ("s,x,y / a,1,3 / b,2,5 / c,3, / All,6,15", "y", "--skip 5", [1, 2]),
+        ("   x  y / 0  1  3 / 1  2  5", "y", "--delimiter whitespace", [1, 2]),
+        ("x   ,y / -   ,0 / 1   ,3 / 2   ,5", "y", "--missing -", [1, 2]),
         ("x   y / 1 \t 3 / 2\t5 /   4    9", "y", "--delimiter whitespace", [1, 2]),
         ("x  y / 1  3 / 2  5", "y", "--delimiter whitespace", [1, 2]),
         ("x\t\ty / 1\t\t3 / 2000\t4001", "y", "--delimiter whitespace", [1, 2]),
@@ -118,6 +133,19 @@ def test_following_a_refusals_remedy_gives_the_right_answer(fit, text, target, r
     with pytest.raises(SystemExit, match=re.escape(remedy)):
         fit(text, f"--target {target}")
     assert fit(text, f"--target {target} {remedy}")[0] == line
+
+
+@pytest.mark.parametrize(
+    "text, flags, message",
+    [
+        ("x,y / 1,2,5 / 2,4,5 / 3,6,5", "", "unquoted"),
+        ("# x y z / 1 3 9 / 2 5 1", "--delimiter whitespace", "3 cells and the header 4"),
+        ("x,y / R$ 950,3 / R$ 1.250,5", "", "ambiguous"),
+    ],
+)
+def test_cells_that_may_have_moved_or_changed_size_are_refused(fit, text, flags, message):
+    with pytest.raises(SystemExit, match=message):
+        fit(text, "--target y " + flags)
 
 
 def test_ditto_marks_are_refused(fit):
