@@ -3,10 +3,11 @@
 import tempfile
 from pathlib import Path
 
-from tests.boards import ROOT, install, run_in_heap
+from tests.boards import BOARD, ROOT, install, run_in_heap
 
 # The job, its script, and what the script prints on getting that far.
 JOBS = [
+    ("a running slope", "slope.py", "Slope"),
     ("stream 10,000 x 3", "stream.py", "10000 rows"),
     ("then solve and predict", "stream.py", "[0.5"),
     ("fit 100 x 3 and print the summary", "summary.py", "AIC"),
@@ -17,13 +18,15 @@ JOBS = [
 def least_heap(folder, script, sign):
     """Return the least heap, to 4 KB, in which the script gets that far."""
     path = ROOT / "tests" / "portable" / script
-    return next(k for k in range(32, 1024, 4) if sign in run_in_heap(folder, path, k).stdout)
+    return next(k for k in range(16, 1024, 4) if sign in run_in_heap(folder, path, k).stdout)
 
 
-print("| form | size | " + " | ".join(job for job, *_ in JOBS) + " |\n" + "|---" * 6 + "|")
+print("| form | size | " + " | ".join(job for job, *_ in JOBS) + " |\n" + "|---" * 7 + "|")
 for form in (".mpy", ".py"):
     with tempfile.TemporaryDirectory() as folder:
         install(folder, compiled=form == ".mpy")
         size = sum(path.stat().st_size for path in Path(folder).rglob("*" + form)) // 1024
         figures = [size] + [least_heap(folder, *job) for _, *job in JOBS]
         print(f"| `{form}` | " + " | ".join(f"{figure} KB" for figure in figures) + " |")
+print("\nWith 32-bit pointers and floats; the ratio must be 0.17, and aims at 0.3:\n")
+print(run_in_heap(ROOT, ROOT / "benchmarks" / "board_slope.py", 4000, BOARD).stdout)

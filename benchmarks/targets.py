@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from linreg_pure import LinearRegression, Matrix, cross_validate, r2_score
+from linreg_pure import LinearRegression, Matrix, RunningRegression, cross_validate, r2_score
 
 from .data import table, with_categories, write_csv
 from .timing import Race, peak_megabytes, process
@@ -75,6 +75,30 @@ def influence(n, run):
         lambda: ours.diagnose(X, y).studentized,
         lambda: theirs.get_influence().summary_frame().student_resid,
     )
+
+
+def running(p, run):
+    import numpy as np
+    from padasip.filters import FilterRLS
+
+    X, y = table(2000, p, seed=run.seed)
+    rows, arrays = [row[0] for row in X] if p == 1 else X, [np.array([*row, 1.0]) for row in X]
+
+    def ours():
+        model = RunningRegression(forget=0.99)
+        for k, x in enumerate(rows):
+            model.add(x, y[k])
+            slopes = k > p and model.coef_
+        return slopes
+
+    def theirs():
+        model = FilterRLS(p + 1, mu=0.99, w="zeros")
+        for k, x in enumerate(arrays):
+            model.adapt(y[k], x)
+            slopes = k > p and model.w
+        return slopes[:p]
+
+    return Race(ours, theirs)
 
 
 def whole_process(run):
@@ -189,6 +213,8 @@ TARGETS = [
     ("10-fold cross-validation, 100,000 x 5", "scikit-learn", 5, 10, partial(folds, 100_000)),
     ("fit with HC3, 100,000 x 5", "statsmodels", 0.25, 0.5, partial(robust, 100_000)),
     ("diagnose, 2,000 x 5", "statsmodels", 50, 200, partial(influence, 2000)),
+    ("add and read the slope, 1 feature", "padasip", 4, 8, partial(running, 1)),
+    ("add and read the slope, 3 features", "padasip", 1.3, 2, partial(running, 3)),
     ("start, import and fit 237 x 1", "scikit-learn", 30, 60, whole_process),
     ("fit 237 x 1", "scikit-learn", 4, 10, partial(fit, 237, 1)),
     ("fit 1,000 x 5", "scikit-learn", 1.1, 2, partial(fit, 1000, 5)),

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from .model import LinearRegression
     from .report.explanation import explain
     from .report.page import html_report
+    from .running import RunningRegression
     from .validation.folds import cross_validate
     from .validation.split import train_test_split
 
@@ -47,6 +48,7 @@ __all__ = [
     "OptionError",
     "OutOfRangeError",
     "PrecisionError",
+    "RunningRegression",
     "SingularMatrixError",
     "Summary",
     "cross_validate",
@@ -67,6 +69,7 @@ __all__ = [
 _HOMES = {
     "LinearRegression": "model",
     "Matrix": "matrix",
+    "RunningRegression": "running",
     "Summary": "inference.summary",
     "cross_validate": "validation.folds",
     "explain": "report.explanation",

@@ -8,6 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = ROOT / ".ci" / "tools"
 MICROPYTHON = TOOLS / "micropython" / "bin" / "micropython"
+BOARD = TOOLS / "board" / "micropython"  # with 32-bit pointers and floats
 BOARD_FILES = [path for path, _ in json.loads((ROOT / "package.json").read_text())["urls"]]
 
 
@@ -23,8 +24,8 @@ def install(folder, compiled):
     return folder
 
 
-def run_in_heap(folder, script, kilobytes):
+def run_in_heap(folder, script, kilobytes, program=MICROPYTHON):
     """Run a script with only the built-in modules and those in the folder."""
-    command = [MICROPYTHON, "-X", f"heapsize={kilobytes}K", script]
+    command = [program, "-X", f"heapsize={kilobytes}K", script]
     environment = {"MICROPYPATH": str(folder)}
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)

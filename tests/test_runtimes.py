@@ -4,13 +4,14 @@ import functools
 import http.server
 import json
 import math
+import os
 import re
 import shutil
 import sys
 import threading
 
 import pytest
-from boards import BOARD_FILES, MICROPYTHON, TOOLS, install, run_in_heap
+from boards import BOARD, BOARD_FILES, MICROPYTHON, TOOLS, install, run_in_heap
 from reference_data import DATA, NIST, nist
 from strategies import make_table
 from support import ROOT, close, missing, output, quiet_fit
@@ -20,7 +21,7 @@ from linreg_pure import LinearRegression, __version__
 PORTABLE = ROOT / "tests" / "portable"
 FULL_PYTHON_ONLY = (
     r"cli/|files/|plot/|report/|validation/|moments/(floats|products)|__main__"
-    r"|model/protocols|data/unread|design/dates|model/robust_fitting"
+    r"|model/protocols|data/unread|design/dates|model/(robust_fitting|export|stream)"
     r"|inference/(markup|second_pass|sandwich|diagnostics|curvature|findings|extrapolation)"
 )
 
@@ -88,6 +89,27 @@ def test_it_conforms_and_gives_the_same_bits(runtime, cases):
     )
 
 
+def test_it_conforms_with_a_boards_32_bit_pointers_and_floats(tmp_path):
+    (tmp_path / "none.json").write_text('{"fits": [], "saved": []}')
+    script, env = PORTABLE / "conformance.py", {"MICROPYPATH": str(ROOT)}
+    assert "fits" in output(
+        need(BOARD), "-X", "heapsize=4M", script, tmp_path / "none.json", env=env
+    )
+
+
+@pytest.mark.parametrize("program", [BOARD, MICROPYTHON], ids=["32-bit", "64-bit"])
+def test_a_running_fit_keeps_its_promises_for_a_million_samples(program):
+    samples = 10**6 if os.environ.get("LINREG_REQUIRE_ALL") else 50_000
+    command = need(program), "-X", "heapsize=16M", PORTABLE / "running.py", samples
+    assert output(*command, env={"MICROPYPATH": str(ROOT)}) == "passed\n"
+
+
+def test_a_running_fit_needs_32_kilobytes(tmp_path):
+    need(MICROPYTHON)
+    install(tmp_path, compiled=True)
+    assert run_in_heap(tmp_path, PORTABLE / "slope.py", 32).stdout == "Slope 0.5\n"
+
+
 def test_streaming_fits_in_a_small_heap_from_bytecode(tmp_path):
     need(MICROPYTHON)
     install(tmp_path, compiled=True)
@@ -104,17 +126,19 @@ def test_a_summary_fits_in_a_modest_heap_from_source(tmp_path):
         assert "100 rows" in done.stdout and "Loaded" in done.stdout, done.stdout
 
 
-def test_the_sensor_example_runs_on_micropython_under_another_package(tmp_path):
+@pytest.mark.parametrize("example", ["calibrate", "tank"])
+def test_the_examples_run_on_micropython_under_another_package(tmp_path, example):
     need(MICROPYTHON)
     page = (ROOT / "docs" / "environments.md").read_text(encoding="utf-8")
     code, printed = re.search(
-        r"```python\n(# calib.*?)```.*?```text\n(.*?)```", page, re.S
+        rf"```python\n(# {example}.*?)```.*?```text\n(.*?)```", page, re.S
     ).groups()
     install(tmp_path / "vendor", compiled=True)
     (tmp_path / "vendor" / "__init__.py").touch()
     (tmp_path / "main.py").write_text(code.replace("from linreg_pure", "from vendor.linreg_pure"))
     done = run_in_heap(tmp_path, "main.py", 128)
     assert done.stdout == printed, done.stderr
+    assert run_in_heap(tmp_path, "main.py", 128, need(BOARD)).stdout == printed
 
 
 def test_package_json_is_in_step_with_the_files():

@@ -76,6 +76,12 @@ def parser() -> argparse.ArgumentParser:
     add("-o", "--output", metavar="FILE", help="write here, not to standard output")
     _add_dialect(predict)
 
+    add = command("export", "write a saved model as one C or Python function").add_argument
+    add("model", metavar="MODEL", help="a model saved by fit --save")
+    add("--to", required=True, choices=["c", "python"], help="the language")
+    add("--name", default="predict", help="of the function (default predict)")
+    add("-o", "--output", metavar="FILE", help="write here, not to standard output")
+
     explain = command("explain", "work a fit through, step by step")
     _add_table(explain, required=False)
     add = explain.add_argument

@@ -21,10 +21,13 @@ if TYPE_CHECKING:
 
 
 if FULL_PYTHON:
-    from .protocols import ADDING, Protocols
+    from .protocols import Protocols
+    from .stream import ADDING
 elif not TYPE_CHECKING:
 
     class Protocols:
+        _state = None
+
         def __getattr__(self, name):
             from .analyses import Analyses
 
@@ -41,8 +44,6 @@ class LinearRegression(Protocols):
     >>> model.predict([10])
     [21.0]
     """
-
-    _state: "Fit | None" = None
 
     def __init__(
         self,
@@ -91,7 +92,10 @@ class LinearRegression(Protocols):
         self, X: "Any", y: "Any" = None, sample_weight: "Any" = None
     ) -> "LinearRegression":
         """Add these rows to those already seen. Nothing is solved until a result is read."""
-        options, fit = checked(self.get_params()), self._state
+        options = checked(self.get_params())
+        if FULL_PYTHON and self._takes_one(X, y, sample_weight, options):
+            return self
+        fit = self._state
         if options.cov_type or fit and options is not fit.options:
             from .merging import require_addable
 
@@ -215,9 +219,10 @@ class LinearRegression(Protocols):
 
     def learned(self) -> Fit:
         """Return the `Fit` behind the results, for the plots and reports of this package."""
-        if self._state is None:
+        fit = self._state
+        if fit is None:
             raise NotFittedError("this model has seen no rows; call fit or partial_fit first")
-        return self._state
+        return fit
 
     # Saving
 

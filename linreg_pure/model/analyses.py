@@ -53,3 +53,10 @@ class Analyses:
         from ..inference.diagnostics import Diagnostics
 
         return Diagnostics(self.learned(), X, y, sample_weight)
+
+    def to_source(self, language: str, name: str = "predict") -> str:
+        """Return the model as one function in "c" or "python", which needs no library."""
+        require_full_python("to_source")
+        from .export import to_source
+
+        return to_source(self.learned(), language, name)

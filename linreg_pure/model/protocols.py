@@ -1,38 +1,35 @@
-"""What `pickle`, scikit-learn and threads ask of a model. A board needs none of it."""
-
-from _thread import allocate_lock
+"""What `pickle` and scikit-learn ask of a model. A board needs none of it."""
 
 from .analyses import Analyses
+from .stream import Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypeVar
 
-    from ..fitting import Fit
-
     Model = TypeVar("Model", bound="Protocols")
 
-# Held while new sums are added to a model's, so that no thread's rows are lost.
-ADDING = allocate_lock()
 
-
-class Protocols(Analyses):
+class Protocols(Analyses, Stream):
     """A base of `LinearRegression`. Only scikit-learn calls the methods that import it."""
-
-    _state: "Fit | None"
 
     def __getstate__(self) -> "dict[str, Any]":
         """Pickle the saved format in place of internal classes, which are free to change."""
         from .saving import to_document
 
-        return dict(self.__dict__, _state=self._state and to_document(self._state))
+        state = self._state and to_document(self._state)
+        own = {
+            name: value for name, value in vars(self).items() if name not in ("_fit", "_waiting")
+        }
+        return dict(own, _state=state)
 
     def __setstate__(self, saved: "dict[str, Any]") -> None:
         from .saving import from_document
         from .version1 import ADDED_OPTIONS
 
         self.__dict__.update(ADDED_OPTIONS)  # an older pickle lacks the newer options
-        self.__dict__.update(saved, _state=saved["_state"] and from_document(saved["_state"]))
+        self.__dict__.update({name: saved[name] for name in saved if name != "_state"})
+        self._state = saved["_state"] and from_document(saved["_state"])
 
     def __sklearn_is_fitted__(self) -> bool:
         return self._state is not None

@@ -212,3 +212,16 @@ def test_threads_lose_no_rows():
     finally:
         sys.setswitchinterval(interval)
     assert model.n_samples_ == 8000
+
+
+@given(tables(rows=[14]), st.booleans(), st.booleans())
+def test_single_rows_give_the_same_bits_as_one_chunk(table, weighted, named):
+    X, y = table
+    X = [dict(zip("abcd", row)) for row in X] if named else X
+    w, model = weights_for(len(y), 1) if weighted else None, LinearRegression(degree=2)
+    for i in range(len(y)):
+        model.partial_fit([X[i]], [y[i]], w and [w[i]])
+    whole = LinearRegression(degree=2).partial_fit(X, y, w)
+    assert vars(model.learned().moments.reduced()) == vars(whole.learned().moments.reduced())
+    with pytest.raises(InputError):
+        model.partial_fit([X[0]], [math.nan])

@@ -149,7 +149,7 @@ def check_bad_input():
 
 def check_what_needs_full_python():
     if not FULL_PYTHON:
-        for name in ("read_csv", "train_test_split", "plot", "explain"):
+        for name in ("read_csv", "cross_validate", "train_test_split", "plot", "explain"):
             raises(ImportError, "needs full Python", lambda name=name: getattr(linreg_pure, name))
         return
 

@@ -1,0 +1,18 @@
+"""`export`: a saved model as source code."""
+
+from argparse import Namespace
+
+from ..files.writing import replacing
+from .predict import load
+from .terminal import refuse_overwriting
+
+
+def run(args: Namespace) -> None:
+    """Print the function, or write it to a file."""
+    refuse_overwriting([args.model], [args.output or "-"])
+    source = load(args.model).to_source(args.to, args.name)
+    if args.output in (None, "-"):
+        print(source, end="")
+    else:
+        with replacing(args.output) as file:
+            file.write(source)
