@@ -120,15 +120,21 @@ def also_attribute_error(error: "T") -> "T":
     return error
 
 
-def tidy_heap() -> None:
+def tidy_heap(spent: str = "") -> None:
     """On MicroPython, collect garbage before loading or building something that will stay.
 
     It otherwise collects only when the heap is full, so what stays ends up strewn all over it.
     An import then fails for want of a few hundred bytes in one piece, with half the heap free.
+    The folder that is `spent` is unloaded first, and will be loaded again if it is wanted.
     """
     if not FULL_PYTHON:
         import gc
 
+        package = __name__.rpartition(".")[0]
+        for name in list(sys.modules) if spent else ():
+            if name.startswith(package + "." + spent):
+                del sys.modules[name]
+                setattr(sys.modules[package], spent, None)
         gc.collect()
 
 

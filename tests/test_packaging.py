@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import zipapp
@@ -9,6 +10,8 @@ import zipfile
 
 import pytest
 from support import ROOT, missing, output, python, run
+
+import linreg_pure
 
 FIT = "print(LinearRegression().fit([1, 2, 3], [3, 5, 7]).coef_)"
 SMALL_FIT = "from linreg_pure import LinearRegression; " + FIT
@@ -39,7 +42,9 @@ def test_it_installs_and_pulls_in_nothing(repository, tmp_path, way):
     if way == "wheel":
         python("-m", "pip", "wheel", "--wheel-dir", tmp_path, repository)
         [source] = tmp_path.glob("*.whl")
-        assert "linreg_pure/py.typed" in zipfile.ZipFile(source).namelist()
+        assert {"linreg_pure/py.typed", "linreg_pure/__init__.pyi"} <= set(
+            zipfile.ZipFile(source).namelist()
+        )
         unpacked = python("-S", "-c", SMALL_FIT, cwd=tmp_path, env={"PYTHONPATH": str(source)})
         assert unpacked == "[2.0]\n"
     python("-m", "venv", tmp_path / "venv")
@@ -98,3 +103,9 @@ for event, arguments in list(events):
     events = set(python("-S", "-B", "-c", script).split())
     assert "import" in events
     assert events <= {"import", "marshal.loads", "os.listdir", "object.__getattr__"}
+
+
+def test_type_checkers_are_told_of_every_name():
+    stub = (ROOT / "linreg_pure" / "__init__.pyi").read_text()
+    assert sorted(re.findall(r'"(\w+)"', stub)) == linreg_pure.__all__
+    assert all(getattr(linreg_pure, name) for name in linreg_pure.__all__)

@@ -24,3 +24,14 @@ def not_a_number(cell: "Any", where: str) -> InputError:
     else:
         fault = f"is {shown}, not a finite number; fix it or leave that row out"
     return InputError(f"{where} {fault}")
+
+
+def unmatched(found: int, learned: int) -> InputError:
+    """Return the error for new rows whose columns cannot be matched to a model's."""
+    if found == learned:
+        return InputError(
+            "this model was fitted on MicroPython from a dict, which kept no order, so give"
+            + " columns by name; or fit from an OrderedDict"
+        )
+    hint = "; for a single row, write [[a, b, ...]]" if found == 1 else ""
+    return InputError(f"X has {found} column(s), but the model has {learned}{hint}")

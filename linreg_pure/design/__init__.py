@@ -1,7 +1,6 @@
 """What a model's terms are: their order, their names, and how new columns are matched to them."""
 
 from ..data.features import Features
-from ..errors import InputError
 from ..runtime import mul
 
 TYPE_CHECKING = False
@@ -69,14 +68,10 @@ class Design:
 
     def require_columns(self, X: Features) -> None:
         """Refuse rows whose columns cannot be matched to those learned."""
-        if X.rows and not X.names and not self.ordered:
-            raise InputError(
-                "this model was fitted on MicroPython from a dict, which kept no order, so give"
-                + " columns by name; or fit from an OrderedDict"
-            )
-        if X.rows and X.width != self.width:
-            hint = "; for a single row, write [[a, b, ...]]" if X.width == 1 else ""
-            raise InputError(f"X has {X.width} column(s), but the model has {self.width}{hint}")
+        if X.rows and (X.width != self.width or not (X.names or self.ordered)):
+            from ..data.complaints import unmatched
+
+            raise unmatched(X.width, self.width)
 
 
 def times(a: "Sequence[Any]", b: "Sequence[Any]") -> "list[Any]":

@@ -84,16 +84,10 @@ class Options:
     def check_width(self, features: int) -> None:
         """Refuse a table that is too wide for these options, before any of it is read."""
         terms = features * self.degree
-        if self.solver == "closed_form" and terms > 1:
-            raise OptionError(
-                f"closed_form fits one feature at degree 1, not {features} at degree {self.degree};"
-                + " use the normal_equation solver"
-            )
-        if terms > MAX_TERMS:
-            raise OptionError(
-                f"the model would have {terms} columns, and the limit is {MAX_TERMS}. If X has one"
-                + " row per feature, transpose it; if it is truly so wide, use numpy"
-            )
+        if terms > (1 if self.solver == "closed_form" else MAX_TERMS):
+            from .refusals import too_wide
+
+            raise too_wide(self, features)
 
 
 _latest: "list[tuple[list[Any], Options]]" = []

@@ -92,10 +92,9 @@ def solve(fit: Fit) -> Outcome:
     _require_rows(fit.moments.count, design, fit.options)
     # Whichever solver is to run, sums made in floats must pass the check.
     if fit.moments.noise and (fit.options.exact or not fit.derived(minimum).keeps_promises()):  # type: ignore[union-attr]
-        raise PrecisionError(
-            "some of these rows were summed in floats by fit(), and those sums are too coarse"
-            + " for this result. Fit those rows again with exact=True, or with partial_fit"
-        )
+        from .refusals import too_coarse
+
+        raise too_coarse()
     if fit.options.descends and design.terms:
         from .convergence import constant_columns, converge
         from .standardising import Standardised
@@ -116,17 +115,14 @@ def _is_small(rows: "int | None", features: int) -> bool:
 
 def _require_rows(rows: int, design: "Design", options: "Options") -> None:
     parameters = len(design.terms) + options.fit_intercept
-    if not rows:
-        raise NotEnoughDataError("there are no rows to fit")
-    if rows < parameters and not options.ridge:
-        raise NotEnoughDataError(
-            f"{rows} row(s) cannot determine {parameters} parameters; add rows, use fewer columns,"
-            + " or set ridge above 0"
-        )
+    if not rows or rows < parameters and not options.ridge:
+        from .refusals import too_few_rows
+
+        raise too_few_rows(rows, parameters)
 
 
 def _require_columns(dropped: "list[int]", fit: Fit) -> None:
     if dropped and len(dropped) == len(fit.design.terms):
-        from .no_slope import no_slope
+        from .refusals import no_slope
 
         raise no_slope(fit)

@@ -1,9 +1,10 @@
 """`LinearRegression`: options, state and delegation. The arithmetic is all elsewhere.
 
+`score`, `predict_interval` and the other methods that examine a fit are in `analyses`.
+
 Methods import what they alone need, which spares a short program time and a board its heap.
 """
 
-from ..data.cells import require_paired
 from ..data.samples import Samples, Source
 from ..design import Design
 from ..errors import InputError, NotFittedError, OptionError
@@ -141,29 +142,6 @@ class LinearRegression(Protocols):
         """Return a prediction for each row. Named columns are matched by name."""
         return self.learned().derived(_predictor).predict(X)
 
-    def score(self, X: "Any", y: "Any" = None, sample_weight: "Any" = None) -> float:
-        """Return the R² of the predictions for X; for a constant y, 1 or 0 as in scikit-learn."""
-        from ..metrics import score
-
-        require_paired([("X", X), ("y", y), ("sample_weight", sample_weight)])
-        fit = self.learned()
-        if fit.design.formula or isinstance(sample_weight, str):
-            from ..design.tables import prepared
-
-            X, y, sample_weight, _ = prepared(fit.design, X, y, sample_weight, fit.options.exact)
-        return score(y, self.predict(X), sample_weight)
-
-    def predict_interval(
-        self, X: "Any", level: float = 0.95, kind: str = "prediction", sample_weight: "Any" = None
-    ) -> "list[tuple[float, float]]":
-        """Return each row's (low, high): for a new y, or with kind="confidence" for its mean."""
-        fit = self.learned()
-        fit.outcome()
-        tidy_heap()
-        from ..inference.intervals import intervals
-
-        return intervals(fit, X, level, kind, sample_weight)
-
     def summary(self, level: float = 0.95) -> "Summary":
         """Return the standard errors, tests and intervals, which print as a table."""
         fit = self.learned()
@@ -228,7 +206,8 @@ class LinearRegression(Protocols):
 
     def to_json(self) -> str:
         """Return the model as JSON, which holds its sums and none of its rows."""
-        tidy_heap()
+        self.learned().lighten()
+        tidy_heap("inference")
         from .saving import to_json
 
         return to_json(self.learned())

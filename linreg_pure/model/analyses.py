@@ -1,7 +1,8 @@
 """The methods of `LinearRegression` that examine a fit, or write it out."""
 
+from ..data.cells import require_paired
 from ..errors import InputError
-from ..runtime import require_full_python
+from ..runtime import require_full_python, tidy_heap
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +19,33 @@ class Analyses:
     def learned(self) -> "Fit":
         """Return the model's `Fit`."""
         raise NotImplementedError
+
+    def predict(self, X: "Any") -> "list[float]":
+        """Return a prediction for each row."""
+        raise NotImplementedError
+
+    def score(self, X: "Any", y: "Any" = None, sample_weight: "Any" = None) -> float:
+        """Return the R² of the predictions for X; for a constant y, 1 or 0 as in scikit-learn."""
+        from ..metrics import score
+
+        require_paired([("X", X), ("y", y), ("sample_weight", sample_weight)])
+        fit = self.learned()
+        if fit.design.formula or isinstance(sample_weight, str):
+            from ..design.tables import prepared
+
+            X, y, sample_weight, _ = prepared(fit.design, X, y, sample_weight, fit.options.exact)
+        return score(y, self.predict(X), sample_weight)
+
+    def predict_interval(
+        self, X: "Any", level: float = 0.95, kind: str = "prediction", sample_weight: "Any" = None
+    ) -> "list[tuple[float, float]]":
+        """Return each row's (low, high): for a new y, or with kind="confidence" for its mean."""
+        fit = self.learned()
+        fit.outcome()
+        tidy_heap()
+        from ..inference.intervals import intervals
+
+        return intervals(fit, X, level, kind, sample_weight)
 
     def anova(self, kind: int = 2) -> "Anova":
         """Test each term: 1 after those before it, or 2 after all those that do not contain it."""

@@ -1,7 +1,7 @@
 """A fit that follows live data one sample at a time, in floats and in fixed memory."""
 
 from ..errors import InputError, NotEnoughDataError, NotFittedError, OptionError
-from ..runtime import EPSILON, FLOAT_BITS, NAN
+from ..runtime import EPSILON, NAN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

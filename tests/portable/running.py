@@ -4,6 +4,7 @@ import gc
 import sys
 
 from linreg_pure import InputError, LinearRegression, NotEnoughDataError, RunningRegression
+from linreg_pure.arithmetic.integers import quotient
 from linreg_pure.runtime import EPSILON
 
 SAMPLES, START = int(sys.argv[1]), 1_750_000_000
@@ -27,7 +28,10 @@ def check(model, exact, rows, memory):
     for found, truth, sd in zip(model.coef_, exact.coef_, sds):
         assert abs(found - truth) * sd <= bound, (found, truth, memory)
     x, y = rows[-1]
-    assert abs(model.predict_one(x) - exact.predict([x])[0]) <= 3 * bound + 2 * EPSILON * y
+    line = exact.learned().outcome().line  # whose own `predict` is promised to only 1e-9
+    parts = zip(line.numerators, [1] + x)
+    truth = quotient(sum([n * int(4 * v) for n, v in parts]), 4 * line.denominator)
+    assert abs(model.predict_one(x) - truth) <= 3 * bound + 2 * EPSILON * y
 
 
 def check_a_long_run(width, n):
