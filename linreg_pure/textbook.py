@@ -14,7 +14,7 @@ from .data.cells import is_finite, require_paired
 from .data.rows import as_rows
 from .errors import InputError, NotEnoughDataError, OptionError
 from .matrix import Matrix
-from .matrix.core import multiply_vector
+from .matrix.core import multiply_vector, transpose
 from .matrix.elimination import ignore
 from .runtime import dot
 
@@ -68,35 +68,56 @@ def normal_equation(X: "Any", y: "Any", record: "Recorder" = ignore) -> "Vector"
 
 
 def gradient_descent(
-    X: "Any", y: "Any", learning_rate: "Number", steps: int, record: "Recorder" = ignore
+    X: "Any",
+    y: "Any",
+    learning_rate: "Number",
+    steps: int,
+    record: "Recorder" = ignore,
+    *,
+    start: "Any" = None,
+    batch_size: "int | None" = None,
 ) -> "tuple[Vector, Vector]":
-    """Walk downhill from θ = 0, and return the final θ and the cost before each step.
+    """Walk downhill from `start` or θ = 0, and return the final θ and the cost before each step.
 
         ∇J = Xᵀ(Xθ - y) / m
 
-    The features are used at the scale given, so `standardize` them first.
+    With a `batch_size`, each step takes the gradient of only the next so many rows; a size of 1 is
+    stochastic descent. The features are used at the scale given, so `standardize` them first.
 
     >>> gradient_descent([-1, 1], [2, 6], learning_rate=0.5, steps=3)
     ([3.5, 1.75], [10.0, 2.5, 0.625])
     """
     if not (is_finite(learning_rate) and learning_rate > 0):
         raise OptionError(f"learning_rate is {learning_rate!r}; it must be a number above 0")
-    if not (is_finite(steps) and steps >= 0 and steps == int(steps)):
-        raise OptionError(f"steps is {steps!r}; it must be a whole number, 0 or more")
+    _require_count("steps", steps, 0)
     X, y = _design(X, y)
-    rows, columns, m = X.tolist(), X.T.tolist(), len(y)
+    rows, m = X.tolist(), len(y)
+    size = m if batch_size is None else _require_count("batch_size", batch_size, 1)
+    batches = [(i, transpose(rows[i : i + size])) for i in range(0, m, size)]
+    history = Costs()
 
     def cost_and_gradient(theta: "Vector") -> "tuple[Number, Vector]":
         errors = [h - yi for h, yi in zip(multiply_vector(rows, theta), y)]
-        return dot(errors, errors) / (2 * m), [g / m for g in multiply_vector(columns, errors)]
+        i, columns = batches[len(history) % len(batches)]
+        batch = errors[i : i + size]
+        return dot(errors, errors) / (2 * m), [
+            g / len(batch) for g in multiply_vector(columns, batch)
+        ]
 
-    history: Vector = []
-    for theta, cost, gradient in descend(cost_and_gradient, [0] * len(columns), learning_rate):
-        record("step", theta, cost, gradient)
+    first = [0] * X.shape[1] if start is None else _theta(start, X.shape[1])
+    for theta, J, gradient in descend(cost_and_gradient, first, learning_rate):
+        record("step", theta, J, gradient)
         if len(history) == steps:
             break
-        history.append(cost)
+        history.append(J)
+    history.final = J
     return theta, history
+
+
+class Costs(list):  # type: ignore[type-arg]  # MicroPython cannot subscript `list`
+    """The cost before each step. The `final` one, after the last, is for `plot.cost`."""
+
+    final: "Number"
 
 
 def descend(
@@ -109,6 +130,43 @@ def descend(
         cost, gradient = cost_and_gradient(theta)
         yield theta, cost, gradient
         theta = [t - learning_rate * g for t, g in zip(theta, gradient)]
+
+
+def predict(X: "Any", theta: "Any") -> "Vector":
+    """Return h = θ₀ + θ₁x₁ + … + θₚxₚ for each row.
+
+    >>> predict([0, 10], [1, 3])
+    [1, 31]
+    """
+    rows = [[1] + row for row in _rows(X)]
+    return multiply_vector(rows, _theta(theta, len(rows[0])))
+
+
+def cost(X: "Any", y: "Any", theta: "Any") -> "Number":
+    """Return J(θ) = Σ(hᵢ - yᵢ)² / 2m.
+
+    >>> cost([1, 2], [1, 2], [0, 0])
+    1.25
+    """
+    X, y = _design(X, y)
+    errors = [h - yi for h, yi in zip(X @ _theta(theta, X.shape[1]), y)]
+    return dot(errors, errors) / (2 * len(y))
+
+
+def standard_errors(X: "Any", y: "Any") -> "list[float]":
+    """Return √(σ²·(XᵀX)⁻¹ⱼⱼ) for each θⱼ, where σ² = Σ(hᵢ - yᵢ)² / (m - p - 1).
+
+    >>> [round(se, 4) for se in standard_errors([1, 2, 3], [1, 2, 2])]
+    [0.6236, 0.2887]
+    """
+    X, y = _design(X, y)
+    m, parameters = X.shape
+    if m <= parameters:
+        raise NotEnoughDataError(f"{m} row(s) show no noise about a fit of {parameters} parameters")
+    inverse = (X.T @ X).inverse()
+    errors = [h - yi for h, yi in zip(X @ (inverse @ (X.T @ y)), y)]
+    variance = dot(errors, errors) / (m - parameters)
+    return [float(variance * inverse[j, j]) ** 0.5 for j in range(parameters)]
 
 
 def standardize(X: "Any") -> "tuple[Rows, Vector, Vector]":
@@ -155,6 +213,19 @@ def _rows(values: "Any", name: str = "X") -> "Rows":
         return Matrix([[item] for item in items] if flat else items).tolist()
     except InputError as error:
         raise InputError(f"{name}: {error}")
+
+
+def _theta(values: "Any", size: int) -> "Vector":
+    theta = [cell for row in _rows(values, "theta") for cell in row]
+    if len(theta) != size:
+        raise InputError(f"theta has {len(theta)} value(s), but needs {size}, the intercept first")
+    return theta
+
+
+def _require_count(name: str, value: "Any", least: int) -> int:
+    if not (is_finite(value) and value >= least and value == int(value)):
+        raise OptionError(f"{name} is {value!r}; it must be a whole number, {least} or more")
+    return int(value)
 
 
 def _require_spread(column: "Column", name: str) -> None:

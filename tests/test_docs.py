@@ -38,6 +38,8 @@ def test_the_examples(page, tmp_path, monkeypatch):
                 "bash", "-c", shell + command, cwd=tmp_path, env={"PYTHONPATH": str(ROOT)}
             )
             assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
+    for picture in re.findall(r'save\("(.*?)"\)', page.read_text("utf-8")):
+        assert (tmp_path / picture).read_text() == (page.parent / picture).read_text(), picture
 
 
 @every_page

@@ -113,3 +113,22 @@ def test_it_fails_as_the_books_warn():
 def test_bad_input_is_named(x, y, message):
     with pytest.raises(InputError, match=message):
         textbook.closed_form(x, y)
+
+
+def test_it_takes_named_columns_as_the_model_does():
+    X, y = {"a": [1, 0, 1, 2, 5], "b": [0, 1, 1, 1, 2]}, [3, 11, 13, 15, 30]
+    model, theta = quiet_fit(X, y), textbook.normal_equation(X, y)
+    assert textbook.predict(X, theta) == close(model.predict(X), 1e-12)
+    assert textbook.standard_errors(X, y) == close(model.summary().std_errors, 1e-12)
+    assert textbook.cost(X, y, theta) == close(model.summary().rmse ** 2 / 2, 1e-12)
+    with pytest.raises(InputError, match="needs 3"):
+        textbook.predict(X, [1, 2])
+
+
+def test_batches_are_taken_in_order_and_a_step_is_one_batch():
+    x, y, rate = [1, 2, 3], [Fraction(v) for v in (1, 2, 2)], Fraction(1, 10)
+    theta, costs = [1, -1], []
+    for rows in [slice(0, 2), slice(2, 3), slice(0, 2)]:
+        costs.append(textbook.cost(x, y, theta))
+        theta = textbook.gradient_descent(x[rows], y[rows], rate, 1, start=theta)[0]
+    assert textbook.gradient_descent(x, y, rate, 3, start=[1, -1], batch_size=2) == (theta, costs)

@@ -88,6 +88,7 @@ def parser() -> argparse.ArgumentParser:
     add("--solver", choices=SOLVERS, type=solver, help="show only this one")
     add("--learning-rate", type=float, metavar="RATE", help="for gradient descent")
     add("--steps", type=int, default=10, metavar="N", help="of gradient descent (default 10)")
+    add("--no-standardize", dest="standardize", action="store_false", help="descend on x as it is")
     _add_dialect(explain)
 
     demo = command("demo", "fit the built-in head-size data with all three solvers")

@@ -20,7 +20,7 @@ def run(args: Namespace) -> None:
             "give both FILE and --target or --formula, or neither to use the demo's data"
         )
     if args.file is None:
-        print(explain(HEAD_SIZE, BRAIN_WEIGHT, *options))
+        print(explain(HEAD_SIZE, BRAIN_WEIGHT, *options, standardize=args.standardize))
         return
     refuse_overwriting([args.file], ["-"])
     with Sheet(args.file, dialect(args), args.target) as sheet:
@@ -30,7 +30,7 @@ def run(args: Namespace) -> None:
         "\n\n".join(
             [
                 *map(visible, data.column_notes() + data.account.notes()),
-                explain(X, y, *options, formula=data.formula),
+                explain(X, y, *options, standardize=args.standardize, formula=data.formula),
             ]
         )
     )

@@ -99,8 +99,10 @@ def _check(args: Namespace) -> None:
         )
     if args.save == "-" or args.json and args.plot == "-":
         raise OptionError("standard output is taken by the results; name a file")
-    if args.plot not in (None, "-") and not args.plot.lower().endswith(".svg"):
-        raise OptionError(f"--plot writes SVG, so name a file that ends in .svg, not {args.plot}")
+    if args.plot not in (None, "-"):
+        from ..plot.figure import require_svg
+
+        require_svg(args.plot)
     refuse_overwriting(
         [args.file], ["-", args.save, args.report, None if args.plot == "-" else args.plot]
     )

@@ -1,12 +1,15 @@
 """Running gradient descent for a model, and refusing a run that did not converge."""
 
 from ..arithmetic.integers import quotient
-from ..errors import ConvergenceError
+from ..arithmetic.ratio import Ratio
+from ..errors import ConvergenceError, OutOfRangeError
+from ..runtime import INFINITY, dot
 from ..solvers.gradient_descent import gradient_descent
+from ..textbook import Costs
 from . import Fit, Outcome
 from .options import DEFAULT_TOL
 from .standardising import Standardised
-from .sums import centre_of
+from .sums import centre_of, residual_squares, total_weight
 
 
 def constant_columns(equations: Standardised) -> "list[int]":
@@ -44,10 +47,24 @@ def converge(fit: Fit, equations: Standardised, constant: "list[int]") -> Outcom
             trouble = f"has not converged after {len(history)} step(s): the gradient is"
             trouble += f" {end.steepness:.3g} and tol is {tol}"
             advice = "Leave learning_rate unset" if rate else "Use the normal_equation solver"
-            advice += ", or raise max_iter"
+            advice += ", raise max_iter, or set tol=None (--tol none) to take just max_iter steps"
         error = ConvergenceError(f"gradient descent {trouble}. {advice}")
         error.cost_history = history
         raise error
 
     line = equations.unstandardised(end.theta[1:], end.theta[0]).about(terms, [-c for c in centre])
     return Outcome(line, [], history, end.is_within(DEFAULT_TOL))
+
+
+def costs_of(fit: Fit) -> "list[float]":
+    """Return a descent's history, with J at the line where it ended as its `final`."""
+    history, line = Costs(fit.outcome().cost_history), fit.outcome().line
+    penalty = (
+        Ratio(dot(line.numerators[1:], line.numerators[1:]), line.denominator**2)
+        * fit.options.ridge
+    )
+    try:
+        history.final = float((residual_squares(fit, line) + penalty) / total_weight(fit) / 2)
+    except OutOfRangeError:
+        history.final = INFINITY
+    return history

@@ -171,7 +171,12 @@ class LinearRegression(Protocols):
     @property
     def cost_history_(self) -> "list[float]":
         """The cost before each step of gradient descent. Empty for the other solvers."""
-        return list(self.learned().outcome().cost_history)
+        fit = self.learned()
+        if not fit.options.descends:
+            return list(fit.outcome().cost_history)
+        from ..fitting.convergence import costs_of
+
+        return costs_of(fit)
 
     @property
     def n_iter_(self) -> int:

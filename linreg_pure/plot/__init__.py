@@ -6,29 +6,33 @@ import math
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 from itertools import compress
 from typing import Any
 
-from ..data.cells import native, require_paired
+from .. import textbook
+from ..data.cells import is_finite, is_row, native, require_paired
 from ..data.features import Features
 from ..data.samples import one_column, read_column, read_weights
 from ..data.typed import NUMBER
 from ..design.tables import prepared, weights_in
-from ..errors import DataWarning, InputError, LinregError, OptionError
+from ..errors import DataWarning, InputError, LinregError
 from ..fitting.sums import is_weighted
 from ..inference.covariance import Covariance
+from ..matrix.core import identity
 from ..model import LinearRegression
 from ..runtime import EPSILON
 from .figure import Figure
+from .learning import cost, descent
 
-__all__ = ["Figure", "cost", "fit", "influence", "qq", "residuals"]
+__all__ = ["Figure", "cost", "descent", "fit", "influence", "qq", "residuals"]
 
 # A curve is drawn as this many straight pieces.
 PIECES = 120
 
 
 def fit(
-    model: LinearRegression,
+    model: Any,
     X: Any,
     y: Any = None,
     *,
@@ -38,8 +42,9 @@ def fit(
 ) -> Figure:
     """Plot the data with the fitted line and its band; with several features, predicted on actual.
 
-    `target` names y, if y has no `name` of its own.
+    `target` names y, if y has no `name` of its own. The model may be a θ from `textbook`.
     """
+    model = _as_model(model, X)
     learned, (X, actual, name, _) = model.learned(), _outcomes(model, X, y, target)
     x, x_name = _only_feature(learned.design, X)
     if x is not None:
@@ -79,7 +84,7 @@ def _curve(
 
 
 def residuals(
-    model: LinearRegression,
+    model: Any,
     X: Any,
     y: Any = None,
     sample_weight: Any = None,
@@ -87,6 +92,7 @@ def residuals(
     target: str | None = None,
 ) -> Figure:
     """Plot y - ŷ, times √w, against ŷ. A bend or a fan says that the model is the wrong shape."""
+    model = _as_model(model, X)
     source = model.learned().design.weights
     if sample_weight is None and source:
         with suppress(LinregError):  # X may lack their column
@@ -115,20 +121,17 @@ def influence(model: LinearRegression, X: Any, y: Any = None, sample_weight: Any
     return influence_of(model.diagnose(X, y, sample_weight))
 
 
-def cost(history: LinearRegression | Sequence[float]) -> Figure:
-    """Plot the cost before each step of a descent, given its model or its history."""
-    costs = history.cost_history_ if isinstance(history, LinearRegression) else history
-    steps = [k for k, value in enumerate(costs) if math.isfinite(value)]
-    if not steps:
-        raise OptionError(
-            "there is no cost history to plot; only gradient descent's steps have one"
-        )
-    values = [float(costs[k]) for k in steps]
-    log = 0 < 100 * min(values) < max(values)
-    line = steps, list(map(math.log10, values)) if log else values
-    points = line if len(steps) <= 50 else ([], [])
-    label = "cost J (log scale)" if log else "cost J"
-    return Figure("Gradient descent", "step", label, points, line, log=log)
+def _as_model(model: Any, X: Any) -> LinearRegression:
+    """Return the model, or for a θ one that passes exactly through its line, and so has no band."""
+    if isinstance(model, LinearRegression):
+        return model
+    if not is_row(model):
+        raise InputError(f"expected a LinearRegression or a theta, not {type(model).__name__}")
+    features = Features(X)
+    points = [[0] * features.width, *identity(features.width)]
+    heights = textbook.predict(points, [Fraction(t) if is_finite(t) else t for t in model])
+    table = dict(zip(features.names, zip(*points))) if features.names else points
+    return LinearRegression(exact=True).fit(table, heights)
 
 
 def _outcomes(

@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
+from ..errors import OptionError
 from ..files.writing import replacing
 from .axis import Axis
 from .svg import as_svg
@@ -22,7 +23,8 @@ FINEST_GRID = 256
 class Figure:
     """Points, a line and a band about that line, held as places from 0 to 1 on two axes.
 
-    `curves` are fainter lines behind those. `labels` are words beside some places.
+    `curves` are more lines: faint ones, unless a `legend` names each. `labels` are words beside
+    some places.
     """
 
     def __init__(
@@ -36,9 +38,10 @@ class Figure:
         log: bool = False,
         curves: Sequence[Series] = (),
         labels: Sequence[tuple[float, float, str]] = (),
+        legend: Sequence[str] = (),
     ) -> None:
         edges = list(zip(*band))
-        self.title = title
+        self.title, self.legend = title, list(map(printable, legend))
         self.x = Axis(printable(x_label), *_range(points[0], line[0], *(xs for xs, _ in curves)))
         self.y = Axis(
             printable(y_label), *_range(points[1], line[1], *edges, *(ys for _, ys in curves)), log
@@ -71,8 +74,15 @@ class Figure:
 
 def save(figures: Sequence[Figure], path: str | os.PathLike[str]) -> None:
     """Write the pictures to one SVG file, one below another."""
+    require_svg(path)
     with replacing(path) as file:
         file.write(as_svg(figures))
+
+
+def require_svg(path: str | os.PathLike[str]) -> None:
+    """Refuse a name that would pass the picture off as another kind of file."""
+    if not os.fspath(path).lower().endswith(".svg"):
+        raise OptionError(f"a plot is written as SVG, so name a file that ends in .svg, not {path}")
 
 
 def printable(text: str) -> str:

@@ -14,8 +14,12 @@ def as_text(figure: Figure, width: int, height: int) -> str:
     margin = max(len(label) for _, label in figure.y.ticks)
     last_column, last_row = max(width - margin - 3, 10), max(height - 1, 3)
     canvas = [[" "] * (last_column + 1) for _ in range(last_row + 1)]
+    marks = [chr(97 + k % 26) if figure.legend else "." for k in range(len(figure.curves))]
     layers = [
-        *((".", _traced(curve, last_column, last_row)) for curve in figure.curves),
+        *(
+            (mark, _traced(curve, last_column, last_row))
+            for mark, curve in zip(marks, figure.curves)
+        ),
         (".", _traced([(x, low) for x, low, _ in figure.band], last_column, last_row)),
         (".", _traced([(x, high) for x, _, high in figure.band], last_column, last_row)),
         ("*", _traced(figure.line, last_column, last_row)),
@@ -44,6 +48,7 @@ def as_text(figure: Figure, width: int, height: int) -> str:
             numbers = numbers.ljust(start) + label
     indent = " " * (margin + 2)
     lines += [indent + "".join(rule), numbers, indent + figure.x.label.center(last_column)]
+    lines += [f"{mark}: {name}" for mark, name in zip(marks, figure.legend)]
     return "\n".join(line.rstrip() for line in lines)
 
 

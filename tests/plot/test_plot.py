@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from strategies import tables
 from support import BRAIN, HEAD, quiet_fit
 
-from linreg_pure import OptionError, plot
+from linreg_pure import InputError, OptionError, plot, textbook
 from linreg_pure.plot.axis import Axis
 
 
@@ -75,3 +75,49 @@ def test_actual_runs_along_the_bottom_and_predicted_up_the_side():
     figure = plot.fit(quiet_fit(X, y), X, y)
     assert (figure.x.label, figure.y.label) == ("actual y", "predicted y")
     assert figure.points == list(zip(figure.x.places(y), figure.y.places([0, 2, 4, 6])))
+
+
+def values(axis, places, low, high):
+    """Undo an axis, given two values on it."""
+    a, b = axis.places([low, high])
+    return [low + (place - a) / (b - a) * (high - low) for place in places]
+
+
+def test_the_cost_plot_ends_at_the_final_cost():
+    Z, least = textbook.standardize(HEAD)[0], quiet_fit(HEAD, BRAIN).summary().rmse ** 2 / 2
+    model = quiet_fit(HEAD, BRAIN, solver="gradient_descent")
+    figure = plot.cost(model)
+    assert values(figure.y, [figure.line[-1][1]], 2000, 3000) == pytest.approx([least])
+    one_step = textbook.gradient_descent(Z, BRAIN, 1, 1)[1]
+    assert len(plot.cost(one_step).points) == 2 and one_step.final == pytest.approx(least)
+    runs = plot.cost({"<b>": one_step, 0.5: model})
+    assert {"<b>", "0.5"} <= set(texts(runs)) and "b: 0.5" in str(runs)
+    assert plot.cost([one_step, model.cost_history_]).curves == runs.curves
+    with pytest.raises(InputError):
+        plot.cost(["a"])
+
+
+def test_each_contour_has_one_cost_and_the_path_is_the_textbooks():
+    x, y = [1, 2, 3, 5], [2, 1, 4, 6]
+    figure = plot.descent(x, y, 0.05, steps=9)
+
+    def thetas(points):
+        across, up = zip(*points)
+        return list(zip(values(figure.x, across, 0, 1), values(figure.y, up, 0, 1)))
+
+    for curve in figure.curves:
+        costs = [textbook.cost(x, y, theta) for theta in thetas(curve)]
+        assert costs == pytest.approx(costs[:1] * len(costs))
+    assert thetas(figure.line)[-1] == pytest.approx(textbook.gradient_descent(x, y, 0.05, 9)[0])
+    assert "diverging" in plot.descent(x, y, 9, steps=900).title
+
+
+def test_a_theta_is_drawn_as_its_model_is(tmp_path):
+    X = {"head": HEAD}
+    figure = plot.fit(textbook.closed_form(X, BRAIN), X, BRAIN)
+    assert figure.x.label == "head" and not figure.band
+    assert values(figure.y, [figure.line[0][1]], 0, 1) == pytest.approx(
+        quiet_fit(HEAD, BRAIN).predict([3095])
+    )
+    with pytest.raises(OptionError, match="ends in .svg"):
+        figure.save(tmp_path / "fit.png")

@@ -1,6 +1,6 @@
 from strategies import make_table
 
-from linreg_pure import LinearRegression, explain
+from linreg_pure import LinearRegression, Matrix, explain
 from linreg_pure.matrix.singularity import PivotChooser
 
 
@@ -37,3 +37,29 @@ def test_a_very_long_table_is_sampled_and_says_so():
 def test_a_finished_descent_gives_the_line_in_the_callers_units():
     text = explain([1, 2, 3], [1, 2, 2], "gradient_descent", learning_rate=1, steps=1)
     assert text.count("y = 0.666667 + 0.5 * x") == 2
+
+
+def test_a_step_by_hand_can_be_checked():
+    text = explain([1, 2, 3], [1, 2, 3], "gradient_descent", 0.1, 1, standardize=False)
+    assert "y = 0.2 + 0.466667 * x" in text and "Standardise" not in text
+
+
+def test_any_matrix_is_reduced():
+    assert explain(Matrix([[2, 1], [4, 3]])).split("inverse:")[1].split() == [
+        "3/2",
+        "-1/2",
+        "-2",
+        "1",
+    ]
+    assert "rank is 1, and it is singular" in explain(Matrix([[1, 2], [2, 4]]))
+    assert explain(Matrix([[2, 1, 5], [1, 1, 3]])).split("form:")[1].split() == list("102011")
+
+
+def test_r_squared_and_the_standard_errors_are_worked():
+    text = explain([1, 2, 3], [1, 2, 2], "normal_equation")
+    assert "R^2 = 1 - (1/6) / (2/3) = 3/4" in text and text.split()[-1] == "0.288675"
+
+
+def test_rounding_dust_is_not_shown():
+    assert "e-1" not in explain([1, 2, 3], [0.1, 0.2, 0.3], "gradient_descent", learning_rate=1)
+    assert "1e-20 * x" in explain([1e20, 2e20, 3e20], [1, 2, 3], "gradient_descent")

@@ -51,3 +51,10 @@ def test_momentum_takes_about_the_root_of_the_number_of_plain_steps():
     X, y = [[k, k + k % 3] for k in range(30)], [k % 7 for k in range(30)]
     plain = quiet_fit(X, y, solver="gradient_descent", learning_rate=0.5)
     assert quiet_fit(X, y, solver="gradient_descent").n_iter_ < 5 * math.sqrt(plain.n_iter_)
+
+
+def test_the_classic_settings_are_told_of_tol():
+    with pytest.raises(ConvergenceError, match="tol=None"):
+        quiet_fit(
+            [1, 2, 3], [1, 2, 2], solver="gradient_descent", learning_rate=0.01, max_iter=1500
+        )

@@ -2,7 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linreg_pure import InputError, Matrix, NotEnoughDataError, OptionError, train_test_split
+from linreg_pure import (
+    InputError,
+    Matrix,
+    NotEnoughDataError,
+    OptionError,
+    read_csv,
+    train_test_split,
+)
 
 
 def test_it_picks_scikit_learns_rows():
@@ -40,3 +47,10 @@ def test_a_training_share_rounds_down():
 
 def test_shares_that_add_up_to_one_are_not_refused_for_rounding():
     assert list(map(len, train_test_split(range(100), train_size=0.45, test_size=0.55))) == [45, 55]
+
+
+def test_y_keeps_its_name(tmp_path):
+    (tmp_path / "t.csv").write_text("x,crop\n1,2\n2,5\n4,6\n")
+    assert [part.name for part in train_test_split(read_csv(tmp_path / "t.csv", "crop")[1])] == [
+        "crop"
+    ] * 2
