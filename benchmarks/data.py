@@ -12,7 +12,9 @@ def table(n, p, kind="floats", seed=0):
     """Return X as a list of rows, and y."""
     rng = random.Random(f"{n} {p} {kind} {seed}")
     scales = [10 ** rng.uniform(1 if kind == "integers" else -1, 3) for _ in range(p)]
-    means = [s * (1e6 if kind == "offsets" else rng.uniform(-2, 8)) for s in scales]
+    # From nearly centred to 100 sds away, as a temperature in kelvin is; a fifth are negative.
+    away = [rng.choice([-1, 1, 1, 1, 1]) * 10 ** rng.uniform(-1, 2) for _ in scales]
+    means = [s * (1e6 if kind == "offsets" else k) for s, k in zip(scales, away)]
     slopes = [rng.uniform(-2, 2) / s for s in scales]
     noise = {"near-perfect": 0.05, "perfect": 0}.get(kind, 1)
     X = [[rng.gauss(m, s) for m, s in zip(means, scales)] for _ in range(n)]

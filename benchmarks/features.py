@@ -1,13 +1,26 @@
 """The other features and kinds of table, beside a peer or beside a plain fit of our own."""
 
 import pickle
+import subprocess
+import sys
 from functools import partial
 
-from linreg_pure import LinearRegression, plot, read_csv, textbook, train_test_split
+from linreg_pure import LinearRegression, explain, plot, read_csv, textbook, train_test_split
 
 from .data import KINDS, table, write_csv
-from .targets import SKLEARN, categories, fit, line, scikit_learn
-from .timing import Race, process, unchecked
+from .targets import (
+    SKLEARN,
+    categories,
+    fit,
+    folds,
+    influence,
+    intervals,
+    line,
+    reading,
+    robust,
+    scikit_learn,
+)
+from .timing import ROOT, Race, process, unchecked
 
 
 def plain_fit(X, y):
@@ -51,17 +64,11 @@ def cubic(n, run):
     return Race(lambda: ours.fit(X, y), lambda: theirs.fit(X, y), lambda m: m.predict(X[:9]))
 
 
-def inference(n, intervals, run):
+def summarising(n, run):
     import statsmodels.api as sm
 
     X, y = table(n, 5, seed=run.seed)
     design = [[1.0, *row] for row in X]
-    if intervals:
-        ours, theirs = plain_fit(X, y)(), sm.OLS(y, design).fit()
-        return Race(
-            lambda: ours.predict_interval(X),
-            lambda: theirs.get_prediction(design).conf_int(obs=True),
-        )
 
     def ours():
         summary = plain_fit(X, y)().summary()
@@ -98,14 +105,6 @@ def splitting(n, run):
     X, y = table(n, 3, seed=run.seed)
     splits = train_test_split, model_selection.train_test_split
     return Race(*(partial(split, X, y, random_state=0) for split in splits))
-
-
-def reading(n, run):
-    import pandas as pd
-
-    path = run.folder / "table.csv"
-    write_csv(path, n, 10, run.seed)
-    return Race(lambda: read_csv(path, "y")[1], lambda: pd.read_csv(path)["y"])
 
 
 def predict_command(n, run):
@@ -158,9 +157,26 @@ def plotting(X, y):
     return lambda: plot.fit(model, X, y).to_svg()
 
 
-def growth(n, p, rows, columns, run):
-    large, small = table(n * rows, p * columns, seed=run.seed), table(n, p, seed=run.seed)
+def widening(run):
+    large, small = (table(10_000, p, seed=run.seed) for p in (50, 5))
     return Race(plain_fit(*large), plain_fit(*small), unchecked)
+
+
+def tenfold(job, n, run):
+    large, small = (job(*table(rows, 3, seed=run.seed)) for rows in (10 * n, n))
+    return Race(large, small, unchecked)
+
+
+def tenfold_command(words, run):
+    def command(n):
+        write_csv(run.folder / f"{n}.csv", n, 3, run.seed)
+        options = words.replace("FOLDER", str(run.folder)).split()
+        line = [sys.executable, "-m", "linreg_pure", options[0], run.folder / f"{n}.csv"]
+        return partial(
+            subprocess.run, line + options[1:], cwd=ROOT, check=True, capture_output=True
+        )
+
+    return Race(command(100_000), command(10_000), unchecked)
 
 
 def small_and_large(work, peer, race, *more):
@@ -177,10 +193,13 @@ FEATURES = [
     *small_and_large("fit {} x 10 from a list of dicts", PANDAS, from_dicts, True),
     *small_and_large("fit {} x 10 with weights", SK, weighted),
     *small_and_large("fit a cubic to {}", SK, cubic),
-    *small_and_large("fit and print the summary, {} x 5", "statsmodels", inference, False),
-    *small_and_large("intervals for {} x 5", "statsmodels", inference, True),
+    *small_and_large("fit and print the summary, {} x 5", "statsmodels", summarising),
+    ("intervals, 200 x 5", "statsmodels", partial(intervals, 200)),
+    ("10-fold cross-validation, 200 x 5", SK, partial(folds, 200)),
+    ("fit with HC3, 200 x 5", "statsmodels", partial(robust, 200)),
+    ("diagnose, 200 x 5", "statsmodels", partial(influence, 200)),
     *small_and_large("split {} x 3", SK, splitting),
-    *small_and_large("read_csv, {} x 10", "pandas", reading),
+    ("read_csv, 200 x 10", "pandas", partial(reading, 200)),
     *small_and_large("predict command, {} x 10", PANDAS, predict_command),
     *(
         (
@@ -200,6 +219,23 @@ COSTS = [
     ("dummy trap, 2,000 x 50", "a plain fit", partial(variant, dummy_trap, n=2000, p=50)),
     ("plot 200 points", "a plain fit", partial(variant, plotting, n=200, p=1)),
     ("plot 1,000,000 points", "a plain fit", partial(variant, plotting, n=10**6, p=1)),
-    ("fit 1,000,000 x 3", "a tenth of the rows", partial(growth, 100_000, 3, 10, 1)),
-    ("fit 10,000 x 50", "a tenth of the columns", partial(growth, 10_000, 5, 1, 10)),
+    ("fit 10,000 x 50", "a tenth of the columns", widening),
+]
+TENTH = "a tenth of the rows"
+GROWTH = [
+    (f"{work}, {10 * n:,} x 3", TENTH, 12, partial(tenfold, job, n))
+    for work, n, job in [
+        ("fit", 100_000, plain_fit),
+        ("explain", 10_000, lambda X, y: partial(explain, X, y)),
+        ("diagnose", 10_000, lambda X, y: partial(plain_fit(X, y)().diagnose, X, y)),
+        ("HC3", 10_000, lambda X, y: partial(LinearRegression(cov_type="HC3").fit, X, y)),
+    ]
+] + [
+    (f"`{words}`, 100,000 x 3", TENTH, 12, partial(tenfold_command, words))
+    for words in [
+        "explain --target y",
+        "fit --formula y~x0*x1+x2",
+        "fit --target y --cv 10",
+        "fit --target y --report FOLDER/report.html",
+    ]
 ]

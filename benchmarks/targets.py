@@ -2,7 +2,14 @@
 
 from functools import partial
 
-from linreg_pure import LinearRegression, Matrix, RunningRegression, cross_validate, r2_score
+from linreg_pure import (
+    LinearRegression,
+    Matrix,
+    RunningRegression,
+    cross_validate,
+    r2_score,
+    read_csv,
+)
 
 from .data import table, with_categories, write_csv
 from .timing import Race, peak_megabytes, process
@@ -182,6 +189,25 @@ def invert(run):
     return Race(a.inverse, b.inverse, lambda m: getattr(m, "rows", m))
 
 
+def intervals(n, run):
+    import statsmodels.api as sm
+
+    X, y = table(n, 5, seed=run.seed)
+    design = [[1.0, *row] for row in X]
+    ours, theirs = LinearRegression().fit(X, y), sm.OLS(y, design).fit()
+    return Race(
+        lambda: ours.predict_interval(X), lambda: theirs.get_prediction(design).conf_int(obs=True)
+    )
+
+
+def reading(n, run):
+    import pandas as pd
+
+    path = run.folder / "table.csv"
+    write_csv(path, n, 10, run.seed)
+    return Race(lambda: read_csv(path, "y")[1], lambda: pd.read_csv(path)["y"])
+
+
 def command_line(n, run):
     import pandas  # noqa: F401
 
@@ -215,12 +241,12 @@ TARGETS = [
     ("diagnose, 2,000 x 5", "statsmodels", 50, 200, partial(influence, 2000)),
     ("add and read the slope, 1 feature", "padasip", 4, 8, partial(running, 1)),
     ("add and read the slope, 3 features", "padasip", 1.3, 2, partial(running, 3)),
-    ("start, import and fit 237 x 1", "scikit-learn", 30, 60, whole_process),
-    ("fit 237 x 1", "scikit-learn", 4, 10, partial(fit, 237, 1)),
+    ("start, import and fit 237 x 1", "scikit-learn", 40, 80, whole_process),
+    ("fit 237 x 1", "scikit-learn", 4, 8, partial(fit, 237, 1)),
     ("fit 1,000 x 5", "scikit-learn", 1.1, 2, partial(fit, 1000, 5)),
     ("fit 100,000 x 3", "scikit-learn", 1.2, 2, partial(fit, 100_000, 3)),
     ("fit 100,000 x 10", "scikit-learn", 0.7, 1, partial(fit, 100_000, 10)),
-    ("fit 10,000 x 10", "matrixa", 6, 12, fit_matrixa),
+    ("fit 10,000 x 10", "matrixa", 8, 16, fit_matrixa),
     ("fit 100,000 x 1, flat x", "statistics", 1, 2, fit_flat),
     ("1,000 descent steps on 100,000 x 10", "a numpy loop", 3, 6, descent),
     ("predict one row of 10", "scikit-learn", 10, 30, partial(predict, 1)),
@@ -228,6 +254,14 @@ TARGETS = [
     ("R-squared of 100,000", "scikit-learn", 1, 2, r_squared),
     ("multiply 100 x 100", "matrixa", 3, 5, multiply),
     ("invert 100 x 100", "larzmatrix", 2, 3, invert),
-    ("command line, 100,000 x 10", "pandas + scikit-learn", 2, 4, partial(command_line, 10**5)),
-    ("command line, 1,000,000 x 10", "pandas + scikit-learn", 0.5, 1, partial(command_line, 10**6)),
+    ("intervals, 100,000 x 5", "statsmodels", 0.35, 0.6, partial(intervals, 100_000)),
+    ("read_csv, 100,000 x 10", "pandas", 0.25, 0.5, partial(reading, 100_000)),
+    ("command line, 100,000 x 10", "pandas + scikit-learn", 4, 8, partial(command_line, 10**5)),
+    (
+        "command line, 1,000,000 x 10",
+        "pandas + scikit-learn",
+        0.8,
+        1.3,
+        partial(command_line, 10**6),
+    ),
 ]

@@ -58,7 +58,7 @@ def converted(values: "Any", name: str) -> "Any":
         elif not isinstance(values, UNORDERED) and kind.__name__ not in ("dict_keys", "dict_items"):
             values = _items(values)
     if not (isinstance(values, (list, Frame)) or hasattr(values, "flat")):
-        raise InputError(f"{name} must be a sequence, such as a list; it is a {kind.__name__}")
+        raise InputError(f"{name} must be a sequence, such as a list; its type is {kind.__name__}")
     return values
 
 

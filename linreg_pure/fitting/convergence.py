@@ -44,10 +44,17 @@ def converge(fit: Fit, equations: Standardised, constant: "list[int]") -> Outcom
             trouble = f"diverged after {len(history)} step(s): learning_rate {rate} is too large"
             advice = "Lower it, or leave it unset to have it chosen"
         else:
-            trouble = f"has not converged after {len(history)} step(s): the gradient is"
-            trouble += f" {end.steepness:.3g} and tol is {tol}"
+            trouble = f"has not converged after {len(history)} step(s): in sds of y, the gradient"
+            trouble += f" is {end.steepness:.3g} and tol is {tol}"
             advice = "Leave learning_rate unset" if rate else "Use the normal_equation solver"
             advice += ", raise max_iter, or set tol=None (--tol none) to take just max_iter steps"
+            if (
+                rate
+                and len(history) > 1
+                and history[-1] >= history[0] * 0.999
+                and rate * equations.p > 1
+            ):
+                advice = f"The cost is not falling, so learning_rate {rate} is too large; lower it"
         error = ConvergenceError(f"gradient descent {trouble}. {advice}")
         error.cost_history = history
         raise error

@@ -152,18 +152,18 @@ class Predictor(Evaluator):
 
     def predict(self, X: "Any") -> "list[float]":
         """Return a prediction for each row, which is nan if it has a gap."""
-        plain = self._of_plain_rows(X) if self._is_plain and type(X) is list else None
+        plain = self.of_plain_rows(X)
         if plain:
             return plain
         predictions, features, _ = self.of_table(X)
         return predictions if features.kept is None else features.spread(predictions, NAN)
 
-    def _of_plain_rows(self, X: "Any") -> "list[float] | None":
+    def of_plain_rows(self, X: "Any") -> "list[float] | None":
         """Return predictions for a list of rows of Python numbers, or None for any other input.
 
         Nothing is checked beforehand. A bad cell either raises here or shows in the sum.
         """
-        if not set(map(type, X)) <= PLAIN_ROWS:
+        if not (self._is_plain and type(X) is list and set(map(type, X)) <= PLAIN_ROWS):
             return None
         level, slopes = self._level, self._slopes
         try:

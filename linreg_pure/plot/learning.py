@@ -55,7 +55,11 @@ def descent(
 
     line = [float(t[0]) for t in path[:end]], [float(t[1]) for t in path[:end]]
     title = f"Gradient descent at a rate of {float(learning_rate):g}"
-    title += f", diverging (to step {end - 1})" if end < len(path) else f", {len(path) - 1} steps"
+    title += (
+        f" diverges, leaving the picture at step {end}"
+        if end < len(path)
+        else f", {len(path) - 1} steps"
+    )
     dots = [a, *line[0][:MOST_DOTS]], [b, *line[1][:MOST_DOTS]]
     curves = [contour(reach * (k + 1) / CONTOURS) for k in range(CONTOURS)]
     labels = [(line[0][0], line[1][0], "start"), (a, b, "minimum")]
@@ -68,7 +72,9 @@ def cost(history: Any) -> Figure:
     """Plot the cost at each step, given a model or its history; or several, in a dict or a list."""
     if not isinstance(history, (Mapping, LinearRegression)):
         items = as_list(history, "the history")
-        if items and all(is_row(item) or isinstance(item, LinearRegression) for item in items):
+        if list(map(type, items)) == [list, textbook.Costs] and isinstance(history, tuple):
+            history = items[1]  # the pair of θ and the costs, as gradient_descent returned it
+        elif items and all(is_row(item) or isinstance(item, LinearRegression) for item in items):
             history = {f"run {k + 1}": item for k, item in enumerate(items)}
         elif not isinstance(history, list):
             history = items

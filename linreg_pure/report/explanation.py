@@ -14,7 +14,7 @@ from ..data.cells import is_finite
 from ..data.samples import Samples
 from ..design import Design, times
 from ..design.tables import prepared
-from ..errors import DataWarning, NotEnoughDataError, OptionError, SingularMatrixError
+from ..errors import DataWarning, InputError, NotEnoughDataError, OptionError, SingularMatrixError
 from ..fitting.options import Options
 from ..matrix import Matrix
 from ..matrix.core import identity
@@ -58,6 +58,8 @@ def explain(
         working = _Working([], [], [], "")
         working.elimination(X)
         return Explanation("\n\n".join(working.paragraphs))
+    if y is None and formula is None:
+        raise InputError("explain needs y as well as X, or a formula, or just a Matrix(rows)")
     target = str(getattr(y, "name", "") or "y")
     if formula is not None:
         X, y, target = _written_out(X, y, formula, target)
@@ -196,9 +198,9 @@ class _Working:
                 *grid([row[n:] for row in rows]),
             )
         else:
-            verdict = "it is singular, and has no inverse" if m == n else "this is its reduced form"
+            verdict = "it is singular and has no inverse" if m == n else "this is its reduced form"
             self._say(
-                f"No pivot is left. Its rank is {rank}, and {verdict}:",
+                f"No pivot is left. Its rank is {rank}; {verdict}:",
                 *grid([row[:n] for row in rows]),
             )
 

@@ -71,7 +71,9 @@ def cross_validate(
     [0.7071067811865476, 1.5811388300841898]
     """
     if not isinstance(model, LinearRegression):
-        raise InputError(f"cross_validate needs a LinearRegression, not {type(model).__name__}")
+        raise InputError(
+            f"cross_validate needs a model, such as LinearRegression(), not {model!r:.60}"
+        )
     if random_state is not None and not shuffle:
         raise OptionError("random_state has no effect unless shuffle=True")
     options = Options({**model.get_params(), "cov_type": None, "max_lags": None})

@@ -2,6 +2,7 @@
 
 import math
 import random
+import sys
 from collections import Counter
 from fractions import Fraction
 
@@ -203,7 +204,11 @@ def test_a_nearly_perfect_fit_off_centre_stays_on_the_float_path():
     X, y = make_table(["normal"] * 3, 500, 0.005, 0)
     X = [[x + 70 * max(map(abs, column)) / 3 for x, column in zip(row, zip(*X))] for row in X]
     model, oracle = fit_and_oracle(X, y)
-    assert took_float_path(model) and model.score(X, y) > 0.9995
+    assert model.score(X, y) > 0.9995
+    assert took_float_path(model) or sys.version_info < (
+        3,
+        10,
+    )  # whose `dist` rounds 4 times as much
     assert_within_promise(model, oracle)
 
 

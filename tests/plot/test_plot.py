@@ -109,7 +109,7 @@ def test_each_contour_has_one_cost_and_the_path_is_the_textbooks():
         costs = [textbook.cost(x, y, theta) for theta in thetas(curve)]
         assert costs == pytest.approx(costs[:1] * len(costs))
     assert thetas(figure.line)[-1] == pytest.approx(textbook.gradient_descent(x, y, 0.05, 9)[0])
-    assert "diverging" in plot.descent(x, y, 9, steps=900).title
+    assert "diverges" in plot.descent(x, y, 9, steps=900).title
 
 
 def test_a_theta_is_drawn_as_its_model_is(tmp_path):
@@ -121,3 +121,8 @@ def test_a_theta_is_drawn_as_its_model_is(tmp_path):
     )
     with pytest.raises(OptionError, match="ends in .svg"):
         figure.save(tmp_path / "fit.png")
+
+
+def test_the_pair_that_descent_returns_is_plotted_by_its_costs():
+    pair = textbook.gradient_descent([1, 2, 3], [1, 2, 3], 0.1, 5)
+    assert plot.cost(pair).to_svg() == plot.cost(pair[1]).to_svg()

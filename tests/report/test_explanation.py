@@ -51,7 +51,7 @@ def test_any_matrix_is_reduced():
         "-2",
         "1",
     ]
-    assert "rank is 1, and it is singular" in explain(Matrix([[1, 2], [2, 4]]))
+    assert "rank is 1; it is singular" in explain(Matrix([[1, 2], [2, 4]]))
     assert explain(Matrix([[2, 1, 5], [1, 1, 3]])).split("form:")[1].split() == list("102011")
 
 

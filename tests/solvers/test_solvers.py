@@ -5,7 +5,7 @@ import pytest
 from strategies import make_table
 from support import SOLVERS, close, quiet_fit
 
-from linreg_pure import ConvergenceError
+from linreg_pure import ConvergenceError, LinearRegression
 
 
 def functions_called(action):
@@ -58,3 +58,8 @@ def test_the_classic_settings_are_told_of_tol():
         quiet_fit(
             [1, 2, 3], [1, 2, 2], solver="gradient_descent", learning_rate=0.01, max_iter=1500
         )
+
+
+def test_a_rate_that_only_oscillates_is_called_too_large():
+    with pytest.raises(ConvergenceError, match="not falling, so learning_rate 2(.0)? is too large"):
+        LinearRegression("gradient_descent", learning_rate=2).fit([1, 2, 3], [1, 2, 3])
