@@ -24,6 +24,8 @@ def run(args: Namespace) -> None:
     """Stream the rows through the model."""
     if not args.interval and args.inverse is None and (args.level is not None or args.weights):
         raise OptionError("--level and --weights apply to an interval, so they need --interval")
+    if args.inverse is not None and args.interval == "confidence":
+        raise OptionError("--inverse gives the interval for a new reading, so leave out --interval")
     refuse_overwriting([args.file, args.model], [args.output or "-"])
     model, level = load(args.model), 0.95 if args.level is None else args.level
     on_terminal = args.output in (None, "-") and sys.stdout.isatty()

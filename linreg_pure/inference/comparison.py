@@ -31,8 +31,8 @@ def compare(large: "Fit", small: "Fit") -> "tuple[float, float]":
         raise InputError("the two models were not fitted to the same rows, y and weights")
     if not _is_nested(large, small) or other.df_resid <= c.df_resid:
         raise InputError(
-            "the other model is not a smaller one nested in this: it must have fewer terms, all"
-            + " of which this has"
+            "the other model is not a smaller one nested in this: it must have fewer terms, and"
+            + " each must be among the terms of this one"
         )
     return f_test(other.residual_squares - c.residual_squares, other.df_resid - c.df_resid, c)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from heapq import nlargest
 from typing import TYPE_CHECKING
 
 from ..design.tokens import quoted
@@ -20,11 +21,16 @@ RARE_Z = 2.576
 # In a long table a slight effect is certain, and harmless. These are the least worth a word: a
 # correlation between neighbouring errors, and a share of the variance of their squares.
 LEAST_CORRELATION, LEAST_SHARE = 0.1, 0.005
+# Outliers are worth one if they make up this share of the residual squares. So many are sought.
+LEAST_SWELLING, MOST_OUTLIERS = 0.25, 10
 
 
 def findings(d: Diagnostics, rows: SecondPass, curvature: Curvature) -> list[str]:
     """Return the sentences. What the fit's `cov_type` already allows for is not mentioned."""
-    notes, n, cov_type = _influence(d, rows), rows.n, rows.fit.options.cov_type
+    n, cov_type, (outliers, share) = rows.n, rows.fit.options.cov_type, _outliers(d, rows)
+    notes = _influence(d, rows, outliers, share)
+    if share > 1 / 2:  # the other tests would only be measuring those rows
+        return notes
     statistic, p = d.breusch_pagan
     if p < RARE and statistic > LEAST_SHARE * n and not cov_type:
         notes.append(
@@ -45,25 +51,52 @@ def findings(d: Diagnostics, rows: SecondPass, curvature: Curvature) -> list[str
     if p < RARE:
         name = name and (name if rows.fit.design.formula and "(" in name else quoted(name))
         remedy = f"adding I({name}^2) to a formula" if name else "a product of two terms"
+        verdict = "may have" if correlation > 1 / 2 else "has"  # a slow drift can mimic a curve
         notes.append(
             f"The residuals follow a curve in {name or 'the fitted values'} (p {p:.2g}), so the"
-            + " model"
-            f" has the wrong shape. Try {remedy}, or a log"
+            f" model {verdict} the wrong shape. Try {remedy}, or a log"
         )
     return notes
 
 
-def _influence(d: Diagnostics, rows: SecondPass) -> list[str]:
-    """Name a row that is both an outlier and moves the estimates by a standard error or more."""
-    k, df, design = len(rows.lines), rows.covariance.df_resid, rows.fit.design
-    for i in d.most_influential():
-        if d.cooks_distance[i] * k >= 1 and t_tails(d.studentized[i], df - 1) * rows.n < RARE:
+def _outliers(d: Diagnostics, rows: SecondPass) -> tuple[list[int], float]:
+    """Return the places of the outliers, and their share of the residual squares.
+
+    One outlier can hide another, so each is judged without the worse ones, as in Rosner's test.
+    """
+    df, t = rows.covariance.df_resid, d.studentized
+    known = [i for i in range(rows.n) if t[i] == t[i]]
+    worst = nlargest(min(max(rows.n // 10, 1), MOST_OUTLIERS), known, key=lambda i: abs(t[i]))
+    found, left = (0, 0.0), 1.0
+    for count, i in enumerate(worst[: int(df) - 1], 1):
+        own = 1 - (df - 1) / (df - 1 + t[i] * t[i])  # how much of them would go with this row
+        left = max(left - own, 1e-30)
+        p = t_tails(math.sqrt(own / left * (df - count)), df - count)
+        if p * rows.n ** min(count, 3) * count < RARE:  # allowing for the ways to pick the rows
+            found = count, 1 - left
+    return worst[: found[0]], found[1]
+
+
+def _influence(d: Diagnostics, rows: SecondPass, outliers: list[int], share: float) -> list[str]:
+    """Name outliers that move the estimates by a standard error, or swell all of those."""
+    k, design = len(rows.lines), rows.fit.design
+    if sum(d.cooks_distance[i] for i in outliers) * k >= 1 or share > LEAST_SWELLING:
+        if len(outliers) > 1:
+            labels = ", ".join(str(d.rows[i]) for i in sorted(outliers))
             return [
-                f"One row moves the answer: {d.noun} {d.rows[i]} is {abs(d.studentized[i]):.3g}"
-                + " sds off"
-                f" the others' fit (Cook's distance {d.cooks_distance[i]:.2g}). Check it, and try"
-                " the fit without it"
+                f"A few rows move the answer: {d.noun}s {labels} are far off the others' fit."
+                " Check them, and try the fit without them"
             ]
+        [i] = outliers
+        size = (
+            f"{abs(d.studentized[i]):.3g} sds"
+            if math.isfinite(d.studentized[i])
+            else "the only one"
+        )
+        return [
+            f"One row moves the answer: {d.noun} {d.rows[i]} is {size} off the others' fit (Cook's"
+            f" distance {d.cooks_distance[i]:.2g}). Check it, and try the fit without it"
+        ]
     # A level with one row is fitted by that row, as anyone would expect.
     if 1.0 in d.leverage and not (design.formula and design.encoding.categories):  # type: ignore[attr-defined]
         return [

@@ -30,7 +30,7 @@ def to_source(fit: Fit, language: str, name: str) -> str:
         raise OptionError(f"the language is {language!r}; it must be 'c' or 'python'")
     is_word = isinstance(name, str) and re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name)
     if not is_word or keyword.iskeyword(name) or name in C_WORDS:
-        raise OptionError(f"name is {name!r}; it must be a plain identifier, such as predict")
+        raise OptionError(f"name is {name!r}; it must be an unreserved word, such as predict")
     line, design = fit.outcome().line, fit.design
     columns, places = _columns(fit)
     arguments = _identifiers(columns)

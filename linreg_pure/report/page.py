@@ -74,7 +74,10 @@ def page(
         with suppress(NotEnoughDataError):
             figures = [*figures, qq_of(checks), influence_of(checks)]
     else:
-        body.append("<p>The residuals of this fit were not checked.</p>")
+        body.append(
+            "<p>The residuals were not checked, since that needs a plain least-squares fit of"
+            " all the rows.</p>"
+        )
     body += [
         "<h2>Plots</h2>",
         '<div class="plots">',

@@ -9,6 +9,7 @@ from itertools import compress, repeat
 from typing import Any
 
 from ..data.typed import DATE, DATES, TEXT
+from ..design.evaluation import Rows
 from ..design.expressions import Expression
 from ..design.tables import lined
 from ..errors import DataWarning, InputError, LinregError
@@ -74,9 +75,14 @@ class Inversions(Appended):
         super().__init__(sheet)
         self._model, self._level, design = model, level, model.learned().design
         self._weights = self._columns.parse_weights(weights) if weights else None
-        left = design.formula and design.formula.response
-        if not name and left and not left.parts and sheet.matches(left.value):
-            name = left.value
+        x_name, left = "".join(design.term_names()[:1]), design.formula and design.formula.response
+        if design.weights and not weights:
+            with suppress(LinregError):  # without those columns, they may follow from the x found
+                self._weights = self._columns.parse_weights(design.weights)
+            if self._weights and x_name in self._weights.columns():
+                self._weights = None
+        own = [left.label(), *left.columns()] if left else []
+        name = name or next(filter(sheet.matches, own), "")
         names = [name] if name else Columns(sheet).add_numeric((), self._weights)
         if len(names) != 1:
             raise InputError(
@@ -84,12 +90,20 @@ class Inversions(Appended):
             )
         self._columns.add_numbers(names[0])
         self._columns.add_all(self._weights)
-        self._added = ["estimated " + "".join(design.term_names()[:1]), "lower", "upper"]
+        self._added = ["estimated " + x_name, "lower", "upper"]
+        # The readings are raw, and so go through the formula's left side, unless headed by it.
+        self._left = left if left and left.parts and names[0] != left.label() else None
+        if self._left and len(set(self._left.columns())) != 1:
+            raise InputError(f"the readings must be in a column that is named {own[0]}")
 
     def _predict(self, typed: Typed) -> list[Any]:
         values, lines = typed.without(typed.gaps)
         weights = self._columns.weights(self._weights, dict(zip(self._columns.used, values)), lines)
-        pairs = zip(values[0], weights or repeat(None))
+        readings: Any = values[0]
+        if self._left and lines:
+            rows = Rows({self._left.columns()[0]: readings}, lines, "line", self._model.exact)
+            readings = rows.checked(self._left, {})[0]
+        pairs = zip(readings, weights or repeat(None))
         found = [self._model.inverse_predict(y, self._level, 1, w) for y, w in pairs]
         return [[each[k] for each in found] for k in range(3)]
 

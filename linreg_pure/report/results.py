@@ -31,6 +31,7 @@ class Results:
         self.model, self.data, self.test = model, data, test
         self.summary = model.summary(level)
         self.tables: dict[str, Printable] = {}  # any of the TITLES
+        self._rmse = "Weighted RMSE" if data.weights else "RMSE"
         self.checks: Diagnostics | None = None
 
     def check(self, however_long: bool) -> None:
@@ -46,6 +47,8 @@ class Results:
         from .page import page
 
         left_out = self.data.column_notes(suggest=False) + self.data.account.notes()
+        if self.test:
+            left_out.append("Held back from the fit. " + self._tested(self.test))
         more = [(TITLES[key], table) for key, table in self.tables.items()]
         return page(
             self.model, self.data.target, self.summary, self.checks, figures, left_out, more
@@ -54,28 +57,30 @@ class Results:
     def to_text(self) -> str:
         """Return the equation, the summary, and what was left out."""
         model, summary, test = self.model, self.summary, self.test
-        label = "Weighted RMSE" if self.data.weights else "RMSE"
         lines = [*map(visible, self.data.column_notes())]
         lines += [""] * bool(lines) + [
             usable_equation(model.learned(), self.data.target),
             "",
             str(summary),
         ]
-        lines.append(f"{label} {summary.rmse:.6g}")
+        lines.append(f"{self._rmse} {summary.rmse:.6g}")
         if model.solver == "gradient_descent":
             lines.append(f"Gradient descent took {model.n_iter_} steps")
         if test:
-            which = "the last" if test["seed"] is None else f"seed {test['seed']}"
-            lines.append(
-                f"Test set: {test['n_rows']} row(s) ({which}),"
-                f" R-squared {test['r_squared']:.6g}, {label} {test['rmse']:.6g}"
-            )
+            lines.append(self._tested(test))
         lines += self.data.account.notes()
         for key, table in self.tables.items():
             lines += ["", TITLES[key], str(table)]
         if self.checks and self.checks.notes:
             lines += ["", *map(visible, self.checks.notes)]
         return "\n".join(lines)
+
+    def _tested(self, test: dict[str, Any]) -> str:
+        which = "the last" if test["seed"] is None else f"seed {test['seed']}"
+        return (
+            f"Test set: {test['n_rows']} row(s) ({which}),"
+            f" R-squared {test['r_squared']:.6g}, {self._rmse} {test['rmse']:.6g}"
+        )
 
     def to_json(self) -> str:
         """Return the same for a program. docs/command-line.md lists the keys."""

@@ -77,6 +77,8 @@ def cross_validate(
     if random_state is not None and not shuffle:
         raise OptionError("random_state has no effect unless shuffle=True")
     options = Options({**model.get_params(), "cov_type": None, "max_lags": None})
+    if sample_weight is None and hasattr(model, "n_samples_"):
+        sample_weight = model.learned().design.weights  # a column or an expression, if it had one
     require_paired([("X", X), ("y", y), ("sample_weight", sample_weight)])
     given = [v if v is None or isinstance(v, str) else indexable(v) for v in (X, y, sample_weight)]
     rows, design = _usable_rows(given, options)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from linreg_pure import LinearRegression, read_table
+from linreg_pure.cli import main
 
 HOMES = """id,area,district,sold,price
 h1,80,north,13/01/2024,"$210,000"
@@ -103,3 +104,28 @@ def test_a_formula_streams_in_flat_memory(run):
         return size
 
     assert peak(48_000) < 1.2 * peak(8000)
+
+
+@pytest.mark.parametrize(
+    "options, x",
+    [
+        (["--formula", "log(area) ~ log(conc)"], 1.603),
+        (["--target", "area", "--weights", "1/area^2"], 4.9786),
+    ],
+)
+def test_inverse_takes_raw_readings(options, x, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rows = "conc,area 1,10.4 2,19.1 5,52 10,97 20,208 50,489 100,1030"
+    (tmp_path / "cal.csv").write_text(rows.replace(" ", "\n"))
+    (tmp_path / "new.csv").write_text("id,area\na,50\n")
+    main(["fit", "cal.csv", "--save", "m.json", *options])
+    main(["predict", "m.json", "new.csv", "--inverse"])
+    _, _, found, low, high = capsys.readouterr().out.splitlines()[-1].split(",")
+    assert float(low) < float(found) == pytest.approx(x, abs=0.001) and float(high) > x
+
+
+def test_the_report_has_the_test_set(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{k},{k * k % 7}\n" for k in range(20)))
+    main(["fit", "t.csv", "--target", "y", "--test-size", "5", "--report", "r.html"])
+    assert "Test set: 5 row(s)" in (tmp_path / "r.html").read_text()

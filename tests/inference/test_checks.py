@@ -289,6 +289,10 @@ def test_well_behaved_data_gets_no_finding_95_times_in_100(n):
     "make, finding",
     [
         (lambda k, x, e: x + e + 60 * (k == 7), "One row moves the answer: row 7"),
+        (
+            lambda k, x, e: 999 if k in (8, 9, 21) else x + e,
+            "A few rows move the answer: rows 8, 9, 21",
+        ),
         (lambda k, x, e: x + x * e, "spread.*HC3"),
         (lambda k, x, e: x + e + 2 * math.sin(k / 9), "follows the one before.*HAC"),
         (lambda k, x, e: x * x / 4 + e, r"curve in x0.*I\(x0\^2\)"),

@@ -36,3 +36,11 @@ def test_a_fold_with_a_level_of_its_own_has_no_score():
 def test_a_bad_cell_is_named_by_its_own_row():
     with pytest.raises(InputError, match="row 7"):
         cross_validate(LinearRegression(), [*range(7), None], range(8), folds=2)
+
+
+def test_a_named_weight_of_the_fit_is_kept():
+    table = {"x": [1, 2, 5, 10, 20, 50], "y": [10.4, 19.1, 52, 97, 208, 489]}
+    model = LinearRegression(formula="y ~ x")
+    weighted = cross_validate(model, table, sample_weight="1/x^2", folds=3).rmse
+    assert cross_validate(model, table, folds=3).rmse != weighted
+    assert cross_validate(model.fit(table, sample_weight="1/x^2"), table, folds=3).rmse == weighted
