@@ -121,7 +121,8 @@ def _checked(
             raise InputError("every sample_weight is zero")
         shift = math.frexp(max(block.weights))[1]  # near 1, no product of theirs leaves the range
         w = [math.ldexp(weight, -shift) for weight in block.weights]
-    y, h = block.columns
+    y: Column = tuple(block.columns[0])  # or each `distance` would make its own copy
+    h = block.columns[1]
     if abs(block.totals[0]) < LONG and abs(block.totals[1]) < LONG:
         return y, y, h, w
     # Meeting a float would round a long int. Floats that large are whole, so subtract as ints.

@@ -45,7 +45,8 @@ def is_gap(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     """Say whether the cell is a number under either decimal mark."""
-    return bool(_marks(_bare(cell)[0]))
+    is_plain = len(cell) <= LONGEST and NUMERAL["."].fullmatch(cell)
+    return bool(is_plain or _marks(_bare(cell)[0]))
 
 
 def _bare(cell: str) -> tuple[str, str]:

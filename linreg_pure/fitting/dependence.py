@@ -4,8 +4,8 @@ from ..design import times
 from ..errors import DataWarning, OutOfRangeError
 from ..matrix.core import multiply_vector
 from ..runtime import EPSILON, dot, mul, warn
+from .evaluator import term_sizes
 from .precision import minimum
-from .prediction import term_sizes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

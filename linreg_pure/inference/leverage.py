@@ -8,8 +8,8 @@ from math import sqrt
 from ..arithmetic.integers import quotient
 from ..arithmetic.ratio import Ratio
 from ..design.recentring import Shift, on_both_sides
+from ..fitting.evaluator import CANCELLATION, Evaluator, tame_root
 from ..fitting.precision import minimum
-from ..fitting.prediction import CANCELLATION, Evaluator, tame_root
 from ..fitting.sums import total_weight
 from ..matrix.core import multiply_vector, quadratic_form, transpose
 from ..runtime import BLOCK_ROWS, EPSILON, distance, dot

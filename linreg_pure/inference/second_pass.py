@@ -19,9 +19,9 @@ from ..data.samples import Source, one_column, read_column, read_weights
 from ..design.tables import prepared
 from ..errors import InputError
 from ..fitting import Fit
+from ..fitting.evaluator import Evaluator, tame_root
 from ..fitting.line import Line
 from ..fitting.precision import minimum
-from ..fitting.prediction import Evaluator, tame_root
 from ..fitting.submodels import Stepwise
 from ..fitting.sums import is_weighted, total_squares, total_weight
 from ..moments.exact import to_integers
