@@ -118,10 +118,13 @@ def test_streaming_fits_in_a_small_heap_from_bytecode(tmp_path):
     assert done.stdout == "10000 rows\n[0.5, 2.0, -3.0] 5037\n", done.stderr
 
 
-def test_a_summary_fits_in_a_modest_heap_from_source(tmp_path):
+@pytest.mark.parametrize("compiled, least", [(True, 140), (False, 224)])
+def test_a_summary_fits_in_a_modest_heap(tmp_path, compiled, least):
     need(MICROPYTHON)
-    install(tmp_path, compiled=False)
-    for kilobytes in range(224, 290, 2):  # fragmentation can fail one size and spare the next
+    install(tmp_path, compiled)
+    for kilobytes in range(
+        least, least + 66, 2
+    ):  # fragmentation can fail one size and spare the next
         done = run_in_heap(tmp_path, PORTABLE / "summary.py", kilobytes)
         assert "100 rows" in done.stdout and "Loaded" in done.stdout, done.stdout
 
