@@ -28,8 +28,7 @@ from ..moments.exact import to_integers
 from ..runtime import BLOCK_ROWS, dot
 from .requirements import usable
 
-# The parts of a coordinate or of a residual may be this many times its size, which leaves 10
-# digits.
+# The parts of a coordinate or a residual may be this many times its size, which leaves 10 digits.
 CANCELLATION = 1 << 18
 # The rows are those fitted if their sums agree to this, in units of what each sum would be.
 AGREEMENT = 1e-7

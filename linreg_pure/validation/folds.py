@@ -77,11 +77,13 @@ def cross_validate(
     if random_state is not None and not shuffle:
         raise OptionError("random_state has no effect unless shuffle=True")
     options = Options({**model.get_params(), "cov_type": None, "max_lags": None})
-    if sample_weight is None and hasattr(model, "n_samples_"):
+    is_fitted = hasattr(model, "n_samples_")
+    if sample_weight is None and is_fitted:
         sample_weight = model.learned().design.weights  # a column or an expression, if it had one
     require_paired([("X", X), ("y", y), ("sample_weight", sample_weight)])
     given = [v if v is None or isinstance(v, str) else indexable(v) for v in (X, y, sample_weight)]
-    rows, design = _usable_rows(given, options)
+    clustered = model.feature_names_in_ if is_fitted and model.cov_type == "cluster" else None
+    rows, design = _usable_rows(given, options, clustered)
     parts = [
         [v if isinstance(v, str) else take(v, [rows[i] for i in fold]) for v in given]
         for fold in _folds(len(rows), folds, shuffle, random_state)
@@ -96,12 +98,23 @@ def cross_validate(
         raise
 
 
-def _usable_rows(given: list[Any], options: Options) -> tuple[Sequence[int], Design | None]:
-    """Return the rows to divide into folds, and the design if there is no formula."""
+def _usable_rows(
+    given: list[Any], options: Options, clustered: list[str] | None
+) -> tuple[Sequence[int], Design | None]:
+    """Return the rows to divide into folds, and the design if there is no formula.
+
+    `clustered` are the features of a fit with groups, whose column must not join them here.
+    """
     if options.formula:
         X, y, weights = given
         table = Table(dict(X) if isinstance(X, dict) else X, y, weights, options.exact)
-        return table.complete(Formula(options.formula, table.names, table.all_names.count))[3], None
+        formula = Formula(options.formula, table.names, table.all_names.count)
+        if clustered and formula.has_dot and (extra := set(formula.columns) - set(clustered)):
+            raise InputError(
+                f"the formula's . would take in {sorted(extra)}, which the fit did not use;"
+                " subtract it, or name the terms"
+            )
+        return table.complete(formula)[3], None
     if isinstance(given[2], str):
         given[0], given[2] = without_weights(given[0], given[2], options.exact)
     data = Samples(given[0], given[1], given[2])

@@ -80,6 +80,17 @@ def test_a_large_offset_does_not_disturb_the_intervals(seed):
     assert widths[1] == pytest.approx(widths[0], rel=2e-9, abs=1e-15 * max(map(abs, y)))
 
 
+@pytest.mark.parametrize("offset", [0, 50, 10**9])
+def test_intervals_are_accurate_even_along_a_feature_that_y_ignores(offset):
+    X, y = make_table(["normal"] * 3, 70, 1, 0)
+    X = [[*row, offset + k / 7] for row in X for k in (-1, 1)]  # whose slope is 0
+    model, oracle = fit_and_oracle(X, [value for value in y for _ in "ab"])
+    t = Fraction(t_critical(0.95, oracle.df))
+    halves = [float(t * sqrt(oracle.variance() * oracle.leverage(row))) for row in X[:9]]
+    found = model.predict_interval(X[:9], kind="confidence")
+    assert [(high - low) / 2 for low, high in found] == close(halves, 1e-10)
+
+
 def test_a_line_through_the_origin_is_certain_there():
     model = LinearRegression(fit_intercept=False).fit([-7.3, -5, 4, 13.1], [9, 7, 8, 6])
     assert model.predict_interval([0], kind="confidence") == [(0, 0)]

@@ -44,3 +44,16 @@ def test_a_named_weight_of_the_fit_is_kept():
     weighted = cross_validate(model, table, sample_weight="1/x^2", folds=3).rmse
     assert cross_validate(model, table, folds=3).rmse != weighted
     assert cross_validate(model.fit(table, sample_weight="1/x^2"), table, folds=3).rmse == weighted
+
+
+def test_the_first_folds_take_the_spare_rows():
+    x, y = [1, 2, 3, 4, 5], [1, 3, 2, 6, 4]
+    first = rmse(y[:3], LinearRegression().fit(x[3:], y[3:]).predict(x[:3]))
+    assert cross_validate(LinearRegression(), x, y, folds=2).rmse[0] == pytest.approx(first)
+
+
+def test_a_column_of_groups_does_not_become_a_feature():
+    table = {"x": [1, 2, 5, 10, 20, 50], "g": [1, 2, 3] * 2, "y": [10, 19, 52, 97, 208, 489]}
+    model = LinearRegression(formula="y ~ .", cov_type="cluster").fit(table, groups="g")
+    with pytest.raises(InputError, match="would take in .'g'"):
+        cross_validate(model, table, folds=3)
