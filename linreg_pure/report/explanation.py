@@ -30,8 +30,8 @@ MOST_OPERATIONS = 24
 DUST = 1e-13
 # Fractions are used up to this many products and features: about a tenth of a second's work.
 EXACT_PRODUCTS, EXACT_FEATURES = 30_000, 10
-# Beyond this many products, a second's work even in floats, only some of the rows are used.
-MOST_PRODUCTS = 2_000_000
+# Beyond this many products or rows, which are slow even in floats, only some of the rows are used.
+MOST_PRODUCTS, MOST_ROWS = 2_000_000, 20_000
 
 
 class Explanation(str):
@@ -68,7 +68,8 @@ def explain(
     rows = [row for block in table.blocks() for row in zip(*block.columns)]
     if not rows:
         raise NotEnoughDataError("there are no rows to explain")
-    stride = math.ceil(len(rows) / max(MOST_PRODUCTS // len(rows[0]) ** 2, 3 * len(rows[0])))
+    most = min(max(MOST_PRODUCTS // len(rows[0]) ** 2, 3 * len(rows[0])), MOST_ROWS)
+    stride = math.ceil(len(rows) / most)
     notice = f"To keep this quick, the working uses one row in every {stride}, of {len(rows):,}."
     rows = rows[::stride]
     exact = table.width <= EXACT_FEATURES and len(rows) * len(rows[0]) ** 2 <= EXACT_PRODUCTS

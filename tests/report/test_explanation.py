@@ -63,3 +63,8 @@ def test_r_squared_and_the_standard_errors_are_worked():
 def test_rounding_dust_is_not_shown():
     assert "e-1" not in explain([1, 2, 3], [0.1, 0.2, 0.3], "gradient_descent", learning_rate=1)
     assert "1e-20 * x" in explain([1e20, 2e20, 3e20], [1, 2, 3], "gradient_descent")
+
+
+def test_a_long_and_narrow_table_is_sampled_too():
+    x = list(range(50_000))
+    assert "one row in every 3, of 50,000" in explain(x, [k % 7 for k in x], "closed_form")
