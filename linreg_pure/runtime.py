@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     T = TypeVar("T")
 
-    # A float, an int, a Fraction, a Fixed: anything with + - * /.
+    # A float, an int, a Fraction, a Ratio: anything with + - * /.
     Number = Any
     Column = Sequence[Number]
     Rows = list[list[Number]]
