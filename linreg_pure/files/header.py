@@ -128,13 +128,16 @@ def _header_place(lines: list[_Line], width: int, target: str | None) -> int:
     values = Counter(j for line in lines for j in line.values)
     words = Counter(j for line in lines[1:] for j in line.words(width))
     typed = {j for j in values if values[j] >= words[j]}  # the columns that are not text
+    best, most = None, 0
     for i, line in enumerate(lines if target and typed else ()):
         named = {j for j, cell in enumerate(line.cells) if folded(cell) == folded(str(target))}
         if named & typed - line.values and len(line.cells) >= width - 1:
-            return i
-        if line.values and not line.words(width) & typed:
+            if best is None or line.first > lines[i - 1].last + 1:  # a title may name it too
+                best = i
+        elif line.values and not line.words(width) & typed:
             break
-    best, most = None, 0
+    if best is not None:
+        return best
     for i, line in enumerate(lines):
         names = line.words(width)
         for below in lines[i + 1 : i + 2] if line.holds_years() and most <= 1 else ():

@@ -166,3 +166,9 @@ def test_the_target_cannot_be_a_feature(read):
 def test_a_total_of_rounded_numbers_is_still_a_total(read):
     with pytest.warns(DataWarning):
         assert read("n,x,y\na,1,33.3\nb,2,33.3\nc,4,33.3\nTotal,7,100")[1] == [33.3] * 3
+
+
+def test_a_title_that_names_the_target_is_not_the_header(read):
+    with pytest.warns(DataWarning, match="above the header: line 1"):
+        X, y = read("Trial 3, yield, by dose\n\ndose,ph,yield\n1,5,2\n2,7,4\n", "yield")
+    assert (X, y) == ({"dose": [1, 2], "ph": [5, 7]}, [2, 4])

@@ -275,4 +275,4 @@ def test_every_line_is_the_header_or_used_or_named(tmp_path_factory, lines, at, 
         return
     written = [n for n, line in enumerate(lines, 1) if line.strip(",")]
     assert sorted([sheet.layout.end, *used, *data.account.lines()]) == written
-    assert X["x"] == [int(lines[n - 1].split(",")[1]) for n in used]
+    assert list(map(int, X["x"])) == [int(lines[n - 1].split(",")[1]) for n in used]
