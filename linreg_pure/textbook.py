@@ -97,12 +97,11 @@ def gradient_descent(
     history = Costs()
 
     def cost_and_gradient(theta: "Vector") -> "tuple[Number, Vector]":
-        errors = [h - yi for h, yi in zip(multiply_vector(rows, theta), y)]
+        errors = _errors(multiply_vector(rows, theta), y)
         i, columns = batches[len(history) % len(batches)]
         batch = errors[i : i + size]
-        return dot(errors, errors) / (2 * m), [
-            g / len(batch) for g in multiply_vector(columns, batch)
-        ]
+        gradient = [total / len(batch) for total in multiply_vector(columns, batch)]
+        return dot(errors, errors) / (2 * m), gradient
 
     first = [0] * X.shape[1] if start is None else _theta(start, X.shape[1])
     for theta, J, gradient in descend(cost_and_gradient, first, learning_rate):
@@ -149,7 +148,7 @@ def cost(X: "Any", y: "Any", theta: "Any") -> "Number":
     1.25
     """
     X, y = _design(X, y)
-    errors = [h - yi for h, yi in zip(X @ _theta(theta, X.shape[1]), y)]
+    errors = _errors(X @ _theta(theta, X.shape[1]), y)
     return dot(errors, errors) / (2 * len(y))
 
 
@@ -164,7 +163,8 @@ def standard_errors(X: "Any", y: "Any") -> "list[float]":
     if m <= parameters:
         raise NotEnoughDataError(f"{m} row(s) show no noise about a fit of {parameters} parameters")
     inverse = (X.T @ X).inverse()
-    errors = [h - yi for h, yi in zip(X @ (inverse @ (X.T @ y)), y)]
+    theta = inverse @ (X.T @ y)
+    errors = _errors(X @ theta, y)
     variance = dot(errors, errors) / (m - parameters)
     return [float(variance * inverse[j, j]) ** 0.5 for j in range(parameters)]
 
@@ -192,6 +192,10 @@ def standardize(X: "Any") -> "tuple[Rows, Vector, Vector]":
 def mean(values: "Column") -> "Number":
     """Return Σxᵢ / m."""
     return sum(values) / len(values)
+
+
+def _errors(h: "Vector", y: "Vector") -> "Vector":
+    return [hi - yi for hi, yi in zip(h, y)]
 
 
 def _design(X: "Any", y: "Any") -> "tuple[Matrix, Vector]":
