@@ -4,6 +4,7 @@ import importlib
 import os
 import subprocess
 import sys
+import tracemalloc
 import warnings
 from pathlib import Path
 
@@ -52,6 +53,16 @@ def took_float_path(model):
 def close(expected, rel):
     """`pytest.approx` without its absolute floor, which would pass any tiny number."""
     return pytest.approx(expected, rel=rel, abs=0, nan_ok=True)
+
+
+def peak_memory(job):
+    """Return the most that the job allocates at once, with its imports already done."""
+    job()
+    tracemalloc.start()
+    job()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
 
 
 def run(*command, env=None, **options):

@@ -125,17 +125,8 @@ def _add_model(command: argparse.ArgumentParser) -> None:
 
 def _add_dialect(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("file").add_argument
-    add(
-        "--delimiter",
-        type=delimiter,
-        metavar="CHAR",
-        help="or whitespace (default: comma, semicolon or tab)",
-    )
-    add(
-        "--decimal",
-        metavar="MARK",
-        help="the decimal mark, '.' or ',' (default: as the file shows)",
-    )
+    add("--delimiter", type=delimiter, metavar="CHAR", help="or whitespace (default: , ; or tab)")
+    add("--decimal", metavar="MARK", help="'.' or ',' (default: as the file shows)")
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
     add("--no-header", dest="header", action="store_false", help="name the columns 1, 2, ...")
     add("--missing", **MANY, metavar="CODE", help="a cell that stands for a gap, such as -999")
@@ -146,16 +137,8 @@ def _add_dialect(command: argparse.ArgumentParser) -> None:
 def dialect(args: argparse.Namespace, exact: bool = False) -> Dialect:
     """Return what the flags say about the file."""
     skip = [span for given in args.skip or () for span in given.split(",")]
-    return Dialect(
-        args.delimiter,
-        args.decimal,
-        args.encoding,
-        args.header,
-        args.missing,
-        skip,
-        args.date_format,
-        exact,
-    )
+    names = "delimiter", "decimal", "encoding", "header", "missing", "date_format"
+    return Dialect(**{name: getattr(args, name) for name in names}, skip=skip, exact=exact)
 
 
 # argparse quotes these functions' names in its errors.

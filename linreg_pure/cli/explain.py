@@ -16,9 +16,7 @@ def run(args: Namespace) -> None:
     """Print the explanation."""
     options = args.solver, args.learning_rate, args.steps
     if (args.file is None) != (args.target is None and args.formula is None):
-        raise OptionError(
-            "give both FILE and --target or --formula, or neither to use the demo's data"
-        )
+        raise OptionError("give both FILE and --target or --formula, or neither for built-in data")
     if args.file is None:
         print(explain(HEAD_SIZE, BRAIN_WEIGHT, *options, standardize=args.standardize))
         return
@@ -26,11 +24,6 @@ def run(args: Namespace) -> None:
     with Sheet(args.file, dialect(args), args.target) as sheet:
         data = Dataset(sheet, args.target, args.features, args.exclude, None, args.formula)
         X, y, *_ = data.read()
-    print(
-        "\n\n".join(
-            [
-                *map(visible, data.column_notes() + data.account.notes()),
-                explain(X, y, *options, standardize=args.standardize, formula=data.formula),
-            ]
-        )
-    )
+    notes = map(visible, data.column_notes() + data.account.notes())
+    working = explain(X, y, *options, standardize=args.standardize, formula=data.formula)
+    print(*notes, working, sep="\n\n")

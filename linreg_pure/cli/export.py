@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from ..files.writing import replacing
+from ..files.writing import write
 from .predict import load
 from .terminal import refuse_overwriting
 
@@ -14,5 +14,4 @@ def run(args: Namespace) -> None:
     if args.output in (None, "-"):
         print(source, end="")
     else:
-        with replacing(args.output) as file:
-            file.write(source)
+        write(args.output, source)

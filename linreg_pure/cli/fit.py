@@ -7,7 +7,7 @@ from argparse import Namespace
 from ..errors import NotEnoughDataError, OptionError
 from ..files.dataset import Dataset
 from ..files.sheet import Sheet
-from ..files.writing import replacing
+from ..files.writing import write
 from ..fitting.options import NAMES
 from ..inference.covariance import checked_level
 from ..model import LinearRegression
@@ -23,9 +23,8 @@ def run(args: Namespace) -> None:
     if args.groups and model.cov_type is None:
         model.cov_type = "cluster"
     with Sheet(args.file, dialect(args, model.exact), args.target) as sheet, progress() as show:
-        data = Dataset(
-            sheet, args.target, args.features, args.exclude, args.weights, args.formula, args.groups
-        )
+        chosen = args.target, args.features, args.exclude
+        data = Dataset(sheet, *chosen, args.weights, args.formula, args.groups)
         model.formula = data.formula
         data.observers.append(lambda _, done: show(done))
         if args.plot or args.report:
@@ -40,13 +39,10 @@ def run(args: Namespace) -> None:
             raise NotEnoughDataError("\n".join([str(error), *data.account.notes()[:1]])) from None
 
     figures = sample.figures(model, data.target, args.level) if args.plot or args.report else []
-    for path, text in [
-        (args.save, lambda: model.to_json() + "\n"),
-        (args.report, lambda: results.to_html(figures)),
-    ]:
-        if path:
-            with replacing(path) as file:
-                file.write(text())  # type: ignore[no-untyped-call]
+    if args.save:
+        write(args.save, model.to_json() + "\n")
+    if args.report:
+        write(args.report, results.to_html(figures))
     if args.plot not in (None, "-"):
         save(figures, args.plot)
     shown = figures if args.plot == "-" else []
@@ -86,27 +82,20 @@ def _check(args: Namespace) -> None:
         raise OptionError("say what to predict, with --target or --formula")
     splits = args.test_size is not None or args.cv is not None
     if (args.seed is not None or args.no_shuffle) and not splits:
-        raise OptionError(
-            "--seed and --no-shuffle choose test rows, so they need --test-size or --cv"
-        )
+        raise OptionError("--seed and --no-shuffle choose rows, so they need --test-size or --cv")
     if args.seed is not None and args.no_shuffle:
         raise OptionError("--seed has no effect with --no-shuffle")
     if args.anova and (args.groups or "cov_type" in args):
         raise OptionError("--anova works from sums alone, so it cannot honour --cov-type")
     if args.report and not args.report.lower().endswith((".html", ".htm")):
-        raise OptionError(
-            f"--report writes HTML, so name a file that ends in .html, not {args.report}"
-        )
+        raise OptionError(f"--report writes HTML, so its name must end in .html, not {args.report}")
     if args.save == "-" or args.json and args.plot == "-":
         raise OptionError("standard output is taken by the results; name a file")
     if args.plot not in (None, "-"):
         from ..plot.figure import require_svg
 
         require_svg(args.plot)
-    refuse_overwriting(
-        [args.file], ["-", args.save, args.report, None if args.plot == "-" else args.plot]
-    )
+    picture = None if args.plot == "-" else args.plot
+    refuse_overwriting([args.file], ["-", args.save, args.report, picture])
     if args.save and args.save.lower().endswith((".csv", ".tsv")):
-        raise OptionError(
-            f"--save writes the model as JSON, so {args.save} is the wrong name for it"
-        )
+        raise OptionError(f"--save writes the model as JSON, so {args.save} is the wrong name")

@@ -28,15 +28,14 @@ def run(args: Namespace) -> None:
         raise OptionError("--inverse gives the interval for a new reading, so leave out --interval")
     refuse_overwriting([args.file, args.model], [args.output or "-"])
     model, level = load(args.model), 0.95 if args.level is None else args.level
-    on_terminal = args.output in (None, "-") and sys.stdout.isatty()
+    weights, on_terminal = args.weights, args.output in (None, "-") and sys.stdout.isatty()
     with Sheet(args.file, dialect(args, model.exact)) as sheet, progress() as show:
+        predictions: Appended
         if args.inverse is None:
-            predictions: Appended = Predictions(
-                model, sheet, args.features, args.interval, level, args.weights
-            )
+            predictions = Predictions(model, sheet, args.features, args.interval, level, weights)
         else:
-            [name] = [args.inverse] if args.inverse or not args.features else args.features[:1]
-            predictions = Inversions(model, sheet, name, level, args.weights)
+            name = args.inverse or (args.features or [""])[0]
+            predictions = Inversions(model, sheet, name, level, weights)
         chunks = predictions.chunks()
         first = next(chunks, "")  # so that a mistake near the top leaves no output at all
         with _output(args.output, sheet.dialect.encoding) as file:

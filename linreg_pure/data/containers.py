@@ -17,8 +17,9 @@ UNORDERED = (str, bytes, bytearray, set, frozenset)
 class Frame:
     """A table whose columns are fetched by place, and only if they are wanted."""
 
-    def __init__(self, labels: "Any", column: "Callable[[int], Any]") -> None:
+    def __init__(self, labels: "Any", column: "Callable[[int], Any]", rows: int = 0) -> None:
         self._labels, self._column = list(labels), column
+        self.known_rows = rows  # without fetching a column, which may be slow
 
     def keys(self) -> "list[Any]":
         """Return the columns' labels."""
@@ -88,18 +89,16 @@ def _numpy(array: "Any", name: str) -> "Any":
 def _pandas(values: "Any", name: str) -> "Any":
     if hasattr(values, "itertuples"):
         labels = values.columns.tolist()
-        return Frame(labels, lambda j: values[labels[j]])
+        return Frame(labels, lambda j: values[labels[j]], len(values))
     if not hasattr(values, "tolist"):
         return None
-    if values.dtype.name == "category":
-        return _categories(values.tolist(), values.dtype.categories.tolist())
-    if (
-        values.dtype.kind in "biuf"
-        and not hasattr(values.dtype, "na_value")
-        and not hasattr(values.dtype, "subtype")
-    ):
+    dtype = values.dtype
+    if hasattr(dtype, "categories"):
+        return _categories(values.tolist(), dtype.categories.tolist())
+    is_nullable_or_sparse = hasattr(dtype, "na_value") or hasattr(dtype, "subtype")
+    if dtype.kind in "biuf" and not is_nullable_or_sparse:
         return values.to_numpy()
-    if values.dtype.name.startswith("period"):
+    if dtype.name.startswith("period"):
         values = values.to_timestamp() if hasattr(values, "freq") else values.dt.to_timestamp()
     return _days_if_midnight(values.tolist()) if values.dtype.kind == "M" else values.tolist()
 

@@ -36,32 +36,36 @@ class Named:
         self._keys = [known[name] for name in self.names]
         self._size = len(keys) if wanted is None else None  # how many keys each record must have
 
-        self._records, self.whole_columns = X, []
-        for key in (self._keys or keys[:1]) if by_column else ():
-            column = native(X[key], f"X column '{key}'")
-            if hasattr(column, "keys"):
-                raise InputError(f"X column '{key}' must be a sequence, such as a list")
-            self.whole_columns.append(column)
-            require_length(
-                column, len(self.whole_columns[0]), f"X column '{key}'", "the first column"
-            )
-        self.rows = len(self.whole_columns[0]) if self.whole_columns else 0 if by_column else len(X)
-        require_paired(
-            [("X", {key: X[key] for key in self._keys} if isinstance(X, dict) else None)]
-        )
+        self._X = X
+        self.whole_columns: list[Any] = []
+        self.rows = getattr(X, "known_rows", 0) if by_column else len(X)
+        counted = [] if self.rows else keys[:1]  # if no column is wanted, one still shows the rows
+        for key in (self._keys or counted) if by_column else ():
+            self._add_column(X[key], f"X column '{key}'")
+        if isinstance(X, dict):
+            require_paired([("X", {key: X[key] for key in self._keys})])
+
+    def _add_column(self, values: "Any", name: str) -> None:
+        column = native(values, name)
+        if hasattr(column, "keys"):
+            raise InputError(f"{name} must be a sequence, such as a list")
+        if not self.whole_columns:
+            self.rows = len(column)
+        require_length(column, self.rows, name, "the first column")
+        self.whole_columns.append(column)
 
     def without(self, name: str) -> "Any":
         """Return the table as it came, less one column if it has that."""
-        keys, X = [key for key in self._keys if str(key) != name], self._records
-        if self.whole_columns:
+        keys, X = [key for key in self._keys if str(key) != name], self._X
+        if hasattr(X, "keys"):
             return {key: X[key] for key in keys}
         return [{key: record[key] for key in keys} for record in map(_record, X)]
 
     def columns(self, start: int) -> "list[Column]":
         """Return the columns of one block, unchecked."""
-        if self.whole_columns:
+        if hasattr(self._X, "keys"):
             return [cut(column, start) for column in self.whole_columns[: len(self._keys)]]
-        records, size = cut(self._records, start), self._size
+        records, size = cut(self._X, start), self._size
         if set(map(type, records)) != {dict}:
             records = list(map(_record, records))
         try:
@@ -71,9 +75,8 @@ class Named:
             pass
         for i, record in enumerate(records):
             if any(key not in record for key in self._keys) or size not in (None, len(record)):
-                raise InputError(
-                    f"X row {start + i} has the columns {list(record)}, not {self.names}"
-                )
+                found = list(record)
+                raise InputError(f"X row {start + i} has the columns {found}, not {self.names}")
         raise InputError("the rows of X cannot be read by column name")
 
 

@@ -17,8 +17,7 @@ def as_rows(X: "Any", name: str) -> "list[Any]":
     table = Named(X, None)
     for column in table.whole_columns:
         sliceable(column, name)
-    return [
-        list(row)
-        for start in range(0, table.rows, BLOCK_ROWS)
-        for row in zip(*table.columns(start))
-    ]
+    rows: list[Any] = []
+    for start in range(0, table.rows, BLOCK_ROWS):
+        rows += map(list, zip(*table.columns(start)))
+    return rows

@@ -21,6 +21,7 @@ class Source:
     rows: "int | None" = None  # if it is known without reading
     ordered = rereadable = True
     weights: "str | None" = None  # the column that they come from, if they do
+    groups: "str | None" = None  # likewise, for clustered errors
 
     def parts(self) -> "Iterator[Any]":
         """Yield X, y and the weights of some rows at a time, as they stand, for a formula."""
@@ -54,10 +55,8 @@ class Samples(Source):
         """Yield the rows a block at a time. A row of zero weight is checked, then left out."""
         exact = self.features.exact
         for start in range(0, self.features.rows, BLOCK_ROWS):
-            checked = self.features.checked(start) + [
-                read_column(cut(self._y, start), "y", start, exact)
-            ]
-            block = Block(checked)
+            X = self.features.checked(start)
+            block = Block(X + [read_column(cut(self._y, start), "y", start, exact)])
             if self._weights is not None:
                 block = block.weighted(read_weights(cut(self._weights, start), start, exact))
             if block.columns:

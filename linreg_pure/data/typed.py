@@ -11,14 +11,8 @@ if TYPE_CHECKING:
 
     from ..runtime import Column
 
-NUMBER, BOOL, TEXT, DATE, MOMENT, CLOCK = (
-    "number",
-    "true/false",
-    "text",
-    "date",
-    "date and time",
-    "time",
-)
+NUMBER, BOOL, TEXT = "number", "true/false", "text"
+DATE, MOMENT, CLOCK = "date", "date and time", "time"
 DATES = (DATE, MOMENT, CLOCK)
 
 
@@ -36,11 +30,8 @@ def without_gaps(cells: "Column") -> "tuple[Column, list[int]]":
 
 def _plain(cell: "Any") -> "Any":
     if hasattr(cell, "dtype") and not cell.ndim:  # one of numpy's
-        cell = (
-            cell.astype("datetime64[us]")
-            if "ns" in str(cell.dtype) and cell.dtype.kind == "M"
-            else cell
-        )
+        if cell.dtype.kind == "M" and "ns" in str(cell.dtype):  # whose `item` would be an int
+            cell = cell.astype("datetime64[us]")
         cell = cell if cell.dtype.kind == "m" else cell.item()
     try:
         return None if cell != cell or isinstance(cell, str) and not cell else cell

@@ -24,13 +24,16 @@ class Design:
     ([(0,), (0, 0), (1,), (1, 1)], ['a', 'a^2', 'b', 'b^2'])
     """
 
-    formula: "Any" = None  # only `coding.Coded` has one
+    # Only `coding.Coded` has these: a formula, the expression on its left, and its categories.
+    formula: "Any" = None
+    response: "Any" = None
+    categories: "Any" = ()
 
     def __init__(
         self, names: "list[str] | None", width: int, degree: int = 1, ordered: bool = True
     ) -> None:
         self.names = names  # of the columns of X
-        self.width = width
+        self.width = self.numerics = width  # a formula adds its levels after the numeric columns
         self.ordered = ordered  # if not, the names came from a dict that kept no order
         self.weights: str | None = None  # where new rows' weights are to be found, if known
         self.terms: list[Term] = [(j,) * (k + 1) for j in range(width) for k in range(degree)]
@@ -54,11 +57,17 @@ class Design:
 
     def expand(self, columns: "Sequence[Any]", times: "Callable[[Any, Any], Any]") -> "list[Any]":
         """Return each term's values, given the columns and a way to multiply two of them."""
-        return (
-            list(columns[: self.width])
-            if self.is_linear
-            else multiplied(self.terms, columns, times)
-        )
+        if self.is_linear:
+            return list(columns[: self.width])
+        return multiplied(self.terms, columns, times)
+
+    def can_shift(self, j: int) -> bool:
+        """Say whether the model has every lower term that recentring column j brings in."""
+        return True
+
+    def notes(self) -> "list[str]":
+        """Return what a reader of the coefficients must know about the terms."""
+        return []
 
     def features(self, X: "Any", exact: bool = False) -> Features:
         """Return new rows, with their columns matched to those learned."""

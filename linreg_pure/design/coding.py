@@ -20,8 +20,7 @@ def contrasts(encoding: "Encoding", intercept: bool) -> "list[list[bool]]":
     """Say, for each factor of each term, whether its baseline is left out.
 
     It is if an earlier term, or the intercept, holds the rest of the term, since the baseline's
-    column would then follow from the others. With no intercept, the first category stands in for
-    it.
+    column would then follow from the others. With no intercept, the first category acts as one.
     """
     terms, result = encoding.formula.terms, []
     for i, term in enumerate(terms):
@@ -63,15 +62,15 @@ class Coded(Design):
     sums: "Any"
 
     def __init__(self, encoding: "Encoding", found: "list[set[Any]]", intercept: bool) -> None:
-        formula, self.encoding, self.formula = encoding.formula, encoding, encoding.formula
-        self.levels = [
-            self._ordered(each, levels) for each, levels in zip(encoding.categories, found)
-        ]
+        formula = self.formula = encoding.formula
+        super().__init__(formula.columns, 0)
+        self.encoding, self.response = encoding, formula.response
+        self.categories, self.numerics = encoding.categories, len(encoding.numerics)
+        self.levels = list(map(self._ordered, self.categories, found))
         self.cells: list[tuple[int, Any]] = []  # the category and the level of each 0 or 1 column
         for place, levels in enumerate(self.levels):
             self.cells += [(place, level) for level in levels]
-        super().__init__(formula.columns, 0)
-        self.width = len(encoding.numerics) + len(self.cells)
+        self.width = self.numerics + len(self.cells)
         self._names: list[str] = []
         self.spans: list[range] = []  # the places of each of the formula's terms
         self._baselines: set[int] = set()
@@ -88,9 +87,8 @@ class Coded(Design):
         levels = [level for level in order if level in found]
         levels += sorted([level for level in found if level not in levels])
         if factor.kind == "C" and factor.value:
-            levels = [x for x in levels if is_baseline(factor, x)] + [
-                x for x in levels if not is_baseline(factor, x)
-            ]
+            asked = [level for level in levels if is_baseline(factor, level)]
+            levels = asked + [level for level in levels if level not in asked]
         return levels
 
     def _add_term(
@@ -101,7 +99,7 @@ class Coded(Design):
             factor, place = self.formula.factors[k], self.encoding.category_places.get(k)
             choices: list[tuple[tuple[int, ...], str]] = [((), factor.label())]
             if place is not None:
-                first = len(self.encoding.numerics) + sum(map(len, self.levels[:place]))
+                first = self.numerics + sum(map(len, self.levels[:place]))
                 mark = factor.label() + ("[T." if flag else "[")
                 levels = list(enumerate(self.levels[place]))[flag:]
                 choices = [((first + n,), f"{mark}{level_name(factor, x)}]") for n, x in levels]
@@ -113,15 +111,13 @@ class Coded(Design):
 
     def column_names(self) -> "list[str]":
         """Return a name for each numeric, and for each level."""
-        categories = self.encoding.categories
-        cells = [
-            f"{categories[c].label()}[{level_name(categories[c], level)}]"
-            for c, level in self.cells
-        ]
-        return [
-            e.label() if e.height == 1 or e.text.startswith(e.kind) else f"({e.text})"
-            for e in self.encoding.numerics
-        ] + cells
+        names = []
+        for each in self.encoding.numerics:
+            is_whole = each.height == 1 or each.text.startswith(each.kind)  # a column or a call
+            names.append(each.label() if is_whole else f"({each.text})")
+        for c, level in self.cells:
+            names.append(f"{self.categories[c].label()}[{level_name(self.categories[c], level)}]")
+        return names
 
     def term_names(self) -> "list[str]":
         """Return statsmodels' name for each term."""
@@ -132,7 +128,7 @@ class Coded(Design):
         present = set(self.terms + [()])
         lower = [t[: t.index(j)] + t[t.index(j) + 1 :] for t in self.terms if j in t]
         distinct = len(present) > len(self.terms)
-        return j < len(self.encoding.numerics) and distinct and present.issuperset(lower)
+        return j < self.numerics and distinct and present.issuperset(lower)
 
     def features(self, X: "Any", exact: bool = False) -> "Any":
         """Return new rows as this design's columns."""
@@ -142,7 +138,7 @@ class Coded(Design):
 
     def notes(self) -> "list[str]":
         """Return sentences that name each baseline, and the unit of each date."""
-        categories, notes = self.encoding.categories, []
+        categories, notes = self.categories, []
         baselines = [
             f"{categories[c].label()} = {level_name(categories[c], self.levels[c][0])}"
             for c in sorted(self._baselines)
@@ -152,10 +148,8 @@ class Coded(Design):
         for name in self.formula.columns:
             kind = self.encoding.kinds[name]
             if kind in DATES and any(_counts(each, name) for each in self.encoding.numerics):
-                unit, origin = (
-                    "day" if kind == DATE else "second",
-                    "midnight" if kind == CLOCK else "1970-01-01",
-                )
+                unit = "day" if kind == DATE else "second"
+                origin = "midnight" if kind == CLOCK else "1970-01-01"
                 notes.append(f"The effect of {name} is per {unit}, counted from {origin}")
         return notes
 

@@ -30,14 +30,10 @@ class Encoding:
         self.categories: list[Expression] = []
         self.category_places: dict[int, int] = {}  # by the factor's place in the formula
         products: dict[int, tuple[int, ...]] = {}
-        for k in sorted({k for term in formula.terms for k in term}):
+        for k in formula.used:
             factor = formula.factors[k]
-            name = factor.value if factor.kind == NAME else None
-            if (
-                factor.kind in CATEGORICAL
-                or name in orders
-                or kinds.get(name or "") in (TEXT, BOOL)
-            ):
+            name: Any = factor.value if factor.kind == NAME else None
+            if factor.kind in CATEGORICAL or name in orders or kinds.get(name) in (TEXT, BOOL):
                 self.category_places[k] = len(self.categories)
                 self.categories.append(factor)
             else:
@@ -52,8 +48,8 @@ class Encoding:
 
         # The terms with no category go through the ordinary kernels.
         self.plain = Design(None, len(self.numerics))
-        for product, groups_ in self.parts:
-            if not groups_ and product not in self.plain.terms:
+        for product, categories in self.parts:
+            if not categories and product not in self.plain.terms:
                 self.plain.terms.append(product)
                 self.plain.is_linear = False
 
@@ -93,17 +89,16 @@ class Encoding:
             if learned in alike and found in alike:
                 return
         rows.refuse_unread(name)
+        cell = repr(rows.columns[name][0])[:60]
         raise InputError(
-            f"{rows.where(0)}, column {name!r}: {repr(rows.columns[name][0])[:60]} is of type"
-            + f" {found},"
-            + f" but the model has that column as {learned}"
+            f"{rows.where(0)}, column {name!r}: {cell} is of type {found}, but the model has that"
+            + f" column as {learned}"
         )
 
     def shared_with(self, other: "Encoding") -> "Encoding":
         """Return the encoding for the rows of both, or refuse."""
-        mine, theirs = [
-            [each.text for each in e.formula.factors + e.categories] for e in (self, other)
-        ]
+        mine = [each.text for each in self.formula.factors + self.categories]
+        theirs = [each.text for each in other.formula.factors + other.categories]
         if mine != theirs or self.kinds != other.kinds:
             raise InputError(
                 f"cannot join rows whose columns are {self.kinds} with {other.kinds}; each must be"

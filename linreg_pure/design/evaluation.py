@@ -21,16 +21,22 @@ if TYPE_CHECKING:
 
 LARGEST = 1 << 1024
 SMALL_POWERS = (0, 1, 2, 3, 4)  # which leave an int or a Fraction exact, and not too long
+
+
+def _power(a: "Any", b: "Any") -> "Any":
+    is_exact = float not in (type(a), type(b)) and b in SMALL_POWERS
+    power = a**b if is_exact else math.pow(a, b)
+    if abs(power) > LARGEST:
+        raise OverflowError
+    return power
+
+
 OPERATORS: "dict[str, Callable[..., Any]]" = {
     "+": lambda a, b: a + b,
     "-": lambda a, b: a - b,
     "*": mul,
     "/": lambda a, b: a / b,
-    "^": lambda a, b: (
-        a**b
-        if type(a) is not float and b in SMALL_POWERS and type(b) is not float
-        else math.pow(a, b)
-    ),
+    "^": _power,
     "negative": lambda a: -a,
     "abs": abs,
 }
@@ -39,12 +45,10 @@ OPERATORS: "dict[str, Callable[..., Any]]" = {
 def named(X: "Any", wanted: "list[str] | None" = None) -> Named:
     """Return X as a table with names, or say that it needs them."""
     X = native(X, "X")
-    if not (hasattr(X, "keys") or len(X) and is_record(X[0])):
-        if len(X):
-            raise InputError(
-                "X needs named columns here: give a DataFrame, a dict or a list of dicts"
-            )
+    if not hasattr(X, "keys") and not len(X):
         X = {name: [] for name in wanted or ()}
+    if not (hasattr(X, "keys") or is_record(X[0])):
+        raise InputError("X needs named columns here: give a DataFrame, a dict or a list of dicts")
     return Named(X, wanted)
 
 
@@ -132,17 +136,12 @@ class Rows:
         try:
             for value in map(function, *arguments):
                 values.append(value)
-                if kind == "^" and abs(value) > LARGEST:
-                    raise OverflowError(values.pop())
         except (ValueError, ArithmeticError) as error:
             fault = "too large" if isinstance(error, OverflowError) else "undefined"
             i = len(values)
-            given = " and ".join(
-                [f"{p.text} is {a[i]}" for p, a in zip(parts, arguments) if p.columns()]
-            )
-            raise InputError(
-                f"{self.where(i)}: {expression.text} is {fault}{given and ', since '}{given}"
-            )
+            given = [f"{p.text} is {a[i]}" for p, a in zip(parts, arguments) if p.columns()]
+            fault += ", since " + " and ".join(given) if given else ""
+            raise InputError(f"{self.where(i)}: {expression.text} is {fault}")
         return values
 
     def levels(self, expression: "Expression", units: "dict[str, str]") -> "Column":
@@ -156,15 +155,10 @@ class Rows:
             return self.values(expression, units)
         if self.kind(name) in DATES:
             return [cell.isoformat().replace("T00:00:00", "") for cell in self.columns[name]]
-        return (
-            self._plain(self.columns[name], name)
-            if self.kind(name) == NUMBER
-            else self.columns[name]
-        )
-
-    def _plain(self, cells: "Column", name: str) -> "Column":
-        """Return ints and floats even with `exact`, since a level is only a name."""
-        cells = self.as_numbers(cells, name)[0]
+        if self.kind(name) != NUMBER:
+            return self.columns[name]
+        # A level is only a name, so it is an int or a float even with `exact`.
+        cells = self.as_numbers(self.columns[name], name)[0]
         return list(map(plain_number, cells)) if self._exact else cells
 
     def _numbers(self, name: str, units: "dict[str, str]") -> "Column":
@@ -173,9 +167,8 @@ class Rows:
             from .dates import count
 
             unit = units.setdefault(name, kind)
-            return [
-                count(cell, MOMENT if self._in_seconds and unit == DATE else unit) for cell in cells
-            ]
+            unit = MOMENT if self._in_seconds and unit == DATE else unit
+            return [count(cell, unit) for cell in cells]
         if kind not in (NUMBER, BOOL):
             self.refuse_unread(name)
             raise InputError(f"{self.where(0)}: {name} is the text {cells[0][:60]!r}, not a number")
@@ -185,10 +178,9 @@ class Rows:
         self.read_as_dates(name)
         from .dates import part
 
-        if self.kind(name) not in DATES or self.kind(name) == CLOCK and part_name != "hour":
-            raise InputError(
-                f"{part_name}() needs dates, but {name!r} is of type {self.kind(name)}"
-            )
+        kind = self.kind(name)
+        if kind not in DATES or kind == CLOCK and part_name != "hour":
+            raise InputError(f"{part_name}() needs dates, but {name!r} is of type {kind}")
         return [part(cell, part_name) for cell in self.columns[name]]
 
     def _constant(self, digits: str) -> "Any":
@@ -196,14 +188,11 @@ class Rows:
 
     def _operands(self, values: "Column", part: "Expression") -> "Column":
         """Return plain numbers; or with `exact`, Fractions for Decimals, which would round."""
-        if set(map(type, values)) <= (
-            {float} if self._exact and FULL_PYTHON else {int, float, bool}
-        ):
+        real = self._real()
+        if set(map(type, values)) <= ({int, float, bool} if real is float else {float}):
             return values
         values = self.as_numbers(values, part.label())[0]
-        return (
-            [v if type(v) is float else self._real()(v) for v in values] if self._exact else values
-        )
+        return [v if type(v) is float else real(v) for v in values] if self._exact else values
 
     def _real(self) -> "Any":
         if not (self._exact and FULL_PYTHON):

@@ -19,11 +19,8 @@ class Expanded:
 
     def __init__(self, design: "Coded", X: "Any", exact: bool) -> None:
         rows = table_rows(X, design.formula.columns, exact)
-        self._design, self.rows, self.all_rows = (
-            design,
-            len(rows.labels),
-            len(rows.labels) + len(rows.gaps),
-        )
+        self._design, self.rows = design, len(rows.labels)
+        self.all_rows = self.rows + len(rows.gaps)
         self.kept = rows.labels if rows.gaps else None
         self._numerics, categories = design.encoding.read(rows) if self.rows else ([], [])
         self._places = []  # for each category, the column in which each row has its 1
@@ -31,11 +28,10 @@ class Expanded:
             places = {level: j for j, (owner, level) in enumerate(design.cells) if owner == c}
             self._places.append(list(map(places.get, levels)))
             if None in self._places[c]:
-                i, factor = self._places[c].index(None), design.encoding.categories[c]
+                i, factor = self._places[c].index(None), design.categories[c]
                 raise InputError(
                     f"{rows.where(i)}: {factor.label()} is {repr(levels[i])[:60]}, which the fit"
-                    + " never saw; "
-                    + listed(factor, design.levels[c])
+                    + f" never saw; {listed(factor, design.levels[c])}"
                 )
         warn_of_gaps(rows.gaps, "Predicted nan for")
 

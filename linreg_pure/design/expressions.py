@@ -6,6 +6,7 @@ signed  = "-" signed | atom [("^" | "**") signed]
 atom    = number | column | function "(" sum ")" | "(" sum ")"
 """
 
+from ..data.listing import listing
 from ..errors import InputError
 from .tokens import END, NAME, NUMBER, TEXT, Tokens, quoted
 
@@ -89,9 +90,7 @@ class Parser:
         """Go into a pair of brackets, or with -1 come out."""
         self._depth += step
         if self._depth > MAX_DEPTH:
-            raise self.tokens.error(
-                f"the limit is {MAX_DEPTH} levels of nesting", self.tokens.place
-            )
+            raise self.tokens.error(f"the limit is {MAX_DEPTH} levels of nesting")
 
     def atom(self) -> Expression:
         """Read a number, a column, a function, or a sum in brackets."""
@@ -149,5 +148,4 @@ def _no_such(what: str, name: str, known: "list[str]") -> str:
     best = max(known or [""], key=likeness)
     if likeness(best) > 0.3:
         return f"there is no {what} {name!r}; did you mean {quoted(best)}?"
-    listed = ", ".join(map(quoted, known[:20])) + ", ..." * (len(known) > 20)
-    return f"there is no {what} {name!r}; there are {listed}"
+    return f"there is no {what} {name!r}; there are " + listing(list(map(quoted, known)))

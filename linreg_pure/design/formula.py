@@ -40,14 +40,14 @@ class Formula:
         terms = self._terms(True)
         if tokens.kind != END:
             raise tokens.unexpected("+, -, : or *")
-        self.terms = [
-            term for n in sorted(set(map(len, terms))) for term in terms if len(term) == n
-        ]
+        sizes = sorted(set(map(len, terms)))  # a board's `sorted` does not keep ties in order
+        self.terms = [term for size in sizes for term in terms if len(term) == size]
         self.mentioned = parser.mentioned
         self.known = known if self.has_dot else self.mentioned  # enough to parse it again
 
         self.columns: list[str] = []  # those that the right side uses
-        for k in sorted({k for term in self.terms for k in term}):
+        self.used = sorted({k for term in self.terms for k in term})  # the factors that remain
+        for k in self.used:
             if self.response and self.factors[k].text == self.response.text:
                 raise OptionError(f"{self.response.text} is on both sides of the formula")
             for name in self.factors[k].columns():
@@ -117,9 +117,7 @@ class Formula:
 
     def _products(self, left: "Terms", right: "Terms") -> "Terms":
         if not (left and right):
-            raise self._parser.tokens.error(
-                "one side of this product is empty", self._parser.tokens.place
-            )
+            raise self._parser.tokens.error("one side of this product is empty")
         terms: Terms = []
         for a in left:
             terms = self._union(terms, [self._product(a, b) for b in right])
@@ -127,9 +125,8 @@ class Formula:
 
     def _product(self, a: "tuple[int, ...]", b: "tuple[int, ...]") -> "tuple[int, ...]":
         term, first = tuple(sorted(set(a + b))), self.written.get(a, a)
-        self.written.setdefault(
-            term, first + tuple([k for k in self.written.get(b, b) if k not in a])
-        )
+        rest = [k for k in self.written.get(b, b) if k not in a]
+        self.written.setdefault(term, first + tuple(rest))
         return term
 
     def _union(self, terms: "Terms", more: "Terms") -> "Terms":
@@ -143,5 +140,4 @@ class Formula:
 
     def _require_few(self, count: int) -> None:
         if count > MAX_TERMS:
-            tokens = self._parser.tokens
-            raise tokens.error(f"this makes more terms than the limit of {MAX_TERMS}", tokens.place)
+            raise self._parser.tokens.error(f"this makes more terms than the limit of {MAX_TERMS}")

@@ -1,5 +1,6 @@
 """Refusing a category whose levels say that it was not meant as one, or not as it stands."""
 
+from ..data.listing import listing
 from ..errors import InputError, NotEnoughDataError
 from ..runtime import FULL_PYTHON
 from .coding import is_baseline, level_name
@@ -24,12 +25,8 @@ def require_sound_levels(design: "Coded", rows: int, has_rows_enough: bool) -> N
         is_bare = factor.kind == NAME and factor.value not in design.encoding.orders
         if is_bare and isinstance(levels[0], str):
             _require_words(factor.text, levels)
-        if (
-            len(levels) == rows > 2
-            and is_bare
-            or 2 * len(levels) > rows > 3
-            and not has_rows_enough
-        ):
+        one_each, too_many = len(levels) == rows > 2, 2 * len(levels) > rows > 3
+        if one_each and is_bare or too_many and not has_rows_enough:
             raise NotEnoughDataError(
                 f"{factor.text} has {len(levels)} levels in {rows} rows, so it leaves too little to"
                 + " fit. If it holds IDs, leave it out"
@@ -42,8 +39,7 @@ def require_sound_levels(design: "Coded", rows: int, has_rows_enough: bool) -> N
 
 def listed(factor: "Expression", levels: "list[Any]") -> str:
     """Return a clause that lists the levels."""
-    names = [repr(level_name(factor, level)) for level in levels[:20]]
-    return "the levels are " + ", ".join(names) + ", ..." * (len(levels) > 20)
+    return "the levels are " + listing([repr(level_name(factor, level)) for level in levels])
 
 
 def _require_words(name: str, levels: "list[str]") -> None:

@@ -1,6 +1,7 @@
 """Tables whose y and weights are among their own columns."""
 
-from ..data.cells import cut, require_paired
+from ..data.cells import cut, native, require_paired
+from ..data.listing import numbered
 from ..data.samples import flattened, one_column
 from ..errors import DataWarning, InputError
 from ..runtime import BLOCK_ROWS, warn
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
     from .expressions import Expression
     from .formula import Formula
 
-ROWS_SHOWN = 30
 # The keys under which y and the weights stand among the columns, when they come separately.
 Y, WEIGHTS = 0, 1
 
@@ -85,12 +85,12 @@ class Table:
 
     def __init__(self, X: "Any", y: "Any", weights: "Any", exact: bool) -> None:
         require_paired([("X", X), ("y", y), ("sample_weight", weights)])
+        X = native(X, "X")
         whole = named(X, [])
         self._X, self._exact, self.names, self.rows = X, exact, whole.unused, whole.rows
         self._given = {}
-        self._weights = (
-            weights_expression(weights, self.names) if isinstance(weights, str) else None
-        )
+        is_named = isinstance(weights, str)
+        self._weights = weights_expression(weights, self.names) if is_named else None
         if y is not None:
             self._given[Y] = one_column(y, "y", self.rows)
         if weights is not None and not self._weights:
@@ -132,15 +132,10 @@ class Table:
                 if not all(weights):
                     rows.keep([i for i, weight in enumerate(weights) if weight])
                     weights = rows.labels and weights_of(rows, self._weights)
-            if rows.labels:
-                left = formula.response
-                yield (
-                    rows,
-                    rows.checked(left, self.units)
-                    if left
-                    else rows.as_numbers(rows.columns[Y], "y"),
-                    weights,
-                )
+            if rows.labels and formula.response:
+                yield rows, rows.checked(formula.response, self.units), weights
+            elif rows.labels:
+                yield rows, rows.as_numbers(rows.columns[Y], "y"), weights
 
     def complete(self, formula: "Formula") -> "tuple[Any, Column, Column | None, Sequence[int]]":
         """Return at once X, y, the weights and the labels of the rows that `blocks` yields."""
@@ -154,9 +149,8 @@ class Table:
 def warn_of_gaps(rows: "list[int]", action: str = "Left out") -> None:
     """Name the rows that have a gap."""
     if rows:
-        shown, s = ", ".join(map(str, rows[:ROWS_SHOWN])), "s" * (len(rows) > 1)
-        more = f" and {len(rows) - ROWS_SHOWN} more" if len(rows) > ROWS_SHOWN else ""
-        warn(DataWarning(f"{action} {len(rows)} row{s} with a gap: row{s} {shown}{more}"))
+        count = f"{len(rows)} row" + "s" * (len(rows) > 1)
+        warn(DataWarning(f"{action} {count} with a gap: " + numbered("row", rows)))
 
 
 def prepared(

@@ -64,10 +64,11 @@ class Tokens:
         """Return the error for the current token."""
         found = "the formula ends" if self.kind == END else f"there is {self.value!r}"
         hint = ". Put `backticks` around a name with spaces or signs in it"
-        return self.error(f"expected {wanted}, but {found}" + hint * (self.kind != END), self.place)
+        return self.error(f"expected {wanted}, but {found}" + hint * (self.kind != END))
 
-    def error(self, message: str, place: int, kind: "type" = OptionError) -> "OptionError":
-        """Return an error that shows the formula, with a caret under that place."""
+    def error(self, message: str, place: int = -1, kind: "type" = OptionError) -> "OptionError":
+        """Return an error that shows the formula, with a caret under a place or the next token."""
+        place = self.place if place < 0 else place
         start = max(place - CONTEXT, 0)
         shown = self._text[start : place + CONTEXT].replace("\n", " ").replace("\t", " ")
         error: OptionError = kind(f"{message}\n  {shown}\n  " + " " * (place - start) + "^")

@@ -4,12 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from ..data.listing import numbered
 from .sheet import Sheet
 
-# Every line that is left out is counted, but only so many numbers are kept, and shown.
-LINES_KEPT, LINES_SHOWN = 1000, 30
+# Every line that is left out is counted, but only so many numbers are kept.
+LINES_KEPT = 1000
+
 TITLE, SKIPPED = "above the header", "as asked"
 GAP, TOTAL, WEIGHTLESS = "with a gap", "of totals", "of zero weight"
+
+
+class Lines:
+    """A count of lines, and the `first` of them. It prints as "line 4" or "lines 4, 6"."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.first: list[int] = []
+
+    def add(self, lines: Iterable[int]) -> None:
+        """Count these too."""
+        if more := list(lines):
+            self.count += len(more)
+            self.first = sorted(self.first + more)[:LINES_KEPT]
+
+    def __str__(self) -> str:
+        return numbered("line", self.first, self.count)
 
 
 class Account:
@@ -17,16 +36,12 @@ class Account:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self._counts = dict.fromkeys([TITLE, SKIPPED, GAP, TOTAL, WEIGHTLESS], 0)
-        self._lines: dict[str, list[int]] = {reason: [] for reason in self._counts}
+        self.reasons = {reason: Lines() for reason in (TITLE, SKIPPED, GAP, TOTAL, WEIGHTLESS)}
         self.add(TITLE, sheet.layout.title)
 
     def add(self, reason: str, lines: Iterable[int]) -> None:
         """Count these lines."""
-        lines = list(lines)
-        self._counts[reason] += len(lines)
-        if lines:
-            self._lines[reason] = sorted(self._lines[reason] + lines)[:LINES_KEPT]
+        self.reasons[reason].add(lines)
 
     def close(self) -> None:
         """Count the lines that the caller had skipped, which are known once all have been read."""
@@ -34,26 +49,17 @@ class Account:
 
     def count(self) -> int:
         """Return how many lines were left out."""
-        return sum(self._counts.values())
+        return sum(lines.count for lines in self.reasons.values())
 
     def lines(self) -> list[int]:
         """Return the first of them for each reason."""
-        return sorted(line for lines in self._lines.values() for line in lines)
+        return sorted(line for lines in self.reasons.values() for line in lines.first)
 
     def notes(self, asked_too: bool = True) -> list[str]:
         """Return a sentence for each reason, which says how many lines and which."""
         notes = []
-        for reason, count in self._counts.items():
-            if count and (asked_too or reason != SKIPPED):
-                noun = ("line" if reason in (TITLE, SKIPPED) else "row") + "s" * (count > 1)
-                notes.append(
-                    f"Left out {count} {noun} {reason}: {some_lines(self._lines[reason], count)}"
-                )
+        for reason, lines in self.reasons.items():
+            if lines.count and (asked_too or reason != SKIPPED):
+                noun = ("line" if reason in (TITLE, SKIPPED) else "row") + "s" * (lines.count > 1)
+                notes.append(f"Left out {lines.count} {noun} {reason}: {lines}")
         return notes
-
-
-def some_lines(lines: list[int], count: int = 0) -> str:
-    """Return "line 4" or "lines 4, 6", and so on, for the first of `count` lines."""
-    count, text = count or len(lines), ", ".join(map(str, lines[:LINES_SHOWN]))
-    more = f" and {count - LINES_SHOWN} more" if count > LINES_SHOWN else ""
-    return f"line{'s' * (count > 1)} {text}{more}"

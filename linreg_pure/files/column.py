@@ -12,7 +12,7 @@ from ..data.typed import BOOL, DATE, NUMBER, TEXT
 from ..design import MAX_TERMS
 from . import dates
 from .dialect import flag
-from .numerals import ACCOUNTING_ZERO, DASH, BadCell, Numerals, is_gap, is_number
+from .numerals import ACCOUNTING_ZERO, DASH, BadCell, Numerals, are_floats, is_gap, is_number
 from .sheet import Sheet
 
 # None and null may well be the names of groups, so fewer things are gaps among text.
@@ -34,7 +34,9 @@ class Column:
         self._units: set[str] = set()
         self._orders: set[str] | None = None  # of year, month and day, that fit every cell so far
         self._sort_of_date: tuple[bool, bool] | None = None
-        self.kind = kind or self.judge(sheet.first.columns[j])
+        self.kind = kind
+        if kind is None:
+            self.kind = self.judge(sheet.first.columns[j])
 
     def tally(self, cells: Sequence[str]) -> Counter[str]:
         """Return how many of the cells are of each type."""
@@ -46,7 +48,7 @@ class Column:
 
     def judge(self, cells: Sequence[str]) -> str | None:
         """Return the type of these cells, or None if they are all gaps."""
-        if not cells or self._format or self._missing or not _are_floats(cells):
+        if not cells or self._format or self._missing or not are_floats(cells):
             kinds = self.tally(cells)
             best = max([NUMBER, BOOL, DATE, TEXT], key=kinds.__getitem__)
             if best != NUMBER or not kinds:
@@ -73,20 +75,15 @@ class Column:
 
     def _is_gap(self, cell: str) -> bool:
         text = cell.strip()
-        if (
-            text in self._missing
-            or self._missing_values
-            and _code_value(text) in self._missing_values
-        ):
+        if self._missing and (text in self._missing or _code_value(text) in self._missing_values):
             return True
-        return text in TEXT_GAPS if getattr(self, "kind", None) == TEXT else is_gap(cell)
+        return text in TEXT_GAPS if self.kind == TEXT else is_gap(cell)
 
     def read_quickly(self, cells: Sequence[str]) -> list[Any] | None:
         """Return the values if they are all plain numbers or ISO dates, and otherwise None."""
         self.kind = self.kind or self.judge(cells)
-        if self.kind == DATE and not (
-            self._format or self._missing or any(self._sort_of_date or ())
-        ):
+        has_options = self._format or self._missing
+        if self.kind == DATE and not (has_options or any(self._sort_of_date or ())):
             try:
                 plain = ISO_DAY.fullmatch("\n".join([*cells, ""]))
                 return list(map(date.fromisoformat, cells)) if plain else None
@@ -177,9 +174,7 @@ class Column:
         sort = isinstance(value, time), getattr(value, "tzinfo", None) is not None
         self._sort_of_date = self._sort_of_date or sort
         if sort != self._sort_of_date:
-            raise BadCell(
-                "differs from the cells above in having a date or a time zone; correct it"
-            )
+            raise BadCell("differs from those above in having a date or a time zone; correct it")
         return value
 
 
@@ -189,18 +184,10 @@ def _truth(cell: str) -> bool:
     return TRUTH[cell.strip().lower()]
 
 
-def _are_floats(cells: Sequence[str]) -> bool:
-    try:
-        return sum(map(float, cells)) * 0 == 0 and "_" not in "".join(cells)
-    except ValueError:
-        return False
-
-
 def _code_value(text: str) -> float | None:
     """Return the value of a plain numeral under either mark, so that -200 matches -200,0."""
-    return (
-        float(text.replace(",", ".")) if re.fullmatch(r"[+-]?\d+([.,]\d\d?|\.\d*)?", text) else None
-    )
+    is_plain = re.fullmatch(r"[+-]?\d+([.,]\d\d?|\.\d*)?", text)
+    return float(text.replace(",", ".")) if is_plain else None
 
 
 def _as_float(value: Any) -> Any:

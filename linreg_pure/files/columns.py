@@ -131,7 +131,7 @@ class Columns:
         spelt = {names[sheet.index(n)]: n for n in Formula(text, others, sheet.matches).mentioned}
         formula = Formula(text, [spelt.get(name, name) for name in others], sheet.matches)
         self.add_all(formula.response)
-        for k in sorted({k for term in formula.terms for k in term}):
+        for k in formula.used:
             if formula.factors[k].kind != NAME:
                 self.add_all(formula.factors[k])
         for name in formula.columns:
@@ -177,9 +177,7 @@ class Columns:
             values, faults = used[k].read_quickly(cells), dict[int, str]()
             if values is None:
                 values, faults = used[k].read(cells)
-                typed.gaps.update(
-                    [i for i, v in enumerate(values) if v is None] if None in values else ()
-                )
+                typed.gaps.update([i for i, value in enumerate(values) if value is None])
             typed.columns[k] = values
             for i, fault in faults.items():
                 typed.faults.setdefault(i, {})[k] = fault

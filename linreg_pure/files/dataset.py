@@ -100,18 +100,14 @@ class Dataset(Source):
             if others and numeric:
                 raise InputError(
                     f"the column {others[0]!r} is of type {columns.used[others[0]].kind}, not"
-                    " numbers."
-                    " Read the file with read_table, and fit a formula"
+                    " numbers. Read the file with read_table, and fit a formula"
                 )
             if others:
                 self.formula, self._y = self._formula_for(names), None
                 return [self.target, *names]
         if not names:
-            advice = (
-                f"; these are not numeric: {', '.join(columns.left_out)}"
-                if columns.left_out
-                else ""
-            )
+            others = columns.left_out
+            advice = "; these are not numeric: " + ", ".join(others) if others else ""
             advice += "".join(f". {note}" for note in self._suggestion([]))
             if any(column.kind == DATE for column in columns.passed_over):
                 advice += f". If the dates are numbers, give {flag('date-format', 'none')}"
@@ -125,11 +121,8 @@ class Dataset(Source):
         """Return the flag that would also use the columns of text and dates, other than IDs."""
         more = [c.name for c in self.columns.passed_over if c.kind == DATE or c.holds_groups()]
         formula = shlex.quote(self._formula_for(names + more))
-        return (
-            [f"To use {', '.join(more)} too, replace --target with --formula {formula}"]
-            if more
-            else []
-        )
+        advice = f"To use {', '.join(more)} too, replace --target with --formula {formula}"
+        return [advice] if more else []
 
     def parts(self) -> Iterator[Part]:
         """Yield the complete rows, a chunk at a time. A short pipe's are held for next time."""
@@ -171,16 +164,9 @@ class Dataset(Source):
         weights = self.columns.weights(self._weights, table, lines)
         if weights and not all(weights):
             self.account.add(WEIGHTLESS, compress(lines, [not weight for weight in weights]))
-        X = lined(
-            {name: table.get(name) or [None] * len(lines) for name in self.names or ()}, lines
-        )
-        part = Part(
-            X if self.formula else dict(X),
-            table[self._y] if self._y else None,
-            weights,
-            lines,
-            table[self._groups] if self._groups else None,
-        )
+        X = {name: table.get(name) or [None] * len(lines) for name in self.names or ()}
+        y, groups = table.get(self._y or ""), table.get(self._groups or "")
+        part = Part(lined(X, lines) if self.formula else X, y, weights, lines, groups)
         for observe in self.observers:
             observe(part, done)
         return part

@@ -16,7 +16,7 @@ from typing import Any
 from ..errors import InputError
 from .dates import is_date
 from .dialect import WHITESPACE, Dialect, flag
-from .numerals import is_gap, is_number
+from .numerals import are_floats, is_gap, is_number
 
 DELIMITERS = "\t;,"  # in order of preference, since a comma may be part of a number
 # The layout is judged by this many cells of each line.
@@ -48,7 +48,9 @@ class _Line:
 
     def __init__(self, cells: list[str], first: int, last: int) -> None:
         self.cells, self.first, self.last = cells, first, last
-        self.values = {j for j, cell in enumerate(cells[:JUDGED]) if is_value(cell)}
+        judged = cells[:JUDGED]
+        all_are = are_floats(judged)
+        self.values = {j for j, cell in enumerate(judged) if all_are or is_value(cell)}
 
     def words(self, width: int) -> set[int]:
         cells = self.cells[: min(width, JUDGED)]
@@ -155,7 +157,6 @@ def _header_place(lines: list[_Line], width: int, target: str | None) -> int:
         raise InputError(
             f"line {line.first} looks like data, and has no header above it. If the file has none,"
             f" give {NO_HEADER}, and if that line is one of numbered names, --skip {line.first}"
-            " too."
-            f" If the header is lower down, give {flag('skip', 'LINES')}"
+            f" too. If the header is lower down, give {flag('skip', 'LINES')}"
         )
     return best

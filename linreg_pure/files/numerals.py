@@ -49,6 +49,14 @@ def is_number(cell: str) -> bool:
     return bool(is_plain or _marks(_bare(cell)[0]))
 
 
+def are_floats(cells: Sequence[str]) -> bool:
+    """Say quickly whether every cell is a plain, finite number."""
+    try:
+        return is_finite(sum(map(float, cells))) and "_" not in "".join(cells)
+    except ValueError:
+        return False
+
+
 def _bare(cell: str) -> tuple[str, str]:
     """Return a cell as a signed numeral, and the currency or percent sign that it had."""
     text, unit = cell.strip().replace("−", "-"), ""
@@ -61,6 +69,10 @@ def _bare(cell: str) -> tuple[str, str]:
     if text[:1] == "(" and text[-1] == ")":
         text = "-" + text[1:-1].strip()
     return "0" if text == "-" and (unit or cell == ACCOUNTING_ZERO) else text, unit
+
+
+def _is_whole(cell: str) -> bool:
+    return _bare(cell)[0].isdecimal()
 
 
 def _marks(text: str) -> list[str]:
@@ -91,12 +103,8 @@ class Numerals:
             if self.mark is None and "." in text:
                 # Where semicolons are used, 1.500 is fifteen hundred. Beside a bare 950 it may be
                 # too, unless these are plain numbers between commas.
-                has_bare = any(_bare(cell)[0].isdecimal() for cell in cells)
-                doubt = (
-                    self._delimiter == ";"
-                    or has_bare
-                    and (self._delimiter != "," or UNIT.search(text))
-                )
+                is_plain = self._delimiter == "," and not UNIT.search(text)
+                doubt = self._delimiter == ";" or not is_plain and any(map(_is_whole, cells))
                 presumed.append(not doubt and "€" not in text)
         if self.mark is None and presumed and all(presumed):
             self.mark = "."

@@ -49,9 +49,7 @@ def read_table(
             table[name] = [Unread.of(texts[n], reason) if texts[n] else None for n in lines]
             notes.append(f"The column {name!r} is left as text: {reason}")
         elif column.kind == DATE and datetime in map(type, table[name]):
-            table[name] = [
-                datetime.combine(v, time()) if type(v) is date else v for v in table[name]
-            ]
+            table[name] = [_as_moment(value) for value in table[name]]
     unnamed = [j for j, name in enumerate(sheet.names) if not name and any(sheet.first.columns[j])]
     _warn(notes + [f"Left out column {j + 1}, which has no name" for j in unnamed])
     return table
@@ -109,6 +107,10 @@ class _Forgiving(Columns):
         """Return a column's cells by their lines."""
         j = self.used[name].place
         return {n: c.strip() for t in self._chunks for n, c in zip(t.lines, t.chunk.columns[j])}
+
+
+def _as_moment(value: Any) -> Any:
+    return datetime.combine(value, time()) if type(value) is date else value
 
 
 def _warn(notes: list[str]) -> None:

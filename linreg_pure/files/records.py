@@ -48,7 +48,7 @@ class Sieve:
             yield from self._ends(first, *held, totals)
         elif self._keep_gaps:
             return
-        elif with_gaps and any(GAP in note for note in self.account.notes()):
+        elif with_gaps and self.account.reasons[GAP].count:
             names = ", ".join(map(repr, sorted(with_gaps)))
             raise NotEnoughDataError(f"every row has a gap; the columns with gaps are {names}")
         else:
@@ -68,16 +68,11 @@ class Sieve:
         pairs = zip(self._columns.used.values(), typed.columns)
         numeric = [values for column, values in pairs if column.kind == NUMBER]
         for i in sorted(blank) if len(numeric) > 1 else ():
-            rows = [
-                [values[k] for values in numeric]
-                for k in range(i + 1, min(i + 3, len(typed.lines)))
-            ]
+            below = range(i + 1, min(i + 3, len(typed.lines)))
+            rows = [[values[k] for values in numeric] for k in below]
             years = [all(type(v) is int and 1800 < v < 2100 for v in row) for row in rows]
-            if (
-                years == [True, False]
-                and max(rows[0]) - min(rows[0]) == len(numeric) - 1
-                and None not in rows[1]
-            ):
+            has_one = years == [True, False] and None not in rows[1]
+            if has_one and max(rows[0]) - min(rows[0]) == len(numeric) - 1:
                 line = typed.lines[i + 1]
                 raise InputError(
                     f"line {line} looks like the header of a second table. To read only the first,"
@@ -94,9 +89,8 @@ class Sieve:
     ) -> Iterator[Records]:
         """Yield the last chunk and then any row that waited, less whichever end is a total."""
         ends = [(last, max(set(range(len(last.lines))) - out)), first]
-        total = next(
-            (end for end in ends if totals.is_sum([c[end[1]] for c in end[0].columns])), None
-        )
+        sums = [(typed, i) for typed, i in ends if totals.is_sum([c[i] for c in typed.columns])]
+        total = sums[0] if sums else None
         if total:
             self.account.add(TOTAL, [total[0].lines[total[1]]])
         totals.require_no_doubt([typed.lines[i] for typed, i in ends if (typed, i) != total])

@@ -35,9 +35,9 @@ def as_csv(columns: Sequence[Sequence[str]], sheet: Sheet) -> str:
 
 
 def _is_formula(cell: str) -> bool:
-    return cell.startswith(FORMULA_STARTS) and not (
-        is_number(cell) or is_gap(cell.strip()) or cell == "-inf"
-    )
+    if not cell.startswith(FORMULA_STARTS):
+        return False
+    return not (is_number(cell) or is_gap(cell.strip()) or cell == "-inf")
 
 
 def unused_name(name: str, sheet: Sheet) -> str:

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from itertools import chain, islice, repeat
 from typing import NamedTuple, TextIO
 
+from ..data.listing import listing
 from ..errors import InputError
 from ..runtime import BLOCK_ROWS, unzip
 from .dialect import WHITESPACE, Dialect, flag
@@ -99,7 +100,7 @@ class Sheet:
             elif self.layout.title or self._top_cells():
                 hint = f". If line {self.layout.end} is not the header, give"
                 hint += " " + flag("skip", self.layout.end)
-            listed = ", ".join(map(repr, names[:50])) + ", ..." * (len(names) > 50)
+            listed = listing(list(map(repr, names)))
             raise InputError(f"there is no column {name!r}; the columns are {listed}{hint}")
         return found[0]
 
@@ -176,13 +177,16 @@ class Sheet:
         d, width = self.delimiter, len(self.header)
         if '"' in text or d in (WHITESPACE, " ") or self._named < width:
             return None
-        if set(map(str.count, block, repeat(d))) != {width - 1}:
-            return None
         text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-        cells = text.removesuffix("\n").replace("\n", d).split(d)
+        # Each line's end is made a cell of its own, so they must all fall in one column.
+        cells = (text.removesuffix("\n") + "\n").replace("\n", f"{d}\n{d}").split(d)
+        cells.pop()
+        if cells[width :: width + 1] != ["\n"] * len(block):
+            return None
         if " " in text:
             cells = list(map(str.lstrip, cells, repeat(" ")))
-        return Chunk([cells[j::width] for j in range(width)], range(first, first + len(block)))
+        columns = [cells[j :: width + 1] for j in range(width)]
+        return Chunk(columns, range(first, first + len(block)))
 
     def _parsed(self, block: list[str], rest: Iterator[str], first: int) -> tuple[Chunk, int]:
         """Return the rows that begin in the block, and the number of lines that they take up."""
@@ -226,17 +230,15 @@ class Sheet:
                     f"line {line} has {row[j][:60]!r} in cell {j + 1}, but the header names only"
                     f" {self._named} column(s). {advice}"
                 )
-        if len(row) > max(width, usual) and (
-            split := SPLIT_NUMBER.search(self.delimiter.join(row))
-        ):
+        split = len(row) > max(width, usual) and SPLIT_NUMBER.search(self.delimiter.join(row))
+        if split:
             raise InputError(
                 f"line {line} has a cell too many; if {split[0]} is one number, quote it"
             )
         if self.delimiter == WHITESPACE and len(row) < width and any(map(is_number, row)):
             raise InputError(
-                f"line {line} has {len(row)} cells and the header {width}, and spaces do not"
-                " show which"
-                " are missing. Write NA in a gap, and quote a name that has a space in it"
+                f"line {line} has {len(row)} cells and the header {width}, and spaces do not show"
+                " which are missing. Write NA in a gap, and quote a name that has a space in it"
             )
         if self.layout.has_labels and len(row) < width and any(row):
             raise InputError(f"line {line} is a cell short; the rows above it begin with a label")

@@ -29,6 +29,8 @@ PRECISION, ROUGH = 200, 50
 # 1, 2, 3 adds up by chance, so a row with no label must be the sum of this many.
 FEWEST = 3
 
+Mark = tuple[list[Any], list[int]]  # each column's sum and count, as they stood at some row
+
 
 class Totals:
     """Keeps the sum and the count of each used column of numbers, as the chunks go by."""
@@ -37,11 +39,10 @@ class Totals:
         self._used, self._target = list(columns.used.values()), target
         self._sums: list[Any] = [0] * len(self._used)
         self._counts = [0] * len(self._used)
-        self._marks = [
-            (list(self._sums), list(self._counts))
-        ] * 2  # at the top, and at the last label
+        self._marks = [self._mark()] * 2  # at the top, and at the last label
         self._last_found = 0
-        self._doubtful: list[int] = []  # the first lines that were labelled but did not add up
+        # The first lines that were labelled but did not add up, and whether Total is all they say.
+        self._doubtful: list[tuple[int, bool]] = []
         self._doubtful_sum: Any = 0
 
     def labelled(self, typed: Typed) -> set[int]:
@@ -56,48 +57,37 @@ class Totals:
             if STATISTIC.fullmatch(label):
                 is_summary = 0 < self._last_found == line - 1
             else:
-                is_summary = any(self._bears_out(row, label, *mark) for mark in self._marks)
+                is_summary = any(self._bears_out(row, label, mark) for mark in self._marks)
             if is_summary:
                 found.add(i)
-                self._marks[1], self._last_found, start = (
-                    (list(self._sums), list(self._counts)),
-                    line,
-                    i + 1,
-                )
+                self._marks[1], self._last_found, start = self._mark(), line, i + 1
             elif TOTAL.search(label):
                 self._doubtful_sum += row[y or 0] or 0
-                self._doubtful = [
-                    *self._doubtful[:9],
-                    line if ONLY_TOTAL.fullmatch(label) else -line,
-                ]
+                self._doubtful[9:] = [(line, bool(ONLY_TOTAL.fullmatch(label)))]
         self._add(typed, start, len(typed.lines))
         return found
+
+    def _mark(self) -> Mark:
+        return list(self._sums), list(self._counts)
 
     def _y(self) -> int | None:
         numeric = [k for k, column in enumerate(self._used) if column.kind == NUMBER]
         return self._target if self._target in numeric else max(numeric, default=None)
 
-    def _bears_out(
-        self, row: Sequence[Any], label: str, sums: list[Any], counts: list[int]
-    ) -> bool:
+    def _bears_out(self, row: Sequence[Any], label: str, mark: Mark) -> bool:
         """Say whether y is the sum, or every number the mean, of the rows since a mark."""
+        sums = [now - then for now, then in zip(self._sums, mark[0])]
+        counts = [now - then for now, then in zip(self._counts, mark[1])]
         if TOTAL.search(label):
-            k = self._y() or 0
-            return bool(row[k]) and _is_about(
-                row[k], self._sums[k] - sums[k], self._counts[k] - counts[k], True
-            )
-        since = [
-            (row[k], self._sums[k] - sums[k], self._counts[k] - counts[k])
-            for k in self._numbers(row)
-        ]
-        return bool(since) and all(
-            n > 1 and _is_about(value, total / n, 0.3, True) for value, total, n in since
+            y = self._y() or 0
+            return bool(row[y]) and _is_about(row[y], sums[y], counts[y], True)
+        places = self._numbers(row)
+        return bool(places) and all(
+            counts[k] > 1 and _is_about(row[k], sums[k] / counts[k], 0.3, True) for k in places
         )
 
     def _numbers(self, row: Sequence[Any]) -> list[int]:
-        return [
-            k for k, column in enumerate(self._used) if column.kind == NUMBER and row[k] is not None
-        ]
+        return [k for k, c in enumerate(self._used) if c.kind == NUMBER and row[k] is not None]
 
     def is_sum(self, row: Sequence[Any]) -> bool:
         """Say whether a row is the sum of all the others, in every column where it has a number."""
@@ -109,15 +99,12 @@ class Totals:
 
     def require_no_doubt(self, ends: list[int]) -> None:
         """Raise if an end is the only Total but does not add up, or if several add up together."""
-        lines, y = [abs(line) for line in self._doubtful], self._y() or 0
+        lines, y = [line for line, _ in self._doubtful], self._y() or 0
         rest = self._sums[y] - self._doubtful_sum
-        if len(lines) == 1 and self._doubtful[0] in ends:
+        likely = [rest, 2 * rest] if rest else []  # subtotals, alone or with a grand total
+        if len(lines) == 1 and lines[0] in ends and self._doubtful[0][1]:
             fault = f"line {lines[0]} is labelled as a total, but is not the sum of the other rows"
-        elif (
-            len(lines) > 1
-            and rest
-            and any(_is_about(self._doubtful_sum, rest * k, 1, True) for k in (1, 2))
-        ):
+        elif len(lines) > 1 and any(_is_about(self._doubtful_sum, v, 1, True) for v in likely):
             fault = f"lines {', '.join(map(str, lines))} are labelled as totals, and seem to be"
         else:
             return
@@ -128,32 +115,30 @@ class Totals:
 
     def _labels(self, typed: Typed) -> dict[int, str]:
         """Return the labels that speak of a total or of some other statistic, by row."""
-        labels = {}
+        labels: dict[int, str] = {}
         clean = {c.place for c in self._used if c.kind == NUMBER} if not typed.faults else set()
+        follows_one = self._last_found == typed.lines[0] - 1
         for j, cells in enumerate(typed.chunk.columns):
             text = "" if j in clean else "".join(cells).lower()
-            if text and (
-                any(clue in text for clue in CLUES) or self._last_found == typed.lines[0] - 1
-            ):
-                found = {
-                    c
-                    for c in set(cells)
-                    if TOTAL.search(c) or AVERAGE.search(c) or STATISTIC.fullmatch(c)
-                }
-                labels.update(
-                    {i: cell for i, cell in enumerate(cells) if cell in found} if found else {}
-                )
+            if text and (follows_one or any(clue in text for clue in CLUES)):
+                found = set(filter(_is_label, set(cells)))
+                labels.update((i, cell) for i, cell in enumerate(cells) if cell in found)
         return labels
 
     def _add(self, typed: Typed, start: int, end: int) -> None:
         for k, column in enumerate(self._used):
             if column.kind == NUMBER:
-                values = typed.columns[k][start:end]
+                values = typed.columns[k]
+                values = values if end - start == len(values) else values[start:end]
                 self._counts[k] += len(values) - (values.count(None) if typed.gaps else 0)
                 try:
                     self._sums[k] += sum(filter(None, values) if typed.gaps else values)
                 except OverflowError:  # a float beside an int that is beyond any float
                     self._sums[k] = math.inf
+
+
+def _is_label(cell: str) -> bool:
+    return bool(TOTAL.search(cell) or AVERAGE.search(cell) or STATISTIC.fullmatch(cell))
 
 
 def _is_about(value: Any, expected: Any, rows: float, has_label: bool = False) -> bool:

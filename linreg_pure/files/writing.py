@@ -23,6 +23,12 @@ def require_writable(path: str | os.PathLike[str]) -> None:
         raise OSError(code, os.strerror(code), name)
 
 
+def write(path: str | os.PathLike[str], text: str) -> None:
+    """Replace a file with this text."""
+    with replacing(path) as file:
+        file.write(text)
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str], encoding: str = "utf-8") -> Iterator[TextIO]:
     """Write to a new file beside `path`, and put it in place only once all has gone well."""

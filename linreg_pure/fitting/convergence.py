@@ -4,10 +4,10 @@ from ..arithmetic.integers import quotient
 from ..arithmetic.ratio import Ratio
 from ..errors import ConvergenceError, OutOfRangeError
 from ..runtime import INFINITY, dot
-from ..solvers.gradient_descent import gradient_descent
+from ..solvers.gradient_descent import Descent, gradient_descent
 from ..textbook import Costs
 from . import Fit, Outcome
-from .options import DEFAULT_TOL
+from .options import DEFAULT_TOL, Options
 from .standardising import Standardised
 from .sums import centre_of, residual_squares, total_weight
 
@@ -40,38 +40,40 @@ def converge(fit: Fit, equations: Standardised, constant: "list[int]") -> Outcom
     history = [cost * sd_y * sd_y for cost in end.costs]
 
     if end.diverged or tol is not None and not end.is_within(tol):
-        if end.diverged:
-            trouble = f"diverged after {len(history)} step(s): learning_rate {rate} is too large"
-            advice = "Lower it, or leave it unset to have it chosen"
-        else:
-            trouble = f"has not converged after {len(history)} step(s): in sds of y, the gradient"
-            trouble += f" is {end.steepness:.3g} and tol is {tol}"
-            advice = "Leave learning_rate unset" if rate else "Use the normal_equation solver"
-            advice += ", raise max_iter, or set tol=None (--tol none) to take just max_iter steps"
-            if (
-                rate
-                and len(history) > 1
-                and history[-1] >= history[0] * 0.999
-                and rate * equations.p > 1
-            ):
-                advice = f"The cost is not falling, so learning_rate {rate} is too large; lower it"
-        error = ConvergenceError(f"gradient descent {trouble}. {advice}")
+        error = ConvergenceError("gradient descent " + _trouble(end, options))
         error.cost_history = history
         raise error
-
     line = equations.unstandardised(end.theta[1:], end.theta[0]).about(terms, [-c for c in centre])
     return Outcome(line, [], history, end.is_within(DEFAULT_TOL))
+
+
+def _trouble(end: Descent, options: Options) -> str:
+    """Say why a descent has failed, and what to try."""
+    rate, costs = options.learning_rate, end.costs
+    if end.diverged:
+        return (
+            f"diverged after {len(costs)} step(s): learning_rate {rate} is too large."
+            + " Lower it, or leave it unset to have it chosen"
+        )
+    advice = "Leave learning_rate unset" if rate else "Use the normal_equation solver"
+    advice += ", raise max_iter, or set tol=None (--tol none) to take just max_iter steps"
+    is_stuck = len(costs) > 1 and costs[-1] >= costs[0] * 0.999
+    if is_stuck and rate and rate * len(end.theta[1:]) > 1:  # a smaller rate is surely stable
+        advice = f"The cost is not falling, so learning_rate {rate} is too large; lower it"
+    return (
+        f"has not converged after {len(costs)} step(s): in sds of y, the gradient is"
+        + f" {end.steepness:.3g} and tol is {options.tol}. {advice}"
+    )
 
 
 def costs_of(fit: Fit) -> "list[float]":
     """Return a descent's history, with J at the line where it ended as its `final`."""
     history, line = Costs(fit.outcome().cost_history), fit.outcome().line
-    penalty = (
-        Ratio(dot(line.numerators[1:], line.numerators[1:]), line.denominator**2)
-        * fit.options.ridge
-    )
+    slopes = line.numerators[1:]
+    penalty = Ratio(dot(slopes, slopes), line.denominator**2) * fit.options.ridge
+    squares = residual_squares(fit.moments, line) + penalty
     try:
-        history.final = float((residual_squares(fit, line) + penalty) / total_weight(fit) / 2)
+        history.final = float(squares / total_weight(fit) / 2)
     except OutOfRangeError:
         history.final = INFINITY
     return history

@@ -16,9 +16,8 @@ def checked_lags(options: "Options") -> "int | None":
     if options.max_lags is not None and options.cov_type != "HAC":
         raise OptionError("max_lags is for cov_type='HAC'")
     if options.cov_type not in COV_TYPES:
-        raise OptionError(
-            f"cov_type is {options.cov_type!r}; it must be one of " + ", ".join(COV_TYPES)
-        )
+        known = ", ".join(COV_TYPES)
+        raise OptionError(f"cov_type is {options.cov_type!r}; it must be one of {known}")
     if options.max_lags is not None and (lags is None or lags < 0 or lags % 1):
         raise OptionError(f"max_lags is {options.max_lags!r}; it must be a whole number, 0 or more")
     if options.ridge:

@@ -1,5 +1,6 @@
 """Noticing new rows that break a dependence among the columns, on which the fit rests."""
 
+from ..data.listing import listing
 from ..design import times
 from ..errors import DataWarning, OutOfRangeError
 from ..matrix.core import multiply_vector
@@ -14,14 +15,13 @@ if TYPE_CHECKING:
 
 # A row keeps a dependence if it misses it by less than this share of the terms in it.
 TOLERANCE = 10_000 * EPSILON
-ROWS_SHOWN = 10
 
 
 def relations(fit: "Fit") -> "list[tuple[list[float], float]]":
     """Return, for each dropped term, a v with v·z = 0 on the rows fitted, and its terms' size."""
     (inverse, factor), sums = fit.derived(minimum).inverse(), fit.moments.sums
     found, sizes = [], term_sizes(fit.moments)
-    for j in fit.outcome().dropped:  # its regression on the others, less itself
+    for j in fit.derived(minimum).dropped:  # its regression on the others, less itself
         parts = multiply_vector(inverse, sums[j + 1][:-1])
         v = [float(factor * part / fit.moments.over()) for part in parts]
         v[j + 1] = -1.0
@@ -47,10 +47,10 @@ def undetermined(fit: "Fit", X: "Features") -> "list[int]":
         pass  # numbers beyond a float's range cannot be judged in floats
     if broken:
         rows = [X.kept[i] for i in broken] if X.kept else broken
-        names = ", ".join([fit.design.term_names()[j] for j in fit.outcome().dropped])
-        shown = ", ".join(map(str, rows[:ROWS_SHOWN])) + ", ..." * (len(broken) > ROWS_SHOWN)
+        names = ", ".join([fit.design.term_names()[j] for j in fit.derived(minimum).dropped])
         warning = DataWarning(
-            f"X row {shown}: the fit cannot tell what to predict, because in the rows fitted"
+            f"X row {listing(rows)}: the fit cannot tell what to predict, because in the rows"
+            + " fitted"
             + f" {names} was constant or followed from the other columns, and here it does not"
         )
         warning.rows = rows

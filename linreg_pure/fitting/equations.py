@@ -24,9 +24,9 @@ class Equations:
     def __init__(self, fit: "Fit", padding: int = 0) -> None:
         moments = self.moments = fit.moments.reduced()
         ridge, ridge_shift = split(fit.options.ridge)
-        up, self._centred = max(padding, ridge_shift), fit.options.fit_intercept
+        up, self.centred = max(padding, ridge_shift), fit.options.fit_intercept
         self.weight, self._over = moments.sums[0][0] << up, moments.over() << up
-        self.totals = [total << up if self._centred else 0 for total in moments.sums[0][1:]]
+        self.totals = [total << up if self.centred else 0 for total in moments.sums[0][1:]]
         self.unit = unit = self.weight << up  # what turns one of the moments into an entry
         self.matrix = [  # it is symmetric, so this is only its lower triangle
             [unit * value - a * b for value, b in zip(row[1 : i + 2], self.totals)]
@@ -51,7 +51,7 @@ class Equations:
         """
         w, totals = self.weight, self.totals[:-1]
         cm, ww = multiply_vector(c, totals), w * w
-        rows = [[dot(cm, totals) + self._centred * over] + [-w * value for value in cm]]
+        rows = [[dot(cm, totals) + self.centred * over] + [-w * value for value in cm]]
         rows += [[-w * first] + [ww * value for value in row] for first, row in zip(cm, c)]
         return rows, Ratio(self._over, w * over)
 

@@ -6,8 +6,8 @@ from ..arithmetic.ratio import Ratio
 from ..data.cells import Rationals
 from ..design import times
 from ..errors import OutOfRangeError
-from ..moments.exact import common_unit, integer_terms, to_integers
-from ..runtime import FLOAT_BITS, MAX_EXPONENT
+from ..moments.exact import common_unit, integer_columns, to_integers
+from ..runtime import FLOAT_BITS, MAX_EXPONENT, mul
 from .sums import centre_of
 
 TYPE_CHECKING = False
@@ -50,9 +50,8 @@ class Evaluator:
         try:
             for centred in [False] * from_zero + [True] * from_centre:
                 centre = centre_of(fit) if centred else [0.0] * design.width
-                if self._rounds_well(
-                    fit, centre, term_sizes(fit.moments.about(design.terms, centre))
-                ):
+                sizes = term_sizes(fit.moments.about(design.terms, centre))
+                if self._rounds_well(fit, centre, sizes):
                     self.centre = centre
                     break
         except OutOfRangeError:
@@ -82,18 +81,15 @@ class Evaluator:
         if self.centre is None or not self._design.terms or Rationals in map(type, columns):
             return None
         try:
-            t = [
-                [x - c for x in column] if c else column for column, c in zip(columns, self.centre)
-            ]
+            t = [[x - c for x in a] if c else a for a, c in zip(columns, self.centre)]
             values = self._of_floats(self._design.expand(t, times))
         except OverflowError:
             return None
         return values if values and math.isfinite(sum(values)) else None
 
     def _in_integers(self, block: "Block") -> "list[float]":
-        terms = [to_integers([1] * len(block.columns[0]), True)] + integer_terms(
-            block, self._design
-        )
+        ones = to_integers([1] * len(block.columns[0]), True)
+        terms = [ones] + self._design.expand(integer_columns(block), mul)
         shift, divisor = common_unit(terms)
         factors = [divisor // term.divisor << shift - term.shift for term in terms]
         lifted = [[value * factor for value in t.values] for t, factor in zip(terms, factors)]

@@ -28,7 +28,7 @@ class Checked:
     """The solver's answer in floats."""
 
     def __init__(self, fit: "Fit") -> None:
-        self._fit, self._equations = fit, Standardised(fit)
+        self._equations = Standardised(fit)
         self._solution = direct_solver(fit.options.solver)(self._equations.problem)
         self.dropped = self._solution.dropped
 
@@ -62,16 +62,13 @@ class Checked:
             for noise, d in zip(noises, equations.scales)
         ]
         b, p = e_y + dot(e, list(map(abs, theta))), len(theta)
-        misses = [
-            _exact_sum(list(map(mul, row, theta)) + [-y])
-            for row, y in zip(problem.xtx, problem.xty)
-        ]
+        pairs = zip(problem.xtx, problem.xty)
+        misses = [_exact_sum(list(map(mul, row, theta)) + [-xy]) for row, xy in pairs]
         c = [list(map(abs, row)) for row in self._solution.inverse]
         errors = multiply_vector(c, [U * b * ek + abs(miss) for ek, miss in zip(e, misses)])
+        of_inverse = dot(e, multiply_vector(c, e)) + 2 * p * sum(map(sum, c))
         # A standard error is the square root of a product, so it has half of each factor's error.
-        share = (
-            U * (dot(e, multiply_vector(c, e)) + 2 * p * sum(map(sum, c)) + b * b / residual) / 2
-        )
+        share = U * (of_inverse + b * b / residual) / 2
         return bool(
             all(d <= COEFFICIENT_TOLERANCE * max(1, abs(t)) for d, t in zip(errors, theta))
             and sum(errors) <= PREDICTION_TOLERANCE * max(1, p / PREDICTION_COLUMNS)
@@ -81,13 +78,12 @@ class Checked:
     def may_span_constant(self) -> bool:
         """Say whether, with no intercept, the terms all but add up to a column of ones."""
         equations = self._equations
-        if self._fit.options.fit_intercept or equations.penalty:
+        if equations.centred or equations.penalty:
             return False
         totals, up = equations.moments.sums[0][1:-1], equations.unit // equations.weight
         means = [quotient(total * up, d) for total, d in zip(totals, equations.scales)]
-        return bool(
-            quadratic_form(self._solution.inverse, means) > 1 - 10 * STANDARD_ERROR_TOLERANCE
-        )
+        explained: float = quadratic_form(self._solution.inverse, means)  # the share, of the ones
+        return explained > 1 - 10 * STANDARD_ERROR_TOLERANCE
 
     def line(self) -> "Line":
         """Return the least-squares line."""
@@ -95,7 +91,7 @@ class Checked:
 
     def residual_squares(self) -> "Ratio":
         """Return the least possible RSS. The error in the line counts only by its square."""
-        return residual_squares(self._fit, self.line())
+        return residual_squares(self._equations.moments, self.line())
 
     def diagonal(self) -> "list[Ratio]":
         """Return the diagonal of `inverse`."""

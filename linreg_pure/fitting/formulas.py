@@ -45,7 +45,7 @@ def from_sums(
         if any(type(level) is float for level in levels[c]):
             levels[c] = {float(x) if float(x) == x else x for x in levels[c]}
     if not encoding.formula.intercept:
-        options = Options(options.to_dict())
+        options = options.but()
         options.fit_intercept = False
     design = Coded(encoding, levels, options.fit_intercept)
     design.sums, design.weights = (plain, groups), weights
@@ -56,13 +56,9 @@ def joined(a: "Any", b: "Any", options: Options) -> Fit:
     """Return the fit for the rows of two designs together."""
     groups = a.sums[1].copy()
     groups.add(b.sums[1])
-    return from_sums(
-        a.encoding.shared_with(b.encoding),
-        a.sums[0] + b.sums[0],
-        groups,
-        options,
-        a.weights if a.weights == b.weights else None,
-    )
+    encoding, weights = a.encoding.shared_with(b.encoding), a.weights
+    weights = weights if weights == b.weights else None
+    return from_sums(encoding, a.sums[0] + b.sums[0], groups, options, weights)
 
 
 class FormulaRows:
@@ -105,16 +101,17 @@ class FormulaRows:
         plain = kernel(blocks()) if kernel else exact_moments(blocks(), encoding.plain)
         return from_sums(encoding, plain, groups, self._options, self._weights) if plain else None
 
+    def _tables(self) -> "Iterator[Table]":
+        if self._table:
+            yield self._table
+        for part in self._file.parts() if self._file else ():
+            yield Table(part.X, part.y, part.weights, self._options.exact)
+
     def _batches(self) -> "Iterator[tuple[Encoding, Block, Any]]":
         options, encoding = self._options, None
         formula = self._earlier.formula if self._earlier else None
         kinds = dict(self._earlier.kinds) if self._earlier else {}
-        parts = self._file.parts() if self._file else ()
-        for table in (
-            [self._table]
-            if self._table
-            else (Table(X, y, w, options.exact) for X, y, w, _, _ in parts)
-        ):
+        for table in self._tables():
             if not table.rows:
                 continue
             formula = formula or Formula(options.formula, table.names, table.all_names.count)

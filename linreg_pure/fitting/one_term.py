@@ -16,7 +16,7 @@ class OneTerm:
     """Nothing here is rounded, so nothing needs standardising or refining."""
 
     def __init__(self, fit: "Fit") -> None:
-        self._fit, self._equations = fit, Equations(fit)
+        self._equations = Equations(fit)
         unit, ((xx,), (xy, yy)) = self._equations.unit, self._equations.matrix
         products = rounding_products(fit, self._equations.moments.sums)
         rounding = [(0, Ratio(unit * product, 1 << ROUNDING_SHIFT)) for _, _, product in products]
@@ -31,7 +31,7 @@ class OneTerm:
 
     def residual_squares(self) -> Ratio:
         """Return the least possible RSS."""
-        return residual_squares(self._fit, self.line())
+        return residual_squares(self._equations.moments, self.line())
 
     def diagonal(self) -> "list[Ratio]":
         """Return the diagonal of `inverse`."""

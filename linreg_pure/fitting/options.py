@@ -10,19 +10,8 @@ if TYPE_CHECKING:
 
 SOLVERS = ("normal_equation", "closed_form", "gradient_descent")
 DEFAULT_TOL = 1e-13
-NAMES = (
-    "solver",
-    "fit_intercept",
-    "degree",
-    "ridge",
-    "exact",
-    "learning_rate",
-    "max_iter",
-    "tol",
-    "formula",
-    "cov_type",
-    "max_lags",
-)
+NAMES = """solver fit_intercept degree ridge exact learning_rate max_iter tol formula cov_type
+    max_lags""".split()
 
 
 class Options:
@@ -55,14 +44,9 @@ class Options:
         self.learning_rate = None if given["learning_rate"] is None else amount("learning_rate")
         self.tol = None if given["tol"] is None else amount("tol")
         self.formula = given["formula"]
-        require(
-            "formula",
-            self.formula is None or type(self.formula) is str and self.formula,
-            'text such as "y ~ x"',
-        )
-        require(
-            "degree", self.degree == 1 or self.formula is None, "1 with a formula; write I(x^2)"
-        )
+        if self.formula is not None:
+            require("formula", type(self.formula) is str and self.formula, 'text such as "y ~ x"')
+            require("degree", self.degree == 1, "1 with a formula; write I(x^2)")
         self.cov_type, self.max_lags = given["cov_type"], given["max_lags"]
         if self.cov_type is not None or self.max_lags is not None:
             from .cov_types import checked_lags
@@ -81,6 +65,10 @@ class Options:
         """Return the options by name, as given; a formula may since have removed the intercept."""
         return dict(self._values)
 
+    def but(self, **changes: "Any") -> "Options":
+        """Return these options, with some changed."""
+        return Options(dict(self._values, **changes))
+
     def check_width(self, features: int) -> None:
         """Refuse a table that is too wide for these options, before any of it is read."""
         terms = features * self.degree
@@ -90,15 +78,14 @@ class Options:
             raise too_wide(self, features)
 
 
-_latest: "list[tuple[list[Any], Options]]" = []
+_latest: "list[tuple[dict[str, Any], Options]]" = []
 
 
 def checked(given: "dict[str, Any]") -> Options:
     """Return Options(given). A stream gives the same ones with each row, so the last are kept."""
-    values = [given[name] for name in NAMES]
     for known, options in _latest:
-        if list(map(id, known)) == list(map(id, values)):
+        if not [name for name in NAMES if known[name] is not given[name]]:
             return options
     options = Options(given)
-    _latest[:] = [(values, options)]
+    _latest[:] = [(given, options)]
     return options

@@ -91,7 +91,8 @@ def solve(fit: Fit) -> Outcome:
         fit.options.check_width(len(design.terms))
     _require_rows(fit.moments.count, design, fit.options)
     # Whichever solver is to run, sums made in floats must pass the check.
-    if fit.moments.noise and (fit.options.exact or not fit.derived(minimum).keeps_promises()):  # type: ignore[union-attr]
+    least: Any = fit.derived(minimum) if fit.moments.noise else None
+    if least and (fit.options.exact or not least.keeps_promises()):
         from .refusals import too_coarse
 
         raise too_coarse()

@@ -5,6 +5,7 @@ import math
 from ..arithmetic.integers import quotient
 from ..runtime import DOT_CHECKS_LENGTHS, NAN, dot
 from .evaluator import CANCELLATION, Evaluator, tame_root
+from .precision import minimum
 from .sums import total_squares, total_weight
 
 TYPE_CHECKING = False
@@ -25,8 +26,11 @@ class Predictor(Evaluator):
     def __init__(self, fit: "Fit") -> None:
         self._fit, self._line = fit, fit.outcome().line
         super().__init__(fit, from_zero=True, from_centre=fit.options.fit_intercept)
+        self._has_dependent = bool(fit.outcome().dropped)
+        if fit.options.descends:  # it drops none, but they leave the same rows in doubt
+            self._has_dependent = bool(fit.design.terms and fit.derived(minimum).dropped)
         # Whether `coef_` and `intercept_` are all that it takes, and nothing needs checking.
-        is_simple = fit.design.is_linear and fit.design.ordered and not fit.outcome().dropped
+        is_simple = fit.design.is_linear and fit.design.ordered and not self._has_dependent
         self._is_plain = is_simple and not (fit.options.exact or any(self.centre or [1]))
 
     def _rounds_well(self, fit: "Fit", centre: "list[float]", sizes: "list[float]") -> bool:
@@ -57,7 +61,7 @@ class Predictor(Evaluator):
         fit, doubtful = self._fit, []
         features = fit.design.features(X, fit.options.exact)
         predictions = self.of_features(features)
-        if fit.outcome().dropped:
+        if self._has_dependent:
             from .dependence import undetermined
 
             doubtful = undetermined(fit, features)

@@ -121,9 +121,8 @@ class Refined:
         By Cramer's rule that is the determinant, which is at most the product of the diagonal.
         """
         rows = enumerate(zip(self._rows, self._b))
-        return min(
-            sum([bit_length(a[j]) - twos_in(a + [b]) for j, (a, b) in rows if a[j]]), LAST_BIT
-        )
+        lengths = [bit_length(a[j]) - twos_in(a + [b]) for j, (a, b) in rows if a[j]]
+        return min(sum(lengths), LAST_BIT)
 
     def line(self) -> Line:
         """Return a line whose coefficients round to the same floats as the true solution's."""
@@ -177,9 +176,8 @@ class Refined:
         ups = [top - h for h in self._halves]
         scaled = mirrored(self._inverse.lower())
         rows = [pad + [c << a + b for c, b in zip(row, ups)] for row, a in zip(scaled, ups)]
-        return [[0] * len(rows[0])] * self._first + rows, Ratio(
-            self._over, 1 << self._bits + 2 * top
-        )
+        factor = Ratio(self._over, 1 << self._bits + 2 * top)
+        return [[0] * len(rows[0])] * self._first + rows, factor
 
 
 def _nearest(n: int, d: int) -> "float":

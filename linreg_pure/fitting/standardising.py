@@ -30,12 +30,8 @@ class Standardised(Equations):
             has_spread = row[j] > 0 and not (by_size and j < self.p)
             scales.append(root(row[j] if has_spread else self.unit * sums[j + 1][j + 1]) or 1)
 
-        rows = mirrored(
-            [
-                [quotient(value, a * b) for value, b in zip(row, scales)]
-                for row, a in zip(self.matrix, scales)
-            ]
-        )
+        lower = zip(self.matrix, scales)
+        rows = mirrored([[quotient(n, a * b) for n, b in zip(row, scales)] for row, a in lower])
         rounding = [[(i, FLOOR)] for i in range(self.p)]
         for i, j, product in rounding_products(fit, sums):
             over = scales[i] * scales[j] << ROUNDING_SHIFT

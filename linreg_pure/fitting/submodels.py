@@ -32,17 +32,12 @@ class Stepwise(Refined):
             if pivot:
                 own = [c << top - h for c, h in zip(v, self._halves)]
                 square, product = pivot << bits + 2 * top, dot(own, self._b[: j + 1])
-                if (
-                    product * product << 2 * (bits - 2 * GUARD_BITS)
-                    <= self._yy * dot(v, v) << 2 * top
-                ):
-                    product = 0  # it is only the elimination's rounding
+                rounding = self._yy * dot(v, v) << 2 * top  # that of the elimination
+                if product * product << 2 * (bits - 2 * GUARD_BITS) <= rounding:
+                    product = 0
                 own = [0] * self._first + own + [0] * (len(self._b) - j - 1)
-                found[j + self._first - 1] = (
-                    own,
-                    Ratio(square, self._over),
-                    Ratio(product, self._over),
-                )
+                sums = Ratio(square, self._over), Ratio(product, self._over)
+                found[j + self._first - 1] = own, sums[0], sums[1]
         return found
 
 

@@ -7,6 +7,7 @@ from ..runtime import EPSILON, FLOAT_BITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..moments import Moments
     from . import Fit
     from .line import Line
 
@@ -34,10 +35,10 @@ def total_squares(fit: "Fit", j: int = -1, centred: bool = False) -> Ratio:
     return Ratio(max(weight * sums[j][j] - total * total, 0), weight * fit.moments.over())
 
 
-def residual_squares(fit: "Fit", line: "Line") -> Ratio:
+def residual_squares(moments: "Moments", line: "Line") -> Ratio:
     """Return RSS = Σ w·(h - y)² = θᵀXᵀXθ - 2θᵀXᵀy + yᵀy."""
-    squares = quadratic_form(fit.moments.sums, line.numerators + [-line.denominator])
-    return Ratio(max(squares, 0), line.denominator**2 * fit.moments.over())
+    squares = quadratic_form(moments.sums, line.numerators + [-line.denominator])
+    return Ratio(max(squares, 0), line.denominator**2 * moments.over())
 
 
 def rounding_products(fit: "Fit", sums: "list[list[int]]") -> "list[tuple[int, int, int]]":
@@ -63,7 +64,7 @@ def centre_of(fit: "Fit") -> "list[float]":
     (weight, *totals), design = fit.moments.sums[0], fit.design
     centre: list[float] = [0] * design.width
     for total, (j, *others) in zip(totals, design.terms):
-        if not others and (design.formula is None or design.can_shift(j)):  # type: ignore[attr-defined]
+        if not others and design.can_shift(j):
             mean = quotient(total, weight)
             centre[j] = round(mean) if fit.moments.whole[j] or abs(mean) * EPSILON >= 1 else mean
     return centre

@@ -44,9 +44,8 @@ class Anova(Printable):
     def layout(self) -> "tuple[list[list[str]], list[str]]":
         """Return the table, and a line that says what each term is tested against."""
         table = [["", "df", "sum of squares", "F", "p"]]
-        for name, df, squares, f, p in zip(
-            self.names, self.df, self.sum_sq, self.f_values, self.p_values
-        ):
+        rows = zip(self.names, self.df, self.sum_sq, self.f_values, self.p_values)
+        for name, df, squares, f, p in rows:
             table.append([name, str(df), figure(squares), figure(f), figure(p, 3)])
         table.append(["residuals", str(self.df_resid), figure(self.sum_sq_resid), "", ""])
         given = "those above it" if self.kind == 1 else "all those that do not contain it"
@@ -78,13 +77,14 @@ def _given_the_others(
     """Return what each of term i's columns gains, after the terms that do not contain it."""
     others = [j for span, own in zip(spans, factors) if not factors[i] <= own for j in span]
     if len(spans[i]) == 1 == len(fit.design.terms) - len(others) and not fit.outcome().dropped:
-        line, [j] = fit.derived(_line), spans[i]  # a lone last column gains θ²/(XᵀX)⁻¹ⱼⱼ
+        line, [j] = fit.derived(_exact_line), spans[i]  # a lone last one gains θ²/(XᵀX)⁻¹ⱼⱼ
         return [Ratio(line.numerators[j + 1] ** 2, line.denominator**2) / c.diagonal[j + 1]]
     found = gains(of_terms(fit, others + list(spans[i])))
     return [gain for j, gain in found.items() if j >= len(others)]
 
 
-def _line(fit: "Fit") -> "Any":
+def _exact_line(fit: "Fit") -> "Any":
+    """Return the least-squares line, which a descent's own only approaches."""
     return fit.derived(minimum).line()
 
 

@@ -2,7 +2,6 @@
 
 import math
 
-from ..arithmetic.integers import split
 from ..arithmetic.ratio import Ratio
 from ..data.cells import bad_cell, plain_number
 from ..errors import InputError, LinregError, NotEnoughDataError, OptionError
@@ -20,6 +19,8 @@ if TYPE_CHECKING:
 
 # Where the weight depends on x, each end is worked out again with its own, at most so many times.
 MOST_ROUNDS = 1000
+# An end that has gone this many times x's spread from zero is not coming back.
+RUNAWAY = 1e30
 
 
 def inverse_prediction(
@@ -33,8 +34,7 @@ def inverse_prediction(
 
     for the mean of m readings of weight w. If g ≥ 1 the slope may be zero, and they are infinite.
     """
-    design: Any = fit.design
-    if design.terms != [(0,)] or design.formula and design.encoding.categories:
+    if fit.design.terms != [(0,)] or fit.design.categories:
         raise OptionError("inverse prediction needs a straight line: one numeric term, at degree 1")
     refuse_robust(fit.options, "inverse_predict")
     reading, m = plain_number(y), plain_number(replicates)
@@ -46,8 +46,7 @@ def inverse_prediction(
     if not line.numerators[1]:
         raise NotEnoughDataError("the line is flat, so no x stands out for any y")
     slope, centred = Ratio(line.numerators[1], line.denominator), fit.options.fit_intercept
-    n, shift = split(reading)
-    x = (Ratio(n, 1 << shift) - Ratio(line.numerators[0], line.denominator)) / slope
+    x = (Ratio(-line.numerators[0], line.denominator) + reading) / slope
     spread = total_squares(fit, 1).sqrt()
     d = float(x - Ratio(sums[0][1] * centred, sums[0][0]))
     r = c.critical(level) * (c.residual_squares / c.df_resid / (slope * slope)).sqrt()
@@ -60,8 +59,10 @@ def inverse_prediction(
             own = variance(found) / m
             half = r * math.sqrt((d / spread) ** 2 + (1 - g) * (own + of_mean))
             last, found = found, float(x) + (g * d + side * half) / (1 - g)
-            if abs(found - last) <= 4 * EPSILON * (half + abs(found)) or abs(found) > 1e30 * spread:
-                return found if abs(found) <= 1e30 * spread else side * INFINITY
+            if abs(found) > RUNAWAY * spread:
+                break
+            if abs(found - last) <= 4 * EPSILON * (half + abs(found)):
+                return found
         return side * INFINITY
 
     return float(x), end(-1), end(1)
@@ -76,9 +77,8 @@ def _variance(fit: "Fit", y: float, weight: "Any") -> "Callable[[float], float]"
         return lambda _: 1 / given
     from ..design.evaluation import Rows, weights_expression
 
-    design: Any = fit.design
-    x_name, left = design.term_names()[0], design.formula and design.formula.response
-    known = [x_name] + ([left.label()] if left else [])
+    design = fit.design
+    known = design.term_names() + ([design.response.label()] if design.response else [])
     try:
         expression = weights_expression(design.weights or "", known)
     except LinregError:

@@ -1,11 +1,18 @@
-"""The F test of a model against a smaller one, which is nested in it and has the same rows."""
+"""The F test of a model against a smaller one, which is nested in it and has the same rows.
 
+A model keeps no rows, so both conditions are judged by its sums.
+"""
+
+import math
+
+from ..arithmetic.integers import quotient
 from ..arithmetic.ratio import Ratio
 from ..errors import InputError
 from ..fitting.cov_types import refuse_robust
 from ..fitting.sums import total_weight
+from ..runtime import EPSILON, INFINITY, dot
 from .anova import f_test
-from .constant import spans_constant
+from .constant import has_constant
 from .requirements import usable
 
 TYPE_CHECKING = False
@@ -14,8 +21,9 @@ if TYPE_CHECKING:
 
     from ..fitting import Fit
 
-# Sums made in floats agree to far better than one part in this.
-AGREEMENT = 10**9
+# Sums made in floats agree to far better than this share of their size.
+AGREEMENT = 1e-9
+Y = -1  # its place in the sums
 
 
 def compare(large: "Fit", small: "Fit") -> "tuple[float, float]":
@@ -23,11 +31,9 @@ def compare(large: "Fit", small: "Fit") -> "tuple[float, float]":
     for fit in (large, small):
         refuse_robust(fit.options, "compare")
     c, other = usable(large, "tests"), usable(small, "tests")
-    weights = total_weight(large), total_weight(small)
-    same = large.moments.count == small.moments.count and _near(
-        weights[0], weights[1], weights[0] * weights[0]
-    )
-    if not (same and _agree(large, small, [(-1, -1)])):
+    weight = total_weight(large)
+    miss = max(_gap(weight, total_weight(small), weight * weight), _miss(large, small, [(Y, Y)]))
+    if large.moments.count != small.moments.count or miss > AGREEMENT:
         raise InputError("the two models were not fitted to the same rows, y and weights")
     if not _is_nested(large, small) or other.df_resid <= c.df_resid:
         raise InputError(
@@ -39,25 +45,24 @@ def compare(large: "Fit", small: "Fit") -> "tuple[float, float]":
 
 def _is_nested(large: "Fit", small: "Fit") -> bool:
     """Find each of the smaller model's columns in the larger, by its sums or by its formula."""
-    has_constant = large.options.fit_intercept or spans_constant(large)
-    if small.options.fit_intercept and not has_constant:
+    if small.options.fit_intercept and not has_constant(large):
         return False
-    matched = [(-1, -1)]
+    matched, places = [(Y, Y)], range(1, len(large.design.terms) + 1)
     for j in range(1, len(small.design.terms) + 1):
-        places = range(1, len(large.design.terms) + 1)
-        twins = [i for i in places if _agree(large, small, [(-1, -1), (i, j)])]
-        twins = [i for i in twins if _agree(large, small, matched + [(i, j)])]
-        if twins:
-            matched.append((twins[0], j))
-        elif not _is_margin(large.design, small.design, j - 1):
+        twins = [i for i in places if _miss(large, small, [(Y, Y), (i, j)]) <= AGREEMENT]
+        misses = [(_miss(large, small, matched + [(i, j)]), i) for i in twins]
+        miss, twin = min(misses or [(INFINITY, 0)])  # of columns that are all but copies, the best
+        if miss <= AGREEMENT:
+            matched.append((twin, j))
+        elif not (large.design.formula and small.design.formula):
+            return False
+        elif not (_is_margin(large.design, small.design, j - 1) or _is_by_level(large, small, j)):
             return False
     return True
 
 
 def _is_margin(large: "Any", small: "Any", j: int) -> bool:
     """Say whether column j is a sum of the larger model's, as a level is of its cells."""
-    if not (large.formula and small.formula):
-        return False
 
     def parts(design: "Any") -> "list[tuple[list[str], set[str]]]":
         e = design.encoding
@@ -66,29 +71,61 @@ def _is_margin(large: "Any", small: "Any", j: int) -> bool:
             for a, b in e.parts
         ]
 
-    def totals(design: "Any", name: str) -> "Any":
-        c = [each.text for each in design.encoding.categories].index(name)
-        values, over = design.sums[1].tables[(c,), ()]
-        return {level: float(Ratio(n, over)) for level, n in values.items()}
+    def weights(design: "Any", name: str) -> "dict[Any, float]":
+        return _totals(design, [each.text for each in design.categories].index(name), ())
 
     [(numerics, categories)] = [part for part, span in zip(parts(small), small.spans) if j in span]
     is_inside = any(numerics == a and categories <= b and b for a, b in parts(large))
-    return is_inside and all(totals(large, name) == totals(small, name) for name in categories)
+    return is_inside and all(weights(large, name) == weights(small, name) for name in categories)
 
 
-def _agree(a: "Fit", b: "Fit", pairs: "list[tuple[int, int]]") -> bool:
-    """Say whether the last pair of columns agree in mean, and in covariance with each pair."""
+def _is_by_level(large: "Any", small: "Any", j: int) -> bool:
+    """Say whether column j of the sums follows from a category's level, as x does from C(x)."""
+    from ..design.evaluation import Rows
+
+    design, term, sums = large.design, small.design.terms[j - 1], small.moments.sums
+    factors = [small.design.encoding.numerics[k] for k in term if k < small.design.numerics]
+    names = list({name for factor in factors for name in factor.columns()})
+    for c, category in enumerate(design.categories):
+        is_of_it = category.kind == "C" and [category.parts[0].label()] == names
+        if is_of_it and len(factors) == len(term) and ((), (c,)) in design.encoding.parts:
+            levels = design.levels[c]
+            rows, x = Rows({names[0]: levels}, range(len(levels)), "level"), [1.0] * len(levels)
+            for factor in factors:
+                x = [a * b for a, b in zip(x, rows.values(factor, {}))]
+            misses = []
+            for k, product in ((0, ()), (Y, (design.numerics,))):  # Σ w·x, and Σ w·x·y
+                totals, over = _totals(design, c, product), small.moments.over()
+                found = Ratio(1) * dot(x, [totals[level] for level in levels])
+                size = Ratio(sums[j][j] * sums[k][k], over * over)
+                misses.append(_gap(found, Ratio(sums[j][k], over), size))
+            return max(misses) <= max(AGREEMENT, len(levels) * EPSILON)
+    return False
+
+
+def _totals(design: "Any", category: int, product: "tuple[int, ...]") -> "dict[Any, float]":
+    totals, over = design.sums[1].tables[(category,), product]
+    return {level: quotient(n, over) for (level,), n in totals.items()}
+
+
+def _miss(a: "Fit", b: "Fit", pairs: "list[tuple[int, int]]") -> float:
+    """Return how far the last pair of columns differ: in mean, or in covariance with any pair."""
     (i, j), (s, t) = pairs[-1], (a.moments.sums, b.moments.sums)
 
     def covariance(sums: "list[list[int]]", x: int, y: int) -> Ratio:
         return Ratio(sums[0][0] * sums[x][y] - sums[0][x] * sums[0][y], sums[0][0] ** 2)
 
     spread = covariance(s, i, i)
-    return _near(Ratio(s[0][i], s[0][0]), Ratio(t[0][j], t[0][0]), spread) and all(
-        _near(covariance(s, i, k), covariance(t, j, m), spread * covariance(s, k, k))
-        for k, m in pairs
-    )
+    miss = _gap(Ratio(s[0][i], s[0][0]), Ratio(t[0][j], t[0][0]), spread)
+    for k, m in pairs if miss <= AGREEMENT else ():
+        size = spread * covariance(s, k, k)
+        miss = max(miss, _gap(covariance(s, i, k), covariance(t, j, m), size))
+    return miss
 
 
-def _near(a: Ratio, b: Ratio, scale_squared: Ratio) -> bool:
-    return (a - b) * (a - b) * AGREEMENT**2 <= scale_squared
+def _gap(a: Ratio, b: Ratio, size_squared: Ratio) -> float:
+    """Return |a - b| as a share of that size, or 1 if it is more."""
+    square = (a - b) * (a - b)
+    if size_squared <= square:
+        return float(bool(square))
+    return math.sqrt(float(square / size_squared))

@@ -6,8 +6,10 @@ from ..fitting.refinement import Refined
 from ..fitting.submodels import of_terms
 
 
-def spans_constant(fit: Fit) -> bool:
-    """Say whether a column of ones, put after the other terms, would be dropped."""
+def has_constant(fit: Fit) -> bool:
+    """Say whether there is an intercept, or a column of ones after the terms would be dropped."""
+    if fit.options.fit_intercept:
+        return True
     if fit.moments.noise:
         return bool(fit.derived(minimum).may_span_constant())  # type: ignore[union-attr]
     p = len(fit.design.terms)

@@ -38,7 +38,7 @@ class Covariance:
         else:
             self._measure(fit)
         if not any(self.diagonal):
-            self.residual_squares = residual_squares(fit, outcome.line)
+            self.residual_squares = residual_squares(fit.moments, outcome.line)
         self.sd = (self.residual_squares / self.df_resid).sqrt() if self.df_resid > 0 else NAN
         fit.lighten()
 
@@ -46,11 +46,9 @@ class Covariance:
         least = self.residual_squares = fit.derived(minimum).residual_squares()
         if not fit.outcome().converged:
             # The excess over the least RSS, in units of σ², is the squared distance in std errors.
-            excess = (residual_squares(fit, fit.outcome().line) - least) * max(self.df_resid, 1)
-            if not excess * NEAR_ENOUGH**2 <= least:
-                self.obstacle = (
-                    "gradient descent stopped before it reached the least-squares answer"
-                )
+            excess = residual_squares(fit.moments, fit.outcome().line) - least
+            if not excess * max(self.df_resid, 1) * NEAR_ENOUGH**2 <= least:
+                self.obstacle = "gradient descent stopped before it reached the minimum"
                 return
         self.diagonal = fit.derived(minimum).diagonal()
         if self.df_resid <= 0:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from operator import add, mul
+from operator import add
 
+from ..design import times
 from ..matrix.core import multiply_vector
 from ..runtime import dot
 from .distributions import t_tails
@@ -18,8 +19,7 @@ class Curvature:
 
     def __init__(self, rows: SecondPass) -> None:
         self._rows, design = rows, rows.fit.design
-        numerics = len(design.encoding.numerics) if design.formula else design.width  # type: ignore[attr-defined]
-        self._columns = [j for j in range(numerics) if (j,) in design.terms][:MOST_COLUMNS]
+        self._columns = [j for j in range(design.numerics) if (j,) in design.terms][:MOST_COLUMNS]
         self._origins: list[tuple[float, float]] = []
         self._sums: list[list[float]] = []
 
@@ -29,16 +29,13 @@ class Curvature:
         fitted = multiply_vector(list(zip(*batch.q[first:])), self._rows.effects[first:])
         columns = [batch.block.columns[j] for j in self._columns] + ([fitted] if fitted else [])
         # Any origin will do beside an intercept, and one among the data keeps the square's digits.
-        self._origins = self._origins or [
-            (c[0] if first else 0, max(c) - min(c) or 1) for c in columns
-        ]
+        if not self._origins:
+            self._origins = [(c[0] if first else 0, max(c) - min(c) or 1) for c in columns]
         more = []
         for column, (origin, scale) in zip(columns, self._origins):
             t = [float((x - origin) / scale) for x in column]
-            s = list(map(mul, t, t))
-            more.append(
-                multiply_vector([s, batch.residuals, *batch.q], list(map(mul, batch.weights, s)))
-            )
+            s = times(t, t)
+            more.append(multiply_vector([s, batch.residuals, *batch.q], times(batch.weights, s)))
         self._sums = [list(map(add, a, b)) for a, b in zip(self._sums, more)] or more
 
     def strongest(self) -> tuple[float, str | None]:
@@ -51,8 +48,7 @@ class Curvature:
             if new > 1e-9 * square and df > 1:
                 gain = product * product / new
                 t = (gain * (df - 1) / max(df - gain, 1e-30)) ** 0.5
-                tests.append(
-                    (t_tails(t, df - 1) * (1.01 if name is None else 1), name)
-                )  # a tie names the column
+                margin = 1.01 if name is None else 1  # so that a tie names the column
+                tests.append((t_tails(t, df - 1) * margin, name))
         p, name = min(tests, key=lambda test: test[0], default=(1.0, None))
         return p * max(len(tests), 1), name

@@ -62,13 +62,11 @@ class Diagnostics(Printable):
         self.breusch_pagan = breusch_pagan(stream, fit.options)
         list(stream)  # whatever it left unread
         k, df = len(rows.lines), rows.covariance.df_resid
-        pairs = list(zip(scaled, self.leverage))
-        self.studentized = [NAN if rows.is_perfect else studentized(z, h, df) for z, h in pairs]
-        self.cooks_distance = [
-            NAN if rows.is_perfect else cooks_distance(z, h, k) for z, h in pairs
-        ]
+        pairs = list(zip([NAN] * rows.n if rows.is_perfect else scaled, self.leverage))
+        self.studentized = [studentized(z, h, df) for z, h in pairs]
+        self.cooks_distance = [cooks_distance(z, h, k) for z, h in pairs]
         self.durbin_watson, self.jarque_bera = durbin_watson(scaled), jarque_bera(scaled)
-        left_out = [z / (1 - h) if h < 1 else NAN for z, h in pairs]
+        left_out = [z / (1 - h) if h < 1 else NAN for z, h in zip(scaled, self.leverage)]
         self.loo_rmse = unit * math.sqrt(dot(left_out, left_out) / rows.n)
         self.notes = [] if rows.is_perfect else findings(self, rows, curvature)
 
@@ -85,11 +83,10 @@ class Diagnostics(Printable):
             measures = self.leverage[i], self.studentized[i], self.cooks_distance[i]
             sizes = [figure(self.fitted[i]), figure(self.residuals[i])]
             table.append([str(self.rows[i]), *sizes, *(figure(value, 3) for value in measures)])
-        tests = {"Breusch-Pagan": self.breusch_pagan, "Jarque-Bera": self.jarque_bera}
+        (spread, spread_p), (shape, shape_p) = self.breusch_pagan, self.jarque_bera
         lines = [
-            f"{name} {figure(value, 4)}, p {figure(p, 3)}" for name, (value, p) in tests.items()
-        ]
-        lines += [
+            f"Breusch-Pagan {figure(spread, 4)}, p {figure(spread_p, 3)}",
+            f"Jarque-Bera {figure(shape, 4)}, p {figure(shape_p, 3)}",
             f"Durbin-Watson {figure(self.durbin_watson, 4)}",
             f"Leave-one-out RMSE {figure(self.loo_rmse)}",
         ]
@@ -98,7 +95,7 @@ class Diagnostics(Printable):
 
 def studentized(z: float, h: float, df: float) -> float:
     """Return a residual over its own sd, with σ taken from a fit without that row. z is √w·e/σ."""
-    if h == 1 or df < 2:
+    if h == 1 or df < 2 or math.isnan(z):
         return NAN
     others = (df - z * z / (1 - h)) / (df - 1)  # their σ², over that of all the rows
     return z / math.sqrt(others * (1 - h)) if others > 1e-14 else math.copysign(INFINITY, z)
@@ -130,14 +127,7 @@ def breusch_pagan(blocks: Iterator[Block], options: Options) -> tuple[float, flo
     moments = float_moments(blocks)
     if moments is None or not moments.whole:
         return NAN, NAN
-    with_intercept = Options(
-        {
-            **options.to_dict(),
-            "fit_intercept": True,
-            "solver": "normal_equation",
-            "learning_rate": None,
-        }
-    )
+    with_intercept = options.but(fit_intercept=True, solver="normal_equation", learning_rate=None)
     fit = Fit(Design(None, len(moments.whole)), moments, with_intercept)
     least, total = Checked(fit), total_squares(fit)
     df = len(moments.whole) - len(least.dropped)

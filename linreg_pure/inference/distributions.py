@@ -103,6 +103,8 @@ def _log_less_linear(e: float, log: float) -> float:
 
 def _stirling_error(z: float) -> float:
     """Return log Γ(z) less Stirling's estimate of it, (z - ½)·log z - z + ½·log 2π."""
+    if z == 0.5:  # as in every t test, where Γ(½) = √π
+        return (1 - math.log(2)) / 2
     total = 0.0
     while z < STIRLING_FROM:  # Γ(z + 1) = z·Γ(z)
         total += (z + 0.5) * math.log(1 + 1 / z) - 1

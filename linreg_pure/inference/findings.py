@@ -32,20 +32,19 @@ def findings(d: Diagnostics, rows: SecondPass, curvature: Curvature) -> list[str
     if share > 1 / 2:  # the other tests would only be measuring those rows
         return notes
     statistic, p = d.breusch_pagan
+    option = "--cov-type {}" if d.noun == "line" else 'cov_type="{}"'  # as the caller spells it
     if p < RARE and statistic > LEAST_SHARE * n and not cov_type:
         notes.append(
             f"The spread of the errors changes with the features (Breusch-Pagan p {p:.2g}), so the"
-            " standard errors are unreliable. Try --cov-type HC3, weights, or the log of y"
+            f" standard errors are unreliable. Try {option.format('HC3')}, weights, or the log of y"
         )
     correlation = 1 - d.durbin_watson / 2
-    if correlation > max(RARE_Z / math.sqrt(n), LEAST_CORRELATION) and cov_type not in (
-        "HAC",
-        "cluster",
-    ):
+    is_allowed_for = cov_type in ("HAC", "cluster")
+    if correlation > max(RARE_Z / math.sqrt(n), LEAST_CORRELATION) and not is_allowed_for:
         notes.append(
             f"Each error follows the one before it (Durbin-Watson {d.durbin_watson:.2f}), so the"
-            " standard errors are too small. If the rows are in time order, try --cov-type HAC;"
-            " otherwise a term is missing"
+            " standard errors are too small. If the rows are in time order, try"
+            f" {option.format('HAC')}; otherwise a term is missing"
         )
     p, name = curvature.strongest()
     if p < RARE:
@@ -88,17 +87,14 @@ def _influence(d: Diagnostics, rows: SecondPass, outliers: list[int], share: flo
                 " Check them, and try the fit without them"
             ]
         [i] = outliers
-        size = (
-            f"{abs(d.studentized[i]):.3g} sds"
-            if math.isfinite(d.studentized[i])
-            else "the only one"
-        )
+        t = abs(d.studentized[i])
+        size = f"{t:.3g} sds" if math.isfinite(t) else "the only one"
         return [
             f"One row moves the answer: {d.noun} {d.rows[i]} is {size} off the others' fit (Cook's"
             f" distance {d.cooks_distance[i]:.2g}). Check it, and try the fit without it"
         ]
     # A level with one row is fitted by that row, as anyone would expect.
-    if 1.0 in d.leverage and not (design.formula and design.encoding.categories):  # type: ignore[attr-defined]
+    if 1.0 in d.leverage and not design.categories:
         return [
             f"One row decides a coefficient by itself: {d.noun} {d.rows[d.leverage.index(1.0)]} has"
             " leverage 1. Check it, or add rows like it"

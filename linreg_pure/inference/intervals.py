@@ -11,7 +11,7 @@ from ..data.samples import one_column, read_weights
 from ..errors import InputError, OptionError, OutOfRangeError
 from ..fitting.prediction import Predictor
 from ..fitting.sums import is_weighted
-from ..runtime import INFINITY, NAN
+from ..runtime import INFINITY, NAN, hypot
 from .covariance import Covariance
 from .leverage import Leverage
 from .requirements import usable
@@ -40,22 +40,21 @@ def intervals(
     else:
         centres, X, doubtful = predictor.of_table(table)
         roots, rows, kept = leverage.of_features(X), X.all_rows if X.kept else X.rows, X.kept
-    own = [0.0] * len(roots)
     if roots and kind == "prediction":
-        own = _own_variances(fit, table, rows, kept, weights) or [1.0] * len(roots)
-    halves = [reach * sqrt(root * root + variance) for root, variance in zip(roots, own)]
-    if halves and not isfinite(max(halves) + max(map(abs, centres))):
+        own = _own_sds(fit, table, rows, kept, weights) or [1.0] * len(roots)
+        roots = list(map(hypot, roots, own))
+    if roots and not isfinite(reach * max(roots) + max(max(centres), -min(centres))):
         raise OutOfRangeError("an interval is too large for a float; rescale the data")
+    ends = [(at - (half := reach * root), at + half) for at, root in zip(centres, roots)]
     for row in doubtful:
-        halves[row] = INFINITY
-    ends = [(centre - half, centre + half) for centre, half in zip(centres, halves)]
+        ends[row] = -INFINITY, INFINITY
     return ends if kept is None else X.spread(ends, (NAN, NAN))
 
 
-def _own_variances(
+def _own_sds(
     fit: "Fit", table: "Any", rows: int, kept: "Any", weights: "Any"
 ) -> "list[float] | None":
-    """Return 1/w for each new row that is kept, or None if there are no weights."""
+    """Return √(1/w) for each new row that is kept, or None if there are no weights."""
     if weights is None and not is_weighted(fit):
         return None
     source = fit.design.weights if weights is None else weights
@@ -77,4 +76,4 @@ def _own_variances(
         row = list(weights).index(0)
         place = f"sample_weight, row {kept[row] if kept else row}"
         raise InputError(f"{place} is 0, so its interval has no bounds")
-    return [1 / w for w in weights]
+    return [sqrt(1 / w) for w in weights]

@@ -34,7 +34,9 @@ class Printable:
 
 def aligned(table: "list[list[str]]") -> "list[str]":
     """Return the rows as lines, with the first column set left and the others right."""
-    table = [list(map(visible, row)) for row in table]
+    text = "".join(map("".join, table))
+    if visible(text) != text:
+        table = [list(map(visible, row)) for row in table]
     widths = [max(map(len, column)) for column in zip(*table)]
     lines = []
     for row in table:
@@ -83,9 +85,8 @@ def footer_of(s: "Summary") -> "list[str]":
     lines = [f"{s.n} rows, {r_squared} {figure(s.r_squared)}"]
     if s.df_resid > 0:
         lines[0] += f", adjusted {figure(s.adj_r_squared)}"
-        lines.append(
-            f"Residual sd {figure(s.residual_sd)} on {_count(s.df_resid)} degrees of freedom"
-        )
+        sd, df = figure(s.residual_sd), _count(s.df_resid)
+        lines.append(f"Residual sd {sd} on {df} degrees of freedom")
     if s.f_statistic == s.f_statistic:
         f, p = figure(s.f_statistic), figure(s.f_p_value, 3)
         lines.append(f"F {f} on {s.df_model} and {s.df_tests} degrees of freedom, p {p}")
@@ -96,4 +97,4 @@ def footer_of(s: "Summary") -> "list[str]":
 
 def figure(value: float, digits: int = 6) -> str:
     """Return a number to so many significant digits."""
-    return ("{:." + str(digits) + "g}").format(value)
+    return "%.*g" % (digits, value)  # noqa: UP031 (a board's f-strings cannot nest)

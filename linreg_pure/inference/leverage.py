@@ -37,6 +37,8 @@ class Leverage(Evaluator):
         # Leverage is least at the means, or without an intercept at zero, where it vanishes.
         centred = fit.options.fit_intercept
         super().__init__(fit, from_zero=not centred, from_centre=centred)
+        if self.takes_plain_rows:
+            self.centre = [0.0] * fit.design.width
 
     def _rounds_well(self, fit: "Fit", centre: "list[float]", sizes: "list[float]") -> bool:
         shift = Shift(fit.design.terms, centre)
@@ -49,27 +51,27 @@ class Leverage(Evaluator):
             return False
         # Rz is the slopes times the terms, less a point.
         self._slopes, self._point = [tuple(row[1:]) for row in r], [-row[0] for row in r]
-        if fit.design.is_linear and fit.design.terms:
+        if not fit.design.is_linear:
+            return True
+        if len(rows) * dot(roots[1:], list(map(abs, centre))) <= CANCELLATION * typical:
             moved = multiply_vector(self._slopes, centre)
-            self._uncentred = [a + b for a, b in zip(self._point, moved)]
-            far = dot(roots[1:], list(map(abs, centre)))
-            self.takes_plain_rows = far * len(rows) <= CANCELLATION * typical
+            self._point, self.takes_plain_rows = [a + b for a, b in zip(self._point, moved)], True
         return True
 
     def of_plain_rows(self, X: "Rows") -> "list[float]":
         """Return the values for a list of rows that is known to be sound."""
         roots = []
         for k in range(0, len(X), BLOCK_ROWS):
-            roots += self._lengths(X[k : k + BLOCK_ROWS], self._uncentred)
+            roots += self._lengths(X[k : k + BLOCK_ROWS])
         return roots
 
     def _of_floats(self, terms: "list[Column]") -> "list[float]":
-        return self._lengths(list(zip(*terms)), self._point)
+        return self._lengths(list(zip(*terms)))
 
-    def _lengths(self, rows: "list[Any]", point: "list[float]") -> "list[float]":
+    def _lengths(self, rows: "list[Any]") -> "list[float]":
         n = len(rows)
         products = [map(dot, rows, [slopes] * n) for slopes in self._slopes[1:]]
-        return list(map(distance, zip([0.0] * n, *products), [tuple(point)] * n))
+        return list(map(distance, zip([0.0] * n, *products), [tuple(self._point)] * n))
 
     def _of_integers(self, rows: "list[Column]", over: int) -> "list[float]":
         unit = self._factor / (over * over)

@@ -29,11 +29,8 @@ class Robust:
 
     def integers(self) -> "list[int]":
         """Return its numbers, for a checksum."""
-        return (
-            [n for row in self.matrix for n in row]
-            + [self.factor.n, self.factor.d, self.df]
-            + self.undefined
-        )
+        entries = [n for row in self.matrix for n in row]
+        return entries + [self.factor.n, self.factor.d, self.df] + self.undefined
 
     def to_document(self) -> "dict[str, Any]":
         """Return it as plain dicts and lists."""
@@ -50,8 +47,8 @@ class Robust:
     def from_document(saved: "Any") -> "Robust":
         """Return the one that `to_document` described."""
         matrix = [[int(text, 16) for text in row] for row in saved["matrix"]]
-        factor, f = Ratio(*[int(text, 16) for text in saved["factor"]]), saved["f"]
+        factor = Ratio(*[int(text, 16) for text in saved["factor"]])
+        # Adding to a value raises TypeError if it is not of that type.
+        f = NAN if saved["f"] is None else saved["f"] + 0.0
         notes = [note + "" for note in saved["notes"]]
-        return Robust(
-            matrix, factor, saved["df"], NAN if f is None else f + 0.0, saved["undefined"], notes
-        )
+        return Robust(matrix, factor, saved["df"], f, saved["undefined"], notes)

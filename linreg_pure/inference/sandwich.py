@@ -12,13 +12,14 @@ from itertools import accumulate, chain
 from operator import add, mul, sub
 from typing import Any
 
-from ..arithmetic.integers import split_all
+from ..arithmetic.integers import quotient, split_all
 from ..errors import NotEnoughDataError, OptionError, SingularMatrixError
 from ..fitting import Fit
 from ..matrix import Matrix
-from ..matrix.core import multiply, multiply_vector, transpose
+from ..matrix.core import identity, multiply, multiply_vector, transpose
 from ..moments import mirrored
 from ..runtime import NAN, bit_length, dot
+from .constant import has_constant
 from .robust import Robust
 from .second_pass import ALONE, Batch, SecondPass
 
@@ -41,9 +42,8 @@ def sandwich(fit: Fit, X: Any, y: Any, weights: Any, groups: Any) -> Robust | No
         factor, df = len(totals) / (len(totals) - 1) * (n - 1) / df, len(totals) - 1
         meat, note = _products([list(zip(*totals))]), f"clustered in {len(totals)} groups"
     elif kind == "HAC":
-        lags = (
-            int(4 * (n / 100) ** (2 / 9)) if fit.options.max_lags is None else fit.options.max_lags
-        )
+        lags = fit.options.max_lags
+        lags = int(4 * (n / 100) ** (2 / 9)) if lags is None else lags
         if lags >= n:
             raise OptionError(f"max_lags is {lags}, but there are only {n} rows")
         factor, note = 1 / (lags + 1), f"HAC (Newey-West) with {lags} lag{'s' * (lags != 1)}"
@@ -78,7 +78,7 @@ def _inflated(batch: Batch, power: float, n: int, alone: list[Sequence[float]]) 
     if not power:
         return _scores(batch)
     h = batch.leverage(n)
-    residuals = [e / (1 - each or 1) ** power for e, each in zip(batch.residuals, h)]
+    residuals = [e / (abs(1 - each) or 1) ** power for e, each in zip(batch.residuals, h)]
     for i in range(len(h) if max(h) > 1 - ALONE else 0):
         if h[i] > 1 - ALONE:
             alone.append([column[i] for column in batch.q])
@@ -121,28 +121,38 @@ def _over_one_denominator(rows: SecondPass) -> tuple[list[list[int]], int]:
     sums = rows.fit.moments.sums
     longest = max(bit_length(row[j]) for j, row in enumerate(sums[:-1])) - bit_length(sums[0][0])
     shift = longest // 2 + SPARE_BITS
-    return transpose(
-        [[(c << shift) // q.denominator for c in q.numerators] for q in rows.lines]
-    ), 1 << shift
+    columns = [[(c << shift) // q.denominator for c in q.numerators] for q in rows.lines]
+    return transpose(columns), 1 << shift
 
 
 def _moved_by(q: Sequence[float], bread: list[list[int]]) -> list[int]:
     """Return the estimates that change with the y of a row that has these coordinates."""
     point = split_all(q)[0]
     size = dot(point, point)
-    return [
-        j for j, row in enumerate(bread) if dot(row, point) ** 2 * 10**16 > dot(row, row) * size
-    ]
+    return [j for j, b in enumerate(bread) if dot(b, point) ** 2 * 10**16 > dot(b, b) * size]
 
 
 def _wald(rows: SecondPass, spread: list[list[float]], df: int) -> float:
-    """Return F for the slopes all being zero, which they are if y's effects after the first are."""
-    first = int(rows.fit.options.fit_intercept)
-    effects = rows.effects[first:]
+    """Return F for the fit being no better than a constant, or without one no better than zero."""
+    contrasts = _beyond_constant(rows)
+    effects = multiply_vector(contrasts, rows.effects)
     if not effects or rows.fit.options.cov_type == "cluster" and df < len(effects):
         return NAN
     try:
-        solved = Matrix([row[first:] for row in spread[first:]]).solve(effects)
+        solved = Matrix(multiply(multiply(contrasts, spread), transpose(contrasts))).solve(effects)
     except SingularMatrixError:
         return NAN
     return max(float(dot(effects, solved)) / len(effects), 0.0)
+
+
+def _beyond_constant(rows: SecondPass) -> list[list[float]]:
+    """Return combinations of the coordinates that leave out any constant that the model has."""
+    fit, contrasts = rows.fit, identity(len(rows.lines), 1.0)
+    if not has_constant(fit):
+        return contrasts
+    totals = fit.moments.sums[0][:-1]
+    means = [quotient(dot(q.numerators, totals), q.denominator * totals[0]) for q in rows.lines]
+    k = means.index(max(means, key=abs))
+    for contrast, mean in zip(contrasts, means):
+        contrast[k] = -mean / means[k]
+    return contrasts[:k] + contrasts[k + 1 :]

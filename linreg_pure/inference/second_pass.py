@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, compress
+from math import hypot
 from operator import mul
 from typing import Any, NamedTuple
 
@@ -48,7 +49,8 @@ class Batch(NamedTuple):
 
     def leverage(self, n: int) -> list[float]:
         """Return each row's."""
-        return [min(w * dot(q, q) / n, 1.0) for w, q in zip(self.weights, zip(*self.q))]
+        lengths = map(hypot, *self.q)
+        return [w * length * length / n for w, length in zip(self.weights, lengths)]
 
 
 class SecondPass(Evaluator):
@@ -67,17 +69,15 @@ class SecondPass(Evaluator):
             self.lines.append(Line([c * size.d for c in own], size.n))
             self.effects.append(float(product / weight / size / self.unit))
         line = fit.derived(minimum).line()
-        self._line = Line(
-            [c * self.unit.d for c in line.numerators], line.denominator * self.unit.n
-        )
+        numerators = [c * self.unit.d for c in line.numerators]
+        self._line = Line(numerators, line.denominator * self.unit.n)
         self._y: Any = ()
         centred = fit.options.fit_intercept
         super().__init__(fit, from_zero=True, from_centre=centred)
 
     def _rounds_well(self, fit: Fit, centre: list[float], sizes: list[float]) -> bool:
-        self._floats = [
-            line.about(fit.design.terms, centre).rounded() for line in [*self.lines, self._line]
-        ]
+        lines = [*self.lines, self._line]
+        self._floats = [line.about(fit.design.terms, centre).rounded() for line in lines]
         sums = fit.moments.sums
         y = tame_root(Ratio(sums[-1][-1], sums[0][0])) * tame_root(Ratio(1) / self.unit / self.unit)
         return max([y] + [dot(list(map(abs, row)), sizes) for row in self._floats]) <= CANCELLATION
@@ -87,24 +87,25 @@ class SecondPass(Evaluator):
             return None
         rows, columns = list(zip(*terms)), []
         for level, *slopes in self._floats:
-            columns.append(
-                [level + dot(row, slopes) for row in rows] if any(slopes) else [level] * len(rows)
-            )
+            # Each coordinate uses only the terms up to its own, so the first two need no `dot`.
+            if any(slopes[1:]):
+                columns.append([level + dot(row, slopes) for row in rows])
+            else:
+                columns.append([level + slopes[0] * t for t in terms[0]])
         unit = float(self.unit)
         columns[-1] = [y / unit - h for y, h in zip(self._y, columns[-1])]
         return list(chain.from_iterable(columns))
 
     def _of_integers(self, rows: list[Sequence[Any]], over: int) -> list[float]:
-        values = [
-            quotient(dot(z, q.numerators), q.denominator * over) for q in self.lines for z in rows
-        ]
+        values = []
+        for q in self.lines:
+            values += [quotient(dot(z, q.numerators), q.denominator * over) for z in rows]
         y, line = to_integers(self._y, False), self._line
-        y_over = (y.divisor << y.shift) * self.unit.n
-        times, d = self.unit.d * line.denominator * over, line.denominator * over * y_over
-        return values + [
-            quotient(v * times - dot(z, line.numerators) * y_over, d)
-            for v, z in zip(y.values, rows)
-        ]
+        y_over, h_over = (y.divisor << y.shift) * self.unit.n, line.denominator * over
+        for v, z in zip(y.values, rows):
+            residual = v * self.unit.d * h_over - dot(z, line.numerators) * y_over
+            values.append(quotient(residual, h_over * y_over))
+        return values
 
     def batches(self, X: Any, y: Any, weights: Any, groups: Any = None) -> Iterator[Batch]:
         """Yield the rows, from memory or from a file."""
@@ -114,9 +115,7 @@ class SecondPass(Evaluator):
                 self._y, m = block.columns[-1], len(labels)
                 values = self._in_floats(block) or self._in_integers(block)
                 *q, e = [values[start : start + m] for start in range(0, len(values), m)]
-                w = [float(v) / self._mean_weight for v in block.weights or [1]] * (
-                    1 if block.weights else m
-                )
+                w = [float(v) / self._mean_weight for v in block.weights or ()] or [1.0] * m
                 we = list(map(mul, w, e)) if block.weights else e
                 squares = [dot(list(map(mul, w, c)) if block.weights else c, c) for c in q]
                 more = [dot(we, e), *squares, *(dot(we, c) for c in q)]
@@ -124,9 +123,8 @@ class SecondPass(Evaluator):
                 yield Batch(labels, block, list(q), [0.0] * m if self.is_perfect else e, w, members)
         k = len(self.lines)
         expected = [0 if self.is_perfect else self.covariance.df_resid] + [self.n] * k + [0] * k
-        if count != self.n or not all(
-            abs(a - b) <= AGREEMENT * self.n for a, b in zip(sums, expected)
-        ):
+        agree = all(abs(a - b) <= AGREEMENT * self.n for a, b in zip(sums, expected))
+        if count != self.n or not agree:
             hint = ", with the same weights" if is_weighted(self.fit) or weights is not None else ""
             raise InputError(
                 f"these {count} rows are not the {self.n} that the model was fitted to{hint}"
@@ -157,16 +155,12 @@ def _blocks(
         by_label = dict(zip(lines or range(len(groups)), groups))
         groups = [by_label[label] for label in kept]
     for start, block in zip(range(0, features.rows, BLOCK_ROWS), features.blocks()):
-        block = Block(
-            [*zip(block.columns, block.totals), read_column(cut(y, start), "y", start, exact)]
-        )
+        target = read_column(cut(y, start), "y", start, exact)
+        block = Block([*zip(block.columns, block.totals), target])
         own, members = cut(labels, start), cut(groups or [], start)
         if weights is not None:
             w = read_weights(cut(weights, start), start, exact)
-            block, own, members = (
-                block.weighted(w),
-                list(compress(own, w)),
-                list(compress(members, w)),
-            )
+            block = block.weighted(w)
+            own, members = list(compress(own, w)), list(compress(members, w))
         if own:
             yield own, block, members

@@ -35,9 +35,9 @@ class Summary(Printable):
         self.n, self.df_model, self.df_resid = fit.moments.count, c.df_model, c.df_resid
         self.centred = fit.options.fit_intercept  # whether R² is measured from ȳ, or from zero
         if not (self.centred or fit.options.ridge):
-            from .constant import spans_constant
+            from .constant import has_constant
 
-            self.centred = spans_constant(fit)
+            self.centred = has_constant(fit)
             self.df_model -= self.centred
         self.cov_type, self._df_tests = fit.options.cov_type, fit.robust.df if fit.robust else 0
         places = range(1, len(fit.design.terms) + 1)
@@ -47,7 +47,7 @@ class Summary(Printable):
 
         terms, dropped = fit.design.term_names(), fit.outcome().dropped
         self.dropped = [terms[j] for j in dropped]
-        self.notes: list[str] = fit.design.notes() if fit.design.formula else []  # type: ignore[attr-defined]
+        self.notes = fit.design.notes()
         self.notes += [fit.dropped_note(dropped)] if dropped else []
         self.notes += fit.robust.notes if fit.robust else []
         if c.obstacle:
@@ -81,11 +81,8 @@ class Summary(Printable):
             return
 
         if tss and self.df_model:
-            self.f_statistic = f_statistic(tss - rss, self.df_model, rss, self.df_resid)
-            if fit.robust:
-                self.f_statistic = (
-                    fit.robust.f if self.centred == fit.options.fit_intercept else NAN
-                )
+            usual = f_statistic(tss - rss, self.df_model, rss, self.df_resid)
+            self.f_statistic = fit.robust.f if fit.robust else usual
             self.f_p_value = f_tail(self.f_statistic, self.df_model, self.df_tests)
         misfit = deviance(rss, n, fit.moments.log_weight)
         parameters = n - self.df_resid + 1  # σ counts as one

@@ -58,9 +58,8 @@ class Analyses:
         from ..inference.comparison import compare
 
         if not hasattr(smaller, "learned"):
-            raise InputError(
-                f"compare needs another LinearRegression, not {type(smaller).__name__}"
-            )
+            kind = type(smaller).__name__
+            raise InputError(f"compare needs another LinearRegression, not {kind}")
         return compare(self.learned(), smaller.learned())
 
     def inverse_predict(

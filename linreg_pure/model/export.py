@@ -13,6 +13,7 @@ from ..arithmetic.ratio import Ratio
 from ..data.typed import NUMBER
 from ..errors import OptionError
 from ..fitting import Fit
+from .saving import stored_moments
 
 C_WORDS = """auto break case char const continue default do double else enum extern float for goto
     if inline int long main register restrict return short signed sizeof static struct switch
@@ -34,9 +35,9 @@ def to_source(fit: Fit, language: str, name: str) -> str:
     line, design = fit.outcome().line, fit.design
     columns, places = _columns(fit)
     arguments = _identifiers(columns)
-    polynomial = Counter[tuple[int, ...]]()
+    polynomial: Any = Counter()
     for term, n in zip([(), *design.terms], line.numerators):
-        polynomial[term] += Fraction(n, line.denominator)  # type: ignore[assignment]
+        polynomial[term] += Fraction(n, line.denominator)
     in_products = {j for term in design.terms if len(term) > 1 for j in term}
 
     steps, types = [], ["double"] * len(columns)
@@ -57,8 +58,7 @@ def to_source(fit: Fit, language: str, name: str) -> str:
     used = {j for term, _ in terms for j in term}
     body = [f"t{j} = {value}" for j, value in steps if j in used]
     sums = [f"y += {c!r}" + "".join(f" * t{j}" for j in term) for term, c in terms]
-    left = design.formula and design.formula.response
-    what = _word(left.label()) if left else "y"
+    what = _word(design.response.label()) if design.response else "y"
     note = f"Predicts {what}. Made by linreg_pure from {fit.moments.count} rows."
     if language == "python":
         lines = [f'"""{note}"""', *body, "y = 0.0", *sums, f"return y + {level!r}"]
@@ -66,11 +66,8 @@ def to_source(fit: Fit, language: str, name: str) -> str:
     lines = [*(f"const double {each}" for each in body), "double y = 0.0", *sums]
     lines += [f"(void){a}" for k, a in enumerate(arguments) if k not in {places[j] for j in used}]
     head = f"double {name}({', '.join(map(' '.join, zip(types, arguments))) or 'void'})"
-    return (
-        f"/* {note} */\n{head}\n{{\n"
-        + "".join(f"    {each};\n" for each in [*lines, f"return y + {level!r}"])
-        + "}\n"
-    )
+    statements = "".join(f"    {each};\n" for each in [*lines, f"return y + {level!r}"])
+    return f"/* {note} */\n{head}\n{{\n{statements}}}\n"
 
 
 def _columns(fit: Fit) -> tuple[list[str], list[int]]:
@@ -79,9 +76,7 @@ def _columns(fit: Fit) -> tuple[list[str], list[int]]:
     if not design.formula:
         return design.column_names(), list(range(design.width))
     encoding = design.encoding
-    others = [
-        each for each in encoding.numerics if each.parts or encoding.kinds.get(each.value) != NUMBER
-    ]
+    others = [e for e in encoding.numerics if e.parts or encoding.kinds.get(e.value) != NUMBER]
     if others or encoding.categories:
         names = ", ".join(each.text for each in encoding.categories + others)
         raise OptionError(
@@ -93,12 +88,8 @@ def _columns(fit: Fit) -> tuple[list[str], list[int]]:
 def _centre_and_scale(fit: Fit, j: int, is_multiplied: bool) -> tuple[float, float]:
     """Return a centre of few bits, which a 32-bit float holds, and a power of two near the sd."""
     design: Any = fit.design
-    moments, terms = (
-        (design.sums[0], design.encoding.plain.terms)
-        if design.formula
-        else (fit.moments, design.terms)
-    )
-    sums, i = moments.sums, terms.index((j,)) + 1
+    terms = design.encoding.plain.terms if design.formula else design.terms
+    sums, i = stored_moments(fit).sums, terms.index((j,)) + 1
     mean = Fraction(sums[0][i], sums[0][0])
     sd = Ratio(max(sums[0][0] * sums[i][i] - sums[0][i] ** 2, 0), sums[0][0] ** 2).sqrt()
     power = math.frexp(sd)[1] - 1
@@ -116,9 +107,8 @@ def _substituted(polynomial: Any, j: int, centre: Fraction, scale: Fraction) -> 
     for term, c in polynomial.items():
         n, rest = term.count(j), [k for k in term if k != j]
         for k in range(0 if centre else n, n + 1):
-            result[tuple(sorted(rest + [j] * k))] += (
-                c * math.comb(n, k) * centre ** (n - k) * scale**k
-            )
+            factor = math.comb(n, k) * centre ** (n - k) * scale**k
+            result[tuple(sorted(rest + [j] * k))] += c * factor
     if len(result) > MOST_TERMS:
         raise OptionError(
             f"about its centre the model has more terms than the limit of {MOST_TERMS}"

@@ -18,9 +18,7 @@ class Protocols(Analyses, Stream):
         from .saving import to_document
 
         state = self._state and to_document(self._state)
-        own = {
-            name: value for name, value in vars(self).items() if name not in ("_fit", "_waiting")
-        }
+        own = {key: value for key, value in vars(self).items() if key not in ("_fit", "_waiting")}
         return dict(own, _state=state)
 
     def __setstate__(self, saved: "dict[str, Any]") -> None:

@@ -27,13 +27,9 @@ def fit_robustly(
     options: Options,
 ) -> Fit:
     """Return the solved fit, with its robust covariance."""
-    has_groups = groups is not None or bool(
-        getattr(X, "groups", None) if isinstance(X, Source) else None
-    )
+    has_groups = groups is not None or isinstance(X, Source) and X.groups is not None
     if has_groups != (options.cov_type == "cluster"):
-        raise OptionError(
-            "groups and cov_type='cluster' (--groups and --cov-type cluster) go together"
-        )
+        raise OptionError("groups (--groups) and cov_type='cluster' (--cov-type) go together")
     require_paired([("X", X), ("y", y), ("groups", groups)])
     X, y, weights = (list(each) if isinstance(each, Iterator) else each for each in (X, y, weights))
     if isinstance(groups, str):

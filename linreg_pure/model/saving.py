@@ -38,9 +38,7 @@ def from_json(text: "str | bytes") -> Fit:
         if type(document) is dict and text.rstrip()[-1] not in ("}", ord("}")):
             raise ValueError("no closing brace")  # which some MicroPythons overlook
     except (TypeError, ValueError, RuntimeError) as error:
-        raise ModelFileError(
-            f"this is not the text of a JSON file, or it has been cut short: {error}"
-        )
+        raise ModelFileError(f"this is not the text of a JSON file, or it is cut short: {error}")
     return from_document(document)
 
 
@@ -155,9 +153,8 @@ def _read_fit(document: "Any") -> Fit:
     if options.formula:
         from .saving_formulas import read_fit
 
-        fit = read_fit(
-            document["encoding"], options, lambda p: _read_moments(document["moments"], p)
-        )
+        saved = document["moments"]
+        fit = read_fit(document["encoding"], options, lambda terms: _read_moments(saved, terms))
         _require(names == fit.design.names, "feature_names")
     else:
         width = len(document["moments"]["whole"])
@@ -165,10 +162,8 @@ def _read_fit(document: "Any") -> Fit:
             _require(type(names) is list and all(type(n) is str for n in names), "feature_names")
             _require(len(set(names)) == len(names) == width, "feature_names")
         _require(width, "whole")
-        moments = _read_moments(document["moments"], width * options.degree)
-        fit = Fit(
-            Design(names, width, options.degree, not document["by_name_only"]), moments, options
-        )
+        design = Design(names, width, options.degree, not document["by_name_only"])
+        fit = Fit(design, _read_moments(document["moments"], len(design.terms)), options)
     fit.design.weights = document["weights"]
     if document["robust"] is not None:
         from ..inference.robust import Robust
@@ -204,9 +199,8 @@ def _read_solution(document: "Any", fit: Fit) -> Outcome:
 
     # The plain numbers are copies for other readers. An edit to them must not pass in silence.
     plain = [document["intercept"]] + document["coefficients"]
-    _require(
-        len(plain) == size and document["names"] == fit.design.term_names(), "names or coefficients"
-    )
+    _require(len(plain) == size, "coefficients")
+    _require(document["names"] == fit.design.term_names(), "names")
     for a, b in zip(plain, outcome.estimates):
         _require(abs(a - b) <= PLAIN_TOLERANCE * abs(b) + PLAIN_FLOOR, "intercept or coefficients")
     return outcome

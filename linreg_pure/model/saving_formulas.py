@@ -25,10 +25,8 @@ def encoding_document(design: "Any") -> "dict[str, Any]":
         common = over
         for n in totals.values():
             common = gcd(n, common)
-        cells = sorted(
-            [([places[c][x] for c, x in zip(categories, key)], n) for key, n in totals.items()]
-        )
-        cells = [key + [hex(n // common)] for key, n in cells]  # type: ignore[misc]
+        keys: Any = [[places[c][level] for c, level in zip(categories, key)] for key in totals]
+        cells = [key + [hex(n // common)] for key, n in sorted(zip(keys, totals.values()))]
         tables.append([list(categories), list(product), hex(over // common), cells])
     return {
         "columns": encoding.formula.known,
@@ -52,11 +50,8 @@ def read_fit(saved: "Any", options: "Options", read_moments: "Callable[[int], Mo
     kinds = dict(saved["types"])
     encoding, levels, tables = Encoding(formula, kinds, dict(saved["orders"])), saved["levels"], {}
     for categories, product, over, cells in saved["groups"]:
-        totals = {
-            tuple([levels[c][n] for c, n in zip(categories, cell)]): int(cell[-1], 16)
-            for cell in cells
-        }
-        tables[tuple(categories), tuple(product)] = totals, int(over, 16)
-    return from_sums(
-        encoding, read_moments(len(encoding.plain.terms)), Groups(tables), options, None
-    )
+        keys = [tuple([levels[c][n] for c, n in zip(categories, cell)]) for cell in cells]
+        totals = [int(cell[-1], 16) for cell in cells]
+        tables[tuple(categories), tuple(product)] = dict(zip(keys, totals)), int(over, 16)
+    plain = read_moments(len(encoding.plain.terms))
+    return from_sums(encoding, plain, Groups(tables), options, None)

@@ -45,30 +45,22 @@ class Stream:
     def _add_waiting(self) -> None:
         rows, fit = self._waiting, self._fit
         if rows and fit:
-            X, y, weights = (
-                [row[:-2] for row in rows],
-                *([row[k] for row in rows] for k in (-2, -1)),
-            )
-            data = Samples(X, y, None if set(weights) == {1} else weights)
+            *X, y, weights = zip(*rows)
+            data = Samples(dict(enumerate(X)), y, None if set(weights) == {1} else weights)
             moments = exact_moments(data.blocks(), fit.design)
-            self._state = Fit(
-                fit.design, fit.moments + moments if moments else fit.moments, fit.options
-            )
+            if moments:
+                self._state = Fit(fit.design, fit.moments + moments, fit.options)
 
     def _takes_one(self, X: Any, y: Any, weights: Any, options: Options) -> bool:
         """Keep a lone row of plain numbers for later, and say whether that is what this was."""
         fit = self._fit
-        if (
-            not (fit and options is fit.options)
-            or options.cov_type
-            or options.formula
-            or fit.design.weights
-        ):
+        if not fit or options is not fit.options:
+            return False
+        if options.cov_type or options.formula or fit.design.weights:
             return False
         weights = [1] if weights is None else weights
-        if not (
-            type(X) is type(y) is type(weights) is list and len(X) == len(y) == len(weights) == 1
-        ):
+        are_lists = type(X) is type(y) is type(weights) is list
+        if not (are_lists and len(X) == len(y) == len(weights) == 1):
             return False
         row, design = X[0], fit.design
         if type(row) is dict and len(row) == design.width:

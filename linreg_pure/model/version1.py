@@ -18,13 +18,10 @@ ROUGH_BITS, EXACT_BITS = 30, 60
 
 def upgraded(document: "Any") -> "Any":
     """Return the document with the keys that version 2 added, apart from its checksum."""
-    moments, options = (
-        dict(document["moments"], divisor="0x1"),
-        dict(document["options"], **ADDED_OPTIONS),
-    )
-    return dict(
-        document, weights=None, encoding=None, robust=None, moments=moments, options=options
-    )
+    document = dict(document, weights=None, encoding=None, robust=None)
+    document["moments"] = dict(document["moments"], divisor="0x1")
+    document["options"] = dict(document["options"], **ADDED_OPTIONS)
+    return document
 
 
 def require_consistent(fit: "Fit") -> None:

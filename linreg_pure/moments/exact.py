@@ -46,17 +46,13 @@ def to_integers(cells: "Column", whole: bool) -> IntegerColumn:
     return IntegerColumn(cells, 0, bit_length(int(max(map(abs, cells)))), divisor)
 
 
-def integer_columns(block: "Block", places: "Iterable[int]") -> "list[IntegerColumn]":
-    """Return some of a block's columns, each of which is converted only once."""
+def integer_columns(block: "Block", places: "Iterable[int] | None" = None) -> "list[IntegerColumn]":
+    """Return a block's columns, or some of them. Each is converted only once."""
+    places = range(len(block.columns)) if places is None else places
     for j in places:
         if j not in block.integers:
             block.integers[j] = to_integers(block.columns[j], block.whole[j])
     return [block.integers[j] for j in places]
-
-
-def integer_terms(block: "Block", design: "Design") -> "list[IntegerColumn]":
-    """Return the values of each term, none of them rounded."""
-    return design.expand(list(map(to_integers, block.columns, block.whole)), mul)
 
 
 def common_unit(columns: "list[IntegerColumn]") -> "tuple[int, int]":
@@ -71,16 +67,16 @@ def exact_moments(blocks: "Iterable[Block]", design: "Design") -> "Moments | Non
     """Return the moments of the rows, or None if there are none."""
     total, divisor = None, 1
     for block in blocks:
-        columns = integer_columns(block, range(len(block.columns)))
+        columns = integer_columns(block)
         for column in columns:  # so as to refuse before a long sum is made
             divisor = common_divisor(divisor, column.divisor)
-        parts = [(block, columns)]
+        parts = [block]
         if len(block.columns[0]) > 1 and max([column.bits for column in columns]) > LONG_BITS:
             from .extremes import extremes_apart
 
-            apart = extremes_apart(block)
-            parts = [(part, list(map(to_integers, part.columns, part.whole))) for part in apart]
-        for part, columns in parts:
+            parts = extremes_apart(block)
+        for part in parts:
+            columns = integer_columns(part)
             moments = _of_block(part, design.expand(columns, mul) + columns[-1:])
             total = moments if total is None else total + moments
     return total

@@ -9,22 +9,21 @@ OverflowError on numbers too extreme for floats.
 import math
 import sys
 from math import dist, frexp, fsum, ldexp, sqrt
-from operator import countOf, mul
+from operator import mul
 
 from ..runtime import HAS_JIT, dot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from ..runtime import Column
 
-    Dot = Callable[[Column, Column], float]
     Sums = list[float | None]
     Products = list[tuple[list[float], float]]
 
 # Lengths outside this range might overflow or underflow when squared and summed.
 SHORTEST, LONGEST = 1e-100, 1e100
+# Any square in that range is lost in the rounding of this.
+SWAMP = 1e300
 # The roundings in the square of a `dist`. From 3.10, CPython keeps 100 bits and rounds the root
 # once. 3.9 divides by the largest cell (2), squares (1), sums (1), roots (2) and multiplies (2).
 DIST_ROUNDINGS = 2 if sys.version_info >= (3, 10) else 8
@@ -37,19 +36,34 @@ def by_sumprod(columns: "list[Column]", sums: "Sums") -> "Products":
 
     Either may stop doing so at an int among floats, so a mixed column is first made all floats.
     """
-    unmixed, totals = [], []
+    unmixed: list[Column] = []
+    lower = []
     for a, total in zip(columns, sums):
-        if type(total) is float and countOf(map(type, a), float) < len(a):
+        square = _square_of_floats(a) if type(total) is float else dot(a, a)
+        if type(total) is float and not square:
             a, total = list(map(float, a)), None
+            square = dot(a, a)
+        row = [sum(a) if total is None else total, *[dot(a, b) for b in unmixed], square]
         unmixed.append(a)
-        totals.append(sum(a) if total is None else total)
-    return _by_dot(unmixed, totals, dot, 1)
+        lower.append(list(map(float, row)))
+    return _in_range(lower, columns, 1)
+
+
+def _square_of_floats(a: "Column") -> float:
+    """Return a·a, or 0 if an int has cost it the extra digits. That is quicker than looking.
+
+    Only a sum that still has those digits survives having a huge number added and taken away.
+    """
+    return type(a[0]) is float and dot([*a, SWAMP, SWAMP], [*a, 1.0, -1.0])
 
 
 def by_loop(columns: "list[Column]", sums: "Sums") -> "Products":
     """Use a plain loop, which a JIT runs faster than it can call C. It has three roundings."""
     floats: list[Column] = [[x + 0.0 for x in a] for a in columns]
-    return _by_dot(floats, list(map(fsum, floats)), _compensated_dot, 3)
+    lower = [
+        [fsum(a), *[_compensated_dot(a, b) for b in floats[: i + 1]]] for i, a in enumerate(floats)
+    ]
+    return _in_range(lower, columns, 3)
 
 
 def _compensated_dot(a: "Column", b: "Column") -> float:
@@ -62,11 +76,7 @@ def _compensated_dot(a: "Column", b: "Column") -> float:
     return total
 
 
-def _by_dot(columns: "list[Column]", totals: "list[float]", dot: "Dot", p: float) -> "Products":
-    lower = [
-        [float(total)] + [float(dot(a, b)) for b in columns[: i + 1]]
-        for i, (a, total) in enumerate(zip(columns, totals))
-    ]
+def _in_range(lower: "list[list[float]]", columns: "list[Column]", p: float) -> "Products":
     # A square that has underflowed to zero must not pass for a column of zeros.
     require_range([sqrt(row[-1]) or any(a) * SHORTEST for row, a in zip(lower, columns)])
     return [(row, p) for row in lower]

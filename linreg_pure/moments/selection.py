@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def selected(design: "Coded", plain: Moments, groups: "Groups") -> Moments:
     """Return the sums that a kernel would have made from the design's own columns."""
-    width = len(design.encoding.numerics)
+    width = design.numerics
     places = {term: i for i, term in enumerate([()] + design.encoding.plain.terms + [(width,)])}
     # Each column of z as a product of numerics, and the level that it needs of some categories.
     columns: list[tuple[tuple[int, ...], dict[int, Any]]] = [((), {})]
@@ -39,9 +39,8 @@ def selected(design: "Coded", plain: Moments, groups: "Groups") -> Moments:
         totals, factor = tables[categories, tuple(sorted(a + b))]
         return totals.get(tuple([levels[c] for c in categories]), 0) * factor
 
-    sums = mirrored(
-        [[entry(a, x, b, y) for b, y in columns[: i + 1]] for i, (a, x) in enumerate(columns)]
-    )
+    lower = [[entry(a, x, b, y) for b, y in columns[: i + 1]] for i, (a, x) in enumerate(columns)]
+    sums = mirrored(lower)
     # A group's totals are exact, so all its noise is the √2·‖a‖ that centring brings in.
     noise = plain.noise and [
         2 * sums[i][i] if levels else plain.noise[places[product] - 1] * times

@@ -73,9 +73,8 @@ def _curve(
         warnings.simplefilter("ignore", DataWarning)  # a dropped power leaves the curve in doubt
         rows = {names[0]: grid} if learned.design.names else grid
         curve = model.predict(rows)
-        if not learned.derived(Covariance).obstacle and (
-            kind != "prediction" or not is_weighted(learned)
-        ):
+        needs_weights = kind == "prediction" and is_weighted(learned)
+        if not (needs_weights or learned.derived(Covariance).obstacle):
             band = model.predict_interval(rows, level, kind)
     band = band if all(high < math.inf for _, high in band) else []
     if band:
@@ -140,11 +139,10 @@ def _outcomes(
     """Return the complete rows, their y, its name, and their weights."""
     require_paired([("X", X), ("y", y), ("sample_weight", weights)])
     design = model.learned().design
-    left = design.formula and design.formula.response
+    left = design.response
     name = name or left and left.label() or getattr(y, "name", "") or "y"
-    X, y, weights, _ = prepared(
-        design, native(X, "X") if not design.formula else X, y, weights, False
-    )
+    X = X if design.formula else native(X, "X")  # an iterator is read more than once
+    X, y, weights, _ = prepared(design, X, y, weights, False)
     rows = design.features(X).rows
     if not rows:
         raise InputError("there are no rows to plot")

@@ -9,7 +9,9 @@ from ..errors import NotEnoughDataError
 from ..inference.diagnostics import Diagnostics
 from .figure import Figure
 
+# So many of the most influential rows are named.
 LABELLED = 3
+RESIDUAL = "studentized residual"
 
 
 def qq_of(d: Diagnostics) -> Figure:
@@ -19,9 +21,7 @@ def qq_of(d: Diagnostics) -> Figure:
     a = 3 / 8 if n <= 10 else 1 / 2  # as R's ppoints
     normal = list(map(NormalDist().inv_cdf, [(k + 1 - a) / (n + 1 - 2 * a) for k in range(n)]))
     ends = [normal[0], normal[-1]]
-    return Figure(
-        "Normal Q-Q", "normal quantile", "studentized residual", (normal, found), (ends, ends)
-    )
+    return Figure("Normal Q-Q", "normal quantile", RESIDUAL, (normal, found), (ends, ends))
 
 
 def influence_of(d: Diagnostics) -> Figure:
@@ -30,20 +30,11 @@ def influence_of(d: Diagnostics) -> Figure:
     h, t = [d.leverage[i] for i in shown], [d.studentized[i] for i in shown]
     top = [i for i in d.most_influential() if math.isfinite(d.studentized[i])][:LABELLED]
     labels = [(d.leverage[i], d.studentized[i], f"{d.noun} {d.rows[i]}") for i in top]
-    return Figure(
-        "Influence",
-        "leverage",
-        "studentized residual",
-        (h, t),
-        ([0, max(h)], [0, 0]),
-        labels=labels,
-    )
+    return Figure("Influence", "leverage", RESIDUAL, (h, t), ([0, max(h)], [0, 0]), labels=labels)
 
 
 def _defined(d: Diagnostics) -> list[int]:
     places = [i for i, t in enumerate(d.studentized) if math.isfinite(t)]
     if not places:
-        raise NotEnoughDataError(
-            "no row has a studentized residual: the fit is perfect or too small"
-        )
+        raise NotEnoughDataError(f"no row has a {RESIDUAL}: the fit is perfect or too small")
     return places

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..errors import OptionError
-from ..files.writing import replacing
+from ..files.writing import write
 from .axis import Axis
 from .svg import as_svg
 from .text import as_text
@@ -42,10 +42,9 @@ class Figure:
     ) -> None:
         edges = list(zip(*band))
         self.title, self.legend = title, list(map(printable, legend))
-        self.x = Axis(printable(x_label), *_range(points[0], line[0], *(xs for xs, _ in curves)))
-        self.y = Axis(
-            printable(y_label), *_range(points[1], line[1], *edges, *(ys for _, ys in curves)), log
-        )
+        series = [points, line, *curves]
+        self.x = Axis(printable(x_label), *_range(*(xs for xs, _ in series)))
+        self.y = Axis(printable(y_label), *_range(*(ys for _, ys in series), *edges), log)
         self.points = _thinned(self.x.places(points[0]), self.y.places(points[1]))
         self.line = _thinned(self.x.places(line[0]), self.y.places(line[1]))
         self.band = list(zip(self.x.places(line[0]), *map(self.y.places, edges))) if band else []
@@ -75,8 +74,7 @@ class Figure:
 def save(figures: Sequence[Figure], path: str | os.PathLike[str]) -> None:
     """Write the pictures to one SVG file, one below another."""
     require_svg(path)
-    with replacing(path) as file:
-        file.write(as_svg(figures))
+    write(path, as_svg(figures))
 
 
 def require_svg(path: str | os.PathLike[str]) -> None:

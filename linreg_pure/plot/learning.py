@@ -55,17 +55,15 @@ def descent(
 
     line = [float(t[0]) for t in path[:end]], [float(t[1]) for t in path[:end]]
     title = f"Gradient descent at a rate of {float(learning_rate):g}"
-    title += (
-        f" diverges, leaving the picture at step {end}"
-        if end < len(path)
-        else f", {len(path) - 1} steps"
-    )
+    if end < len(path):
+        title += f" diverges, leaving the picture at step {end}"
+    else:
+        title += f", {len(path) - 1} steps"
     dots = [a, *line[0][:MOST_DOTS]], [b, *line[1][:MOST_DOTS]]
     curves = [contour(reach * (k + 1) / CONTOURS) for k in range(CONTOURS)]
     labels = [(line[0][0], line[1][0], "start"), (a, b, "minimum")]
-    return Figure(
-        title, "theta0 (intercept)", "theta1 (slope)", dots, line, curves=curves, labels=labels
-    )
+    axes = "theta0 (intercept)", "theta1 (slope)"
+    return Figure(title, *axes, dots, line, curves=curves, labels=labels)
 
 
 def cost(history: Any) -> Figure:
@@ -81,33 +79,25 @@ def cost(history: Any) -> Figure:
     runs = list(map(_costs, history.values() if isinstance(history, Mapping) else [history]))
     values = [value for _, costs in runs for value in costs]
     if not (runs and all(steps for steps, _ in runs)):
-        raise OptionError(
-            "there is no cost history to plot; only gradient descent's steps have one"
-        )
+        raise OptionError("there is no cost history to plot; only gradient descent has one")
     least = min([value for value in values if value > 0], default=0)
     log = 0 < 100 * least < max(values)
     if log:  # on which a cost of 0 is drawn as the least of the others
-        runs = [
-            (steps, [math.log10(max(value, least)) for value in costs]) for steps, costs in runs
-        ]
+        runs = [(steps, [math.log10(max(J, least)) for J in costs]) for steps, costs in runs]
     names = "Gradient descent", "step", "cost J (log scale)" if log else "cost J"
     if isinstance(history, Mapping):
-        return Figure(
-            *names, ([], []), ([], []), log=log, curves=runs, legend=list(map(str, history))
-        )
+        legend = list(map(str, history))
+        return Figure(*names, ([], []), ([], []), log=log, curves=runs, legend=legend)
     return Figure(*names, runs[0] if len(runs[0][0]) <= MOST_DOTS else ([], []), runs[0], log=log)
 
 
 def _costs(run: Any) -> tuple[list[int], list[float]]:
     """Return the steps whose cost is finite, and those costs, down to the final one."""
     history = run.cost_history_ if isinstance(run, LinearRegression) else run
-    costs = as_list(history, "each history") + (
-        [history.final] if hasattr(history, "final") else []
-    )
+    costs = as_list(history, "each history")
+    costs += [history.final] if hasattr(history, "final") else []
     if not all(is_finite(value) or isinstance(value, float) for value in costs):
-        raise InputError(
-            "a history is a list of costs, such as the second of what gradient_descent returns"
-        )
+        raise InputError("a history is a list of costs, as gradient_descent returns after theta")
     steps = [k for k, value in enumerate(costs) if is_finite(value)]
     return steps, [float(costs[k]) for k in steps]
 

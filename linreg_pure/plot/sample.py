@@ -34,11 +34,12 @@ class Sample:
 
     def figures(self, model: LinearRegression, target: str, level: float) -> list[Figure]:
         """Return the pictures of the fit, of its residuals and of any descent."""
-        y, w, *columns = map(list, zip(*self._rows))
-        X, y = dict(zip(self._names, columns)), None if y[0] is None else y  # type: ignore[assignment]
+        columns = list(map(list, zip(*self._rows)))
+        y, w = (None if column[0] is None else column for column in columns[:2])
+        X = dict(zip(self._names, columns[2:]))
         figures = [
             fit(model, X, y, level=level, target=target),
-            residuals(model, X, y, None if w[0] is None else w, target=target),
+            residuals(model, X, y, w, target=target),
         ]
         if self._seen > MOST_ROWS:
             for figure in figures:

@@ -15,17 +15,10 @@ def as_text(figure: Figure, width: int, height: int) -> str:
     last_column, last_row = max(width - margin - 3, 10), max(height - 1, 3)
     canvas = [[" "] * (last_column + 1) for _ in range(last_row + 1)]
     marks = [chr(97 + k % 26) if figure.legend else "." for k in range(len(figure.curves))]
-    layers = [
-        *(
-            (mark, _traced(curve, last_column, last_row))
-            for mark, curve in zip(marks, figure.curves)
-        ),
-        (".", _traced([(x, low) for x, low, _ in figure.band], last_column, last_row)),
-        (".", _traced([(x, high) for x, _, high in figure.band], last_column, last_row)),
-        ("*", _traced(figure.line, last_column, last_row)),
-        ("o", iter(figure.points)),
-    ]
-    for mark, points in layers:
+    paths = [*zip(marks, figure.curves), (".", [(x, low) for x, low, _ in figure.band])]
+    paths += [(".", [(x, high) for x, _, high in figure.band]), ("*", figure.line)]
+    layers = [(mark, list(_traced(line, last_column, last_row))) for mark, line in paths]
+    for mark, points in [*layers, ("o", figure.points)]:
         for x, y in points:
             canvas[round(y * last_row)][round(x * last_column)] = mark
     for x, y, text in figure.labels:

@@ -5,19 +5,19 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from html import escape
 from typing import Any
 
 from .. import plot
 from ..errors import DataWarning, NotEnoughDataError
 from ..inference.covariance import Covariance
 from ..inference.diagnostics import Diagnostics
-from ..inference.layout import Printable, visible
-from ..inference.markup import as_html
+from ..inference.layout import Printable
+from ..inference.markup import as_html, as_text
 from ..model import LinearRegression
 from ..plot.checks import influence_of, qq_of
 from .equation import usable_equation
 
+META = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 62em;
        margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
@@ -27,8 +27,9 @@ h1 { font-size: 1.5em } h2 { font-size: 1.15em; margin-top: 1.8em; break-after: 
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .2em .7em; text-align: right; white-space: nowrap; border-bottom: 1px solid #ddd }
 th:first-child, td:first-child { text-align: left; padding-left: 0 }
-.plots { display: grid; gap: 1em; grid-template-columns: repeat(auto-fit, minmax(min(24em, 100%),
-1fr)) } svg { width: 100%; max-width: 640px; height: auto } svg, tr { break-inside: avoid }
+.plots { display: grid; gap: 1em;
+         grid-template-columns: repeat(auto-fit, minmax(min(24em, 100%), 1fr)) }
+svg { width: 100%; max-width: 640px; height: auto } svg, tr { break-inside: avoid }
 @media print { body { font-size: 11px; margin: 0 } .table { overflow: visible }
                td:first-child { white-space: normal } }
 """
@@ -36,14 +37,13 @@ th:first-child, td:first-child { text-align: left; padding-left: 0 }
 
 def html_report(model: LinearRegression, X: Any, y: Any = None, sample_weight: Any = None) -> str:
     """Return a page with the equation, the summary, the findings and the plots."""
-    left = model.learned().design.formula and model.learned().design.formula.response
+    left = model.learned().design.response
     target = left.label() if left else str(getattr(y, "name", "") or "y")
     X, y, weights = (list(v) if isinstance(v, Iterator) else v for v in (X, y, sample_weight))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", DataWarning)
-        checks = (
-            None if model.learned().derived(Covariance).obstacle else model.diagnose(X, y, weights)
-        )
+        can_check = not model.learned().derived(Covariance).obstacle
+        checks = model.diagnose(X, y, weights) if can_check else None
         figures = [
             plot.fit(model, X, y, target=target),
             plot.residuals(model, X, y, weights, target=target),
@@ -62,11 +62,9 @@ def page(
     more: Sequence[tuple[str, Printable]] = (),
 ) -> str:
     """Return the page for results that are already worked out. `more` are tables with headings."""
-    title = _text(f"Regression of {target}")
-    body = [
-        f"<h1>{title}</h1>",
-        f'<p class="equation">{_text(usable_equation(model.learned(), target))}</p>',
-    ]
+    title = as_text(f"Regression of {target}")
+    equation = as_text(usable_equation(model.learned(), target))
+    body = [f"<h1>{title}</h1>", f'<p class="equation">{equation}</p>']
     body += ["<h2>Estimates</h2>", _table(*summary.layout()), "<h2>Findings</h2>"]
     if checks:
         table, lines = checks.layout()
@@ -78,31 +76,18 @@ def page(
             "<p>The residuals were not checked, since that needs a plain least-squares fit of"
             " all the rows.</p>"
         )
-    body += [
-        "<h2>Plots</h2>",
-        '<div class="plots">',
-        *(figure.to_svg() for figure in figures),
-        "</div>",
-    ]
+    pictures = [figure.to_svg() for figure in figures]
+    body += ["<h2>Plots</h2>", '<div class="plots">', *pictures, "</div>"]
     if checks:
-        body += [
-            "<h2>Most influential rows, and tests</h2>",
-            _table(table, lines[: len(lines) - len(checks.notes)]),
-        ]
+        tests = [line for line in lines if line not in checks.notes]
+        body += ["<h2>Most influential rows, and tests</h2>", _table(table, tests)]
     for heading, result in more:
         body += [f"<h2>{heading}</h2>", _table(*result.layout())]
     body += ["<h2>Left out</h2>", _items(left_out, "Nothing.")]
-    head = (
-        '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
-    )
-    head += f"<title>{title}</title><style>{STYLE}</style>"
+    head = f"{META}<title>{title}</title><style>{STYLE}</style>"
     # Inside HTML an SVG needs no namespace, and without one the page names no address at all.
     text = "\n".join(body).replace(' xmlns="http://www.w3.org/2000/svg"', "")
     return f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>\n{text}\n</body></html>\n'
-
-
-def _text(text: str) -> str:
-    return escape(visible(text))
 
 
 def _table(table: list[list[str]], lines: list[str]) -> str:
@@ -110,5 +95,5 @@ def _table(table: list[list[str]], lines: list[str]) -> str:
 
 
 def _items(notes: Sequence[str], otherwise: str) -> str:
-    items = "".join(f"<li>{_text(note)}.</li>" for note in notes)
+    items = "".join(f"<li>{as_text(note)}.</li>" for note in notes)
     return f"<ul>{items}</ul>" if notes else f"<p>{otherwise}</p>"

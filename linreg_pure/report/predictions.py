@@ -13,12 +13,12 @@ from ..design.evaluation import Rows
 from ..design.expressions import Expression
 from ..design.tables import lined
 from ..errors import DataWarning, InputError, LinregError
-from ..files.account import LINES_KEPT, Account, some_lines
+from ..files.account import Account, Lines
 from ..files.columns import Columns, Typed
 from ..files.rewriting import as_csv, likely_mark, unused_name
 from ..files.sheet import Sheet
 from ..fitting.sums import is_weighted
-from ..inference.extrapolation import far_rows
+from ..inference.extrapolation import far_rows, far_values
 from ..model import LinearRegression
 
 
@@ -28,6 +28,7 @@ class Appended:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet, self._columns, self.count = sheet, Columns(sheet), 0
         self._added: list[str] = []  # the names of the new columns
+        self._far, self._undetermined = Lines(), Lines()
 
     def header(self) -> str:
         """Return the first line, with the input's byte-order mark. It may have no names."""
@@ -60,10 +61,20 @@ class Appended:
         raise NotImplementedError
 
     def notes(self) -> list[str]:
-        """Return sentences that name the lines that were not copied."""
+        """Return sentences that name the lines that were not copied, and the doubtful ones."""
         account = Account(self._sheet)
         account.close()
-        return account.notes()
+        notes = account.notes()
+        if self._far.count:
+            notes.append(
+                f"Far outside the data that was fitted: {self._far}. The line may not hold there"
+            )
+        if self._undetermined.count:
+            notes.append(
+                f"The fit cannot tell what to predict for {self._undetermined}: a column that was"
+                " constant or followed from the others does not do so there"
+            )
+        return notes
 
 
 class Inversions(Appended):
@@ -75,7 +86,7 @@ class Inversions(Appended):
         super().__init__(sheet)
         self._model, self._level, design = model, level, model.learned().design
         self._weights = self._columns.parse_weights(weights) if weights else None
-        x_name, left = "".join(design.term_names()[:1]), design.formula and design.formula.response
+        x_name, left = "".join(design.term_names()[:1]), design.response
         if design.weights and not weights:
             with suppress(LinregError):  # without those columns, they may follow from the x found
                 self._weights = self._columns.parse_weights(design.weights)
@@ -105,7 +116,9 @@ class Inversions(Appended):
             readings = rows.checked(self._left, {})[0]
         pairs = zip(readings, weights or repeat(None))
         found = [self._model.inverse_predict(y, self._level, 1, w) for y, w in pairs]
-        return [[each[k] for each in found] for k in range(3)]
+        x, low, high = ([each[k] for each in found] for k in range(3))
+        self._far.add(lines[i] for i in far_values(self._model.learned(), 1, x, weights))
+        return [x, low, high]
 
 
 class Predictions(Appended):
@@ -123,7 +136,7 @@ class Predictions(Appended):
         super().__init__(sheet)
         self._model, self._interval, self._level, columns = model, interval, level, self._columns
         design: Any = model.learned().design
-        left = design.formula and design.formula.response
+        left = design.response
         scale = f" of {left.text}" if left and left.parts else ""
         self._added = ["prediction" + scale] + ["lower", "upper"] * bool(interval)
         self._weights = self._find_weights(weights) if interval == "prediction" else None
@@ -143,9 +156,6 @@ class Predictions(Appended):
         if not self._names:
             columns.add(next(filter(None, sheet.names)), TEXT)  # to count the rows by
         columns.add_all(self._weights)
-        self._far: list[int] = []
-        self._far_count = 0
-        self._undetermined: list[int] = []
 
     def _find_weights(self, given: str | None) -> Expression | None:
         fit = self._model.learned()
@@ -174,23 +184,6 @@ class Predictions(Appended):
                 ends = model.predict_interval(X, self._level, self._interval, weights)
                 results += [[pair[k] for pair in ends] for k in (0, 1)]
         rows = {i for warning in caught for i in getattr(warning.message, "rows", ())}
-        self._undetermined += [lines[i] for i in sorted(rows)]
-        far = [lines[i] for i in far_rows(model.learned(), X, weights)]
-        self._far, self._far_count = (self._far + far)[:LINES_KEPT], self._far_count + len(far)
+        self._undetermined.add(lines[i] for i in rows)
+        self._far.add(lines[i] for i in far_rows(model.learned(), X, weights))
         return results
-
-    def notes(self) -> list[str]:
-        """Return those too that name the doubtful predictions."""
-        notes = super().notes()
-        if self._far:
-            notes.append(
-                "Far outside the data that was fitted:"
-                f" {some_lines(self._far, self._far_count)}. The line"
-                " may not hold there"
-            )
-        if self._undetermined:
-            notes.append(
-                f"The fit cannot tell what to predict for {some_lines(self._undetermined)}: a"
-                " column that was constant or followed from the others does not do so there"
-            )
-        return notes

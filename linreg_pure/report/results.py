@@ -50,19 +50,15 @@ class Results:
         if self.test:
             left_out.append("Held back from the fit. " + self._tested(self.test))
         more = [(TITLES[key], table) for key, table in self.tables.items()]
-        return page(
-            self.model, self.data.target, self.summary, self.checks, figures, left_out, more
-        )
+        target = self.data.target
+        return page(self.model, target, self.summary, self.checks, figures, left_out, more)
 
     def to_text(self) -> str:
         """Return the equation, the summary, and what was left out."""
         model, summary, test = self.model, self.summary, self.test
         lines = [*map(visible, self.data.column_notes())]
-        lines += [""] * bool(lines) + [
-            usable_equation(model.learned(), self.data.target),
-            "",
-            str(summary),
-        ]
+        lines += [""] * bool(lines)
+        lines += [usable_equation(model.learned(), self.data.target), "", str(summary)]
         lines.append(f"{self._rmse} {summary.rmse:.6g}")
         if model.solver == "gradient_descent":
             lines.append(f"Gradient descent took {model.n_iter_} steps")

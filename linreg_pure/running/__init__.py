@@ -85,16 +85,11 @@ class RunningRegression:
 
     def _point(self, x: "Any") -> "list[Any]":
         if type(x) not in (list, tuple):
-            is_row = (
-                hasattr(x, "ndim")
-                and x.ndim == 1
-                or type(x).__name__ in ("array", "deque", "range")
-            )
+            is_row = getattr(x, "ndim", 0) == 1 or type(x).__name__ in ("array", "deque", "range")
             x = list(x) if is_row or isinstance(x, (list, tuple)) else [x]
         if len(x) != (self._width or len(x) or 1):
-            raise InputError(
-                f"x has {len(x)} value(s), but it needs {self._width or 'one or more'}"
-            )
+            wanted = self._width or "one or more"
+            raise InputError(f"x has {len(x)} value(s), but it needs {wanted}")
         return [v if type(v) in PLAIN else _number(v, "x") for v in x]
 
     @property
@@ -104,9 +99,7 @@ class RunningRegression:
             raise NotFittedError("this model has seen no samples; call add first")
         slopes: list[float] | None = self._sums.slopes()
         if slopes is None:
-            raise NotEnoughDataError(
-                "x has not varied enough, or one feature follows from the others"
-            )
+            raise NotEnoughDataError("x has not varied enough, or one feature follows from others")
         return slopes
 
     @property
@@ -143,20 +136,17 @@ class RunningRegression:
 def _beyond(origin: float, offset: float) -> float:
     if offset * 0 != 0:
         raise InputError("the argument is not finite, or the result is too large for a float")
-    return origin + (
-        round(offset) if type(origin) is int and abs(origin) * EPSILON > 0.5 else offset
-    )
+    is_long = type(origin) is int and abs(origin) * EPSILON > 0.5  # a float would lose its units
+    return origin + (round(offset) if is_long else offset)
 
 
 def _number(value: "Any", name: str) -> float:
+    """Return an int or a float. This spares a board from loading `data`."""
     if type(value) in PLAIN:
         return value  # type: ignore[no-any-return]
     try:
-        if (
-            not isinstance(value, (str, bytes))
-            and value * 0 == 0
-            and "time" not in type(value).__name__
-        ):
+        is_other = isinstance(value, (str, bytes)) or "time" in type(value).__name__
+        if not is_other and value * 0 == 0:
             return int(value) if value == int(value) else float(value)
     except (TypeError, ValueError, ArithmeticError):
         pass

@@ -12,6 +12,11 @@ from .line import FAINT, STILL
 DEPENDENT = 500 * EPSILON
 
 
+def _place(i: int, j: int) -> int:
+    """Return where entry (i, j) of a symmetric matrix is, in its lower triangle."""
+    return i * (i + 1) // 2 + j if j <= i else _place(j, i)
+
+
 class Plane:
     """The origin is the latest sample. `sums` is the lower triangle, row by row, with y last."""
 
@@ -22,10 +27,8 @@ class Plane:
         self.width, self.weight = width, 0.0
         self.origin, self.mean, self.wear = [0.0] * size, [0.0] * size, [0.0] * size
         self._pairs = [(i, j) for i in range(size) for j in range(i + 1)]
-        self._diagonal = [i * (i + 3) // 2 for i in range(size)]
-        self._places = [
-            [self._diagonal[max(i, j)] - abs(i - j) for j in range(size)] for i in range(width)
-        ]
+        self._diagonal = [_place(i, i) for i in range(size)]
+        self._places = [[_place(i, j) for j in range(size)] for i in range(width)]
         self.sums = [0.0] * len(self._pairs)
 
     def _gaps(self, z: "list[float]") -> "list[float]":
@@ -38,12 +41,8 @@ class Plane:
         sums = [s * keep + share * d[i] * d[j] for s, (i, j) in zip(self.sums, self._pairs)]
         if not sum(sums) < INFINITY:
             raise OverflowError
-        self.origin, self.weight, self.sums, self.mean = (
-            z,
-            weight + 1,
-            sums,
-            [-share * v for v in d],
-        )
+        self.origin, self.weight, self.sums = z, weight + 1, sums
+        self.mean = [-share * v for v in d]
 
     def remove(self, x: "list[float]", y: float, limit: int) -> bool:
         """Take a sample out, and say whether the sums are now worn."""
@@ -64,10 +63,8 @@ class Plane:
         rows = [[sums[k] for k in places] for places in self._places]
         for j, x in zip(range(self.width), self.origin):
             rounding = STILL * x if type(x) is float else 0
-            if (
-                rows[j][j]
-                <= DEPENDENT * sums[self._diagonal[j]] + FAINT + self.weight * rounding * rounding
-            ):
+            noise = DEPENDENT * sums[self._diagonal[j]] + self.weight * rounding * rounding
+            if rows[j][j] <= noise + FAINT:
                 return None
             eliminate(rows, j, j)
         return [row[-1] for row in rows]

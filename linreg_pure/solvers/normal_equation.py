@@ -13,9 +13,8 @@ def normal_equation(problem: Problem) -> Solution:
     diagonal are its regression on the earlier columns, and the pivot is what that leaves over.
     """
     p = len(problem.xty)
-    rows = [
-        a + [b] + unit for a, b, unit in zip(problem.xtx, problem.xty, identity(p, problem.one))
-    ]
+    units = identity(p, problem.one)
+    rows = [a + [b] + unit for a, b, unit in zip(problem.xtx, problem.xty, units)]
     kept: list[int] = []
     for j in range(p):
         if problem.is_dependent(j, rows[j][j], {k: rows[k][j] for k in kept}):

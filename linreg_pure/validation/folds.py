@@ -44,15 +44,10 @@ class CrossValidation(Printable):
 
     def layout(self) -> tuple[list[list[str]], list[str]]:
         """Return a row for each fold, and one for their means."""
-        table = [["fold", "RMSE", "R-squared"]]
-        table += [
-            [str(k + 1), *map(figure, pair)]
-            for k, pair in enumerate(zip(self.rmse, self.r_squared))
-        ]
-        return [
-            *table,
-            ["mean", *(figure(sum(v) / len(v)) for v in (self.rmse, self.r_squared))],
-        ], self.notes
+        table, scores = [["fold", "RMSE", "R-squared"]], (self.rmse, self.r_squared)
+        table += [[str(k), *map(figure, pair)] for k, pair in enumerate(zip(*scores), 1)]
+        table.append(["mean", *(figure(sum(each) / len(each)) for each in scores)])
+        return table, self.notes
 
 
 def cross_validate(
@@ -71,9 +66,7 @@ def cross_validate(
     [0.7071067811865476, 1.5811388300841898]
     """
     if not isinstance(model, LinearRegression):
-        raise InputError(
-            f"cross_validate needs a model, such as LinearRegression(), not {model!r:.60}"
-        )
+        raise InputError(f"cross_validate needs a LinearRegression, not {model!r:.60}")
     if random_state is not None and not shuffle:
         raise OptionError("random_state has no effect unless shuffle=True")
     options = Options({**model.get_params(), "cov_type": None, "max_lags": None})
@@ -139,28 +132,20 @@ def _summed(part: list[Any], design: Design | None, options: Options, in_floats:
         fit = FormulaRows(X, y, weights, options).summed(float_moments if in_floats else None)
     else:
         blocks = Samples(X, y, weights, design.names, options.exact).blocks()
-        moments = (
-            float_moments(blocks)
-            if in_floats and design.is_linear
-            else exact_moments(blocks, design)
-        )
+        in_floats = in_floats and design.is_linear
+        moments = float_moments(blocks) if in_floats else exact_moments(blocks, design)
         fit = Fit(design, moments, options) if moments else None
-    if fit is None:
-        raise (
-            PrecisionError
-            if in_floats
-            else NotEnoughDataError("a fold has only rows of zero weight")
-        )
-    return fit
+    if fit:
+        return fit
+    raise PrecisionError if in_floats else NotEnoughDataError("a fold has only rows of zero weight")
 
 
 def _scored(fits: list[Fit], options: Options) -> CrossValidation:
     join = partial(added, options=options)
     before, after = list(accumulate(fits[:-1], join)), list(accumulate(fits[:0:-1], join))[::-1]
+    trains = [after[0], *map(join, before, after[1:]), before[-1]]
     scores, notes = [], []
-    for k, (fold, train) in enumerate(
-        zip(fits, [after[0], *map(join, before, after[1:]), before[-1]])
-    ):
+    for k, (fold, train) in enumerate(zip(fits, trains)):
         unseen = _unseen(fold.design, train.design)
         if unseen:
             notes.append(f"Fold {k + 1} has no score, since only it has {unseen}")
@@ -180,11 +165,8 @@ def _score(train: Fit, fold: Any) -> tuple[float, float]:
     line = train.outcome().line
     if design.formula:  # its levels may be fewer than the training rows'
         fold = Fit(design, selected(design, *fold.design.sums), train.options)
-    rss, tss, noise = (
-        residual_squares(fold, line),
-        total_squares(fold, -1, True),
-        fold.moments.noise,
-    )
+    rss, tss = residual_squares(fold.moments, line), total_squares(fold, -1, True)
+    noise = fold.moments.noise
     if noise and any(squares * fold.moments.over() * 10**6 <= noise[-1] for squares in (rss, tss)):
         raise PrecisionError  # that leaves fewer than 10 digits
     return (rss / total_weight(fold)).sqrt(), r_squared(rss, tss)

@@ -19,9 +19,8 @@ def hold_out(
     `data` is X as a dict, y, the weights and the groups. With no seed, the last rows are the test.
     """
     rows = range(len(next(iter(data[0].values()))))
-    train, test = train_test_split(
-        rows, test_size=test_size, random_state=seed, shuffle=seed is not None
-    )
+    shuffle = seed is not None
+    train, test = train_test_split(rows, test_size=test_size, random_state=seed, shuffle=shuffle)
     model.fit(*(take(each, sorted(train)) for each in data))
     X, y, weights = (take(each, test) for each in data[:3])
     X, y, weights, _ = prepared(model.learned().design, X, y, weights, model.exact)

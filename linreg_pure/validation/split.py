@@ -120,13 +120,11 @@ def take(table: Any, rows: list[int]) -> Any:
         return Matrix(taken) if isinstance(table, Matrix) else taken
     if isinstance(table, (list, tuple)):
         taken = [table[i] for i in rows]
-        if (
-            isinstance(table, list) and type(table) is not list
-        ):  # such as the y of `read_csv`, which knows its name
-            table = copy.copy(table)
-            table[:] = taken
-            return table
-        return taken
+        if isinstance(table, tuple) or type(table) is list:
+            return taken
+        table = copy.copy(table)  # such as the y of `read_csv`, which knows its name
+        table[:] = taken
+        return table
     if hasattr(table, "to_pylist") or hasattr(table, "column_names"):  # pyarrow's
         return table.take(rows)
     return getattr(table, "iloc", table)[rows]

@@ -5,12 +5,11 @@ import re
 import signal
 import subprocess
 import sys
-import tracemalloc
 from xml.etree import ElementTree
 
 import pytest
 from strategies import make_table
-from support import ROOT, TRIAL, close, need_data, run
+from support import ROOT, TRIAL, close, need_data, peak_memory, run
 
 from linreg_pure import LinearRegression, train_test_split
 from linreg_pure.cli import main, terminal
@@ -77,12 +76,7 @@ def test_weights_and_options_reach_the_model(cli):
 def test_fit_streams_in_flat_memory(cli):
     def peak(times):
         write_table("long.csv", *(part * times for part in make_table(["normal"] * 2, 4000, 1, 0)))
-        cli("fit long.csv --target y")
-        tracemalloc.start()
-        cli("fit long.csv --target y")
-        size = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return size
+        return peak_memory(lambda: cli("fit long.csv --target y"))
 
     assert peak(8) < 1.2 * peak(1)
 

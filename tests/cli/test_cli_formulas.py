@@ -1,9 +1,9 @@
 import json
 import shlex
-import tracemalloc
 from pathlib import Path
 
 import pytest
+from support import peak_memory
 
 from linreg_pure import LinearRegression, read_table
 from linreg_pure.cli import main
@@ -96,12 +96,7 @@ def test_a_formula_streams_in_flat_memory(run):
     def peak(rows):
         text = "".join(f"{k % 97 / 7},g{k % 13},{k % 11}\n" for k in range(rows))
         Path("long.csv").write_text("x,g,y\n" + text)
-        run("fit long.csv --formula 'y ~ x * g'")
-        tracemalloc.start()
-        run("fit long.csv --formula 'y ~ x * g'")
-        size = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return size
+        return peak_memory(lambda: run("fit long.csv --formula 'y ~ x * g'"))
 
     assert peak(48_000) < 1.2 * peak(8000)
 

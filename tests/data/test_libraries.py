@@ -42,11 +42,8 @@ NAMED = {
     "a pyarrow batch": pa.record_batch,
 }
 UNNAMED = [np.array, np.matrix, np.ma.array, pd.DataFrame, collections.deque, Matrix]
-UNNAMED += [lambda rows: np.array(rows, object), lambda rows: list(np.array(rows, "f4"))]
-UNNAMED += [
-    lambda rows: memoryview(np.array(rows)),
-    lambda rows: list(map(collections.deque, rows)),
-]
+UNNAMED += [lambda rows: np.array(rows, object), lambda rows: memoryview(np.array(rows))]
+UNNAMED += [lambda rows: list(map(collections.deque, rows))]
 FLAT = [np.array, pd.Series, pd.Index, pd.array, pl.Series, pa.array, collections.deque]
 FLAT += [lambda v: np.matrix(v).T, lambda v: pa.chunked_array([v[:2], v[2:]]), pd.DataFrame]
 FLAT += [lambda v: array.array("d", v), lambda v: dict(enumerate(v)).values(), pl.DataFrame]
@@ -80,6 +77,10 @@ def test_a_table_with_names_is_read_by_name(form):
 @pytest.mark.parametrize("form", UNNAMED)
 def test_a_table_without_names_is_read_by_position(form):
     assert results(form(X), Y, W) == results(X, Y, W)
+
+
+def test_rows_of_float32_are_read_as_floats():
+    assert results(list(np.array(X, "f4")), Y, W) == results(np.array(X, float).tolist(), Y, W)
 
 
 @pytest.mark.parametrize("form", FLAT)

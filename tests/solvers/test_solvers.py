@@ -5,7 +5,7 @@ import pytest
 from strategies import make_table
 from support import SOLVERS, close, quiet_fit
 
-from linreg_pure import ConvergenceError, LinearRegression
+from linreg_pure import ConvergenceError, DataWarning, LinearRegression
 
 
 def functions_called(action):
@@ -36,7 +36,9 @@ def test_the_chosen_solver_runs_once_and_on_the_matrix_module(solver, rows):
 def test_descent_does_not_take_rounding_for_data(offset):
     x = [offset + 0.1, offset + 0.3] * 2
     model = quiet_fit(x, [1, 2, 1, 2], solver="gradient_descent", degree=2)
-    assert model.predict([offset + 0.2]) == close([1.5], 1e-8)
+    with pytest.warns(DataWarning, match="cannot tell"):  # two values of x do not fix a parabola
+        assert model.predict([offset + 0.2]) == close([1.5], 1e-8)
+    assert model.predict(x) == close([1, 2, 1, 2], 1e-8)
     X = [[1, 0.3], [2, 0.1 + 0.2], [3, 0.3], [4, 0.3]]
     assert quiet_fit(X, [1, 3, 3, 4], solver="gradient_descent").coef_ == close([0.9, 0], 1e-11)
 
