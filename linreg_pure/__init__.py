@@ -5,7 +5,7 @@ To fit, use `LinearRegression`. To study the algorithms, read `textbook`.
 
 import sys
 
-from .runtime import FULL_PYTHON, require_full_python, tidy_heap
+from .runtime import FULL_PYTHON, TidyHeap, require_full_python
 
 __version__ = "0.2.0"
 
@@ -46,8 +46,8 @@ def __getattr__(name: str) -> object:
         require_full_python(name)
     elif name not in __dir__() and name not in ("errors", "metrics"):  # a board asks for these too
         raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
-    __import__(__name__ + "." + home)
+    with TidyHeap(home):
+        __import__(__name__ + "." + home)
     module = sys.modules[__name__ + "." + home]
     globals()[name] = module if name == home else getattr(module, name)
-    tidy_heap()
     return globals()[name]

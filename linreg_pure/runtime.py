@@ -125,22 +125,37 @@ def also_attribute_error(error: "T") -> "T":
     return error
 
 
-def tidy_heap(spent: str = "") -> None:
-    """On MicroPython, collect garbage before loading or building something that will stay.
+class TidyHeap:
+    """A context for a `job` that loads modules the first time, when a board must collect often.
 
     It otherwise collects only when the heap is full, so what stays ends up strewn all over it.
-    An import then fails for want of a few hundred bytes in one piece, with half the heap free.
+    An import then fails for want of a few kilobytes in one piece, with half the heap free.
     The folder that is `spent` is unloaded first, and will be loaded again if it is wanted.
     """
-    if not FULL_PYTHON:
-        import gc
 
-        package = __name__.rpartition(".")[0]
-        for name in list(sys.modules) if spent else ():
-            if name.startswith(package + "." + spent):
+    _done: "set[str]" = set()
+
+    def __init__(self, job: str, spent: str = "") -> None:
+        self._job, self._spent = job, spent
+
+    def __enter__(self) -> None:
+        if FULL_PYTHON:
+            return
+        package, gc = __name__.rpartition(".")[0], __import__("gc")
+        for name in list(sys.modules) if self._spent else ():
+            if name.startswith(package + "." + self._spent):
                 del sys.modules[name]
-                setattr(sys.modules[package], spent, None)
+                setattr(sys.modules[package], self._spent, None)
+                self._done.clear()
         gc.collect()
+        self._usual = gc.threshold()
+        if self._job not in self._done:
+            self._done.add(self._job)
+            gc.threshold(gc.mem_free() // 16)  # a share, so that a large heap is seldom swept
+
+    def __exit__(self, *error: object) -> None:
+        if not FULL_PYTHON:
+            __import__("gc").threshold(self._usual)
 
 
 def require_full_python(feature: str) -> None:

@@ -110,21 +110,21 @@ def test_a_running_fit_needs_32_kilobytes(tmp_path):
     assert run_in_heap(tmp_path, PORTABLE / "slope.py", 32).stdout == "Slope 0.5\n"
 
 
-def test_streaming_fits_in_a_small_heap_from_bytecode(tmp_path):
+@pytest.mark.parametrize("compiled, to_stream, to_predict", [(True, 72, 96), (False, 88, 128)])
+def test_streaming_fits_in_a_small_heap(tmp_path, compiled, to_stream, to_predict):
     need(MICROPYTHON)
-    install(tmp_path, compiled=True)
-    assert run_in_heap(tmp_path, PORTABLE / "stream.py", 72).stdout.startswith("10000 rows")
-    done = run_in_heap(tmp_path, PORTABLE / "stream.py", 96)
+    install(tmp_path, compiled)
+    assert run_in_heap(tmp_path, PORTABLE / "stream.py", to_stream).stdout.startswith("10000 rows")
+    done = run_in_heap(tmp_path, PORTABLE / "stream.py", to_predict)
     assert done.stdout == "10000 rows\n[0.5, 2.0, -3.0] 5037\n", done.stderr
 
 
-@pytest.mark.parametrize("compiled, least", [(True, 140), (False, 224)])
+@pytest.mark.parametrize("compiled, least", [(True, 140), (False, 176)])
 def test_a_summary_fits_in_a_modest_heap(tmp_path, compiled, least):
     need(MICROPYTHON)
     install(tmp_path, compiled)
-    for kilobytes in range(
-        least, least + 66, 2
-    ):  # fragmentation can fail one size and spare the next
+    # Fragmentation can fail one size and spare the next.
+    for kilobytes in range(least, least + 66, 2):
         done = run_in_heap(tmp_path, PORTABLE / "summary.py", kilobytes)
         assert "100 rows" in done.stdout and "Loaded" in done.stdout, done.stdout
 
@@ -142,6 +142,13 @@ def test_the_examples_run_on_micropython_under_another_package(tmp_path, example
     done = run_in_heap(tmp_path, "main.py", 128)
     assert done.stdout == printed, done.stderr
     assert run_in_heap(tmp_path, "main.py", 128, need(BOARD)).stdout == printed
+
+
+def test_a_board_keeps_its_own_threshold_for_collecting():
+    job = "m = LinearRegression().fit([1, 2, 4], [1, 3, 4]); m.summary(); m.to_json()"
+    script = f"import gc; gc.threshold(8192); from linreg_pure import LinearRegression; {job}"
+    command = need(MICROPYTHON), "-c", script + "; print(gc.threshold())"
+    assert output(*command, env={"MICROPYPATH": str(ROOT)}) == "8192\n"
 
 
 def test_package_json_is_in_step_with_the_files():

@@ -1,7 +1,7 @@
 """From moments to estimates and predictions. `Fit` holds it all; `precision` is the way in."""
 
 from ..errors import DataWarning
-from ..runtime import FULL_PYTHON, tidy_heap, warn
+from ..runtime import FULL_PYTHON, TidyHeap, warn
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,10 +50,10 @@ class Fit:
     def outcome(self) -> Outcome:
         """Return the solver's answer, warning of any column that it dropped."""
         if self.solved is None:
-            tidy_heap()
-            from .precision import solve
+            with TidyHeap("solve"):
+                from .precision import solve
 
-            outcome = solve(self)
+                outcome = solve(self)
             if outcome.dropped:
                 warn(DataWarning(self.dropped_note(outcome.dropped)))
             self.solved = outcome
@@ -72,7 +72,6 @@ class Fit:
         """On a board, where heap is dearer than time, forget what has been derived so far."""
         if not FULL_PYTHON:
             self._derived = {}
-            tidy_heap()
 
     def dropped_note(self, dropped: "list[int]") -> str:
         """Return a sentence that names the dropped columns."""

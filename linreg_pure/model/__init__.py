@@ -11,7 +11,7 @@ from ..errors import InputError, NotFittedError, OptionError
 from ..fitting import Fit
 from ..fitting.options import DEFAULT_TOL, NAMES, Options, checked
 from ..moments.exact import exact_moments
-from ..runtime import FULL_PYTHON, require_full_python, tidy_heap
+from ..runtime import FULL_PYTHON, TidyHeap, require_full_python
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -146,10 +146,10 @@ class LinearRegression(Protocols):
         """Return the standard errors, tests and intervals, which print as a table."""
         fit = self.learned()
         fit.outcome()
-        tidy_heap()
-        from ..inference.summary import Summary
+        with TidyHeap("Summary"):
+            from ..inference.summary import Summary
 
-        return Summary(fit, level)
+            return Summary(fit, level)
 
     # Results
 
@@ -212,18 +212,18 @@ class LinearRegression(Protocols):
     def to_json(self) -> str:
         """Return the model as JSON, which holds its sums and none of its rows."""
         self.learned().lighten()
-        tidy_heap("inference")
-        from .saving import to_json
+        with TidyHeap("to_json", spent="inference"):
+            from .saving import to_json
 
-        return to_json(self.learned())
+            return to_json(self.learned())
 
     @classmethod
     def from_json(cls, text: "str | bytes") -> "LinearRegression":
         """Return the model that `to_json` saved."""
-        tidy_heap()
-        from .saving import from_json
+        with TidyHeap("from_json"):
+            from .saving import from_json
 
-        fit = from_json(text)
+            fit = from_json(text)
         model = cls(**fit.options.to_dict())
         model._state = fit
         return model
@@ -255,8 +255,8 @@ def _fit(X: "Any", y: "Any", weights: "Any", options: Options) -> Fit:
 
         return fit_formula(X, y, weights, options)
     data = X if isinstance(X, Source) else _samples(X, y, weights, None, options)
-    tidy_heap()
-    from ..fitting.precision import fit_source
+    with TidyHeap("fit_source"):
+        from ..fitting.precision import fit_source
 
     return fit_source(data, _design(data, options), options)
 
@@ -301,7 +301,7 @@ def _design(data: Source, options: Options) -> Design:
 def _predictor(fit: Fit) -> "Predictor":
     """Import it only once, since an import costs as much as predicting a row."""
     fit.outcome()
-    tidy_heap()
-    from ..fitting.prediction import Predictor
+    with TidyHeap("Predictor"):
+        from ..fitting.prediction import Predictor
 
-    return fit.derived(Predictor)
+        return fit.derived(Predictor)

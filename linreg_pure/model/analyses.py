@@ -2,7 +2,7 @@
 
 from ..data.cells import require_paired
 from ..errors import InputError
-from ..runtime import require_full_python, tidy_heap
+from ..runtime import TidyHeap, require_full_python
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,8 +42,8 @@ class Analyses:
         """Return each row's (low, high): for a new y, or with kind="confidence" for its mean."""
         fit = self.learned()
         fit.outcome()
-        tidy_heap()
-        from ..inference.intervals import intervals
+        with TidyHeap("intervals"):
+            from ..inference.intervals import intervals
 
         return intervals(fit, X, level, kind, sample_weight)
 

@@ -119,6 +119,18 @@ def test_inverse_takes_raw_readings(options, x, tmp_path, monkeypatch, capsys):
     assert float(low) < float(found) == pytest.approx(x, abs=0.001) and float(high) > x
 
 
+def test_inverse_names_readings_beyond_the_calibration(cli, capsys):
+    Path("new.csv").write_text("yield\n6\n60\n")
+    cli("fit t.csv --target yield --save m.json")
+    main(["predict", "m.json", "new.csv", "--inverse"])
+    assert "Far outside the data that was fitted: line 3." in capsys.readouterr().err
+
+
+def test_findings_name_flags(cli):
+    Path("fan.csv").write_text("x,y\n" + "".join(f"{k},{k * (-1) ** k}\n" for k in range(60)))
+    assert "Try --cov-type HC3" in cli("fit fan.csv --target y")
+
+
 def test_the_report_has_the_test_set(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{k},{k * k % 7}\n" for k in range(20)))

@@ -359,3 +359,12 @@ def test_odd_columns():
             fit("y ~ k", {"k": cells * 3, "y": T["y"]})
     X = {"x": [-3, -2, -1, 1, 2, 3], "y": T["y"]}
     assert plot.fit(fit("y ~ I(1/x)", X), X).title == "Predicted against actual"
+
+
+@pytest.mark.parametrize("solver", ["normal_equation", "gradient_descent"])
+def test_no_solver_predicts_for_an_empty_cell_in_silence(solver):
+    table = {"a": list("ppqqpp"), "b": list("uuuuvv"), "y": [1, 2, 4, 5, 8, 9]}
+    model = quiet_fit(table, None, solver=solver, formula="y ~ a * b")
+    assert model.predict({"a": ["q"], "b": ["u"]}) == close([4.5], 1e-9)
+    with pytest.warns(DataWarning, match="X row 1: the fit cannot tell"):
+        model.predict({"a": ["p", "q"], "b": ["v", "v"]})

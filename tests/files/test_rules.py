@@ -276,3 +276,10 @@ def test_every_line_is_the_header_or_used_or_named(tmp_path_factory, lines, at, 
     written = [n for n, line in enumerate(lines, 1) if line.strip(",")]
     assert sorted([sheet.layout.end, *used, *data.account.lines()]) == written
     assert list(map(int, X["x"])) == [int(lines[n - 1].split(",")[1]) for n in used]
+
+
+def test_a_short_line_does_not_make_up_for_a_long_one(tmp_path):
+    rows = ["1,2,3"] * 5 + ["4,5", "6,7,8,9"] + ["2,5,1"] * 5
+    (tmp_path / "f.csv").write_text("\n".join(["a,b,y", *rows]))
+    with pytest.raises(InputError, match="line 8 has '9' in cell 4"):
+        read_table(tmp_path / "f.csv")

@@ -61,6 +61,38 @@ def test_compare_refuses_other_rows_and_other_terms(smaller, message):
         fit("y ~ x + h").compare(smaller())
 
 
+DOSES = {"x": [1, 1, 2, 2, 4, 4, 7, 7], "y": [2, 3, 7, 8, 9, 15, 14, 16]}
+DOSE_WEIGHTS = [1, 2, 1, 3, 1, 1, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "curve, in_r",
+    [
+        ("y ~ x", (2.5304026453997, 0.19488857804677)),
+        ("y ~ log(x)", (0.17397756783402, 0.84634975789534)),
+        ("y ~ x + I(x^2)", (0.5372309327664, 0.50422113835411)),
+    ],
+)
+def test_compare_tests_a_curves_lack_of_fit(curve, in_r):
+    means = fit("y ~ C(x)", DOSES, DOSE_WEIGHTS)
+    assert means.compare(fit(curve, DOSES, DOSE_WEIGHTS)) == close(in_r, 1e-12)
+    swapped = [2, 1, 1, 2, 4, 4, 7, 7]  # with the same weighted totals
+    for x in (swapped, [1, 1, 2, 2, 4, 4, 7, 8]):
+        with pytest.raises(InputError, match="nested"):
+            means.compare(fit(curve, dict(DOSES, x=x), DOSE_WEIGHTS))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_compare_tells_apart_columns_that_are_all_but_copies(seed):
+    rng = random.Random(seed)
+    a = [rng.gauss(0, 1) for _ in range(50)]
+    X = [[v, v + rng.gauss(0, 4e-9), rng.gauss(0, 1)] for v in a]
+    y = [v + rng.gauss(0, 1) for v in a]
+    model = quiet_fit(X, y)
+    f, _ = model.compare(quiet_fit([row[1:] for row in X], y))
+    assert f == close(model.anova().f_values[0], 1e-9)
+
+
 @given(tables(rows=[14, 200]))
 def test_each_term_gains_what_a_refit_without_it_loses(table):
     X, y = table
@@ -175,9 +207,7 @@ def test_under_weights_the_figures_are_rs():
         )
 
 
-def assert_equals_refits(X, y, w, rows, **options):
-    model, oracle = fit_and_oracle(X, y, w, **options)
-    assume(oracle.variance() > 1e-600 and max(map(abs, y)) < 1e300)
+def assert_equals_refits(model, oracle, X, y, w, rows, **options):
     d, sigma2 = model.diagnose(X, y, w), oracle.variance()
     for i in rows:
         k, weight = d.rows.index(i), oracle.w[i]
@@ -201,14 +231,16 @@ def assert_equals_refits(X, y, w, rows, **options):
 @given(tables(max_features=3, rows=[14, 70]), st.booleans(), st.booleans())
 def test_studentized_residuals_and_cooks_distance_equal_a_refit(table, weighted, intercept):
     w = weights_for(len(table[1]), 0) if weighted else None
-    assert_equals_refits(*table, w, [0, 5], fit_intercept=intercept)
+    model, oracle = fit_and_oracle(*table, w, fit_intercept=intercept)
+    assume(oracle.variance() and max(map(abs, table[1])) < 1e300)
+    assert_equals_refits(model, oracle, *table, w, [0, 5], fit_intercept=intercept)
 
 
 def test_the_second_pass_is_accurate_on_nists_hardest():
     need_data()
     case = nist("Filip")
-    assert_equals_refits(case.X, case.y, None, [0, 40], **case.options)
-    oracle = Exact(case.X, case.y, **case.options)
+    model, oracle = fit_and_oracle(case.X, case.y, **case.options)
+    assert_equals_refits(model, oracle, case.X, case.y, None, [0, 40], **case.options)
     pulls = [
         [
             inner(row, oracle.terms(x)) * (Fraction(y) - oracle.predict(x))
@@ -240,6 +272,15 @@ def test_known_robust_errors():
             s.conf_int[0], 1e-12
         )
     assert "clustered in 3 groups" in str(s) and json.loads(model.to_json())["options"]["cov_type"]
+
+
+@pytest.mark.parametrize("cov_type", ["HC1", "HC3", "HAC"])
+def test_robust_f_is_the_same_wherever_the_constant_is(cov_type):
+    plain, hidden = (fit(f, T, W, cov_type=cov_type).summary() for f in ("y~x+g", "y~0+x+g"))
+    assert plain.f_statistic > 0
+    assert (hidden.f_statistic, hidden.f_p_value) == close(
+        (plain.f_statistic, plain.f_p_value), 1e-11
+    )
 
 
 def test_what_cannot_honour_cov_type_refuses():
@@ -293,8 +334,8 @@ def test_well_behaved_data_gets_no_finding_95_times_in_100(n):
             lambda k, x, e: 999 if k in (8, 9, 21) else x + e,
             "A few rows move the answer: rows 8, 9, 21",
         ),
-        (lambda k, x, e: x + x * e, "spread.*HC3"),
-        (lambda k, x, e: x + e + 2 * math.sin(k / 9), "follows the one before.*HAC"),
+        (lambda k, x, e: x + x * e, 'spread.*cov_type="HC3"'),
+        (lambda k, x, e: x + e + 2 * math.sin(k / 9), 'follows the one before.*cov_type="HAC"'),
         (lambda k, x, e: x * x / 4 + e, r"curve in x0.*I\(x0\^2\)"),
     ],
 )

@@ -86,6 +86,19 @@ def test_ints_among_floats_do_not_stop_the_compensation(routine, size, seed, sha
     assert_within_noise([[v] for v in x], [v + size * rng.random() for v in x], None, routine)
 
 
+@pytest.mark.parametrize("routine", ROUTINES)
+@pytest.mark.parametrize("place", [0, 1, 500, 1023])
+def test_one_int_anywhere_costs_no_digit(routine, place):
+    rng = random.Random(place)
+    for _ in range(10):
+        a, b = ([rng.uniform(1, 9) for _ in range(1024)] for _ in "ab")
+        a[place], b[place] = 3, 7
+        (_, p), (row, q) = routine([a, b], [sum(a), sum(b)])
+        a, b = list(map(Fraction, a)), list(map(Fraction, b))
+        assert row[0] == float(sum(b))
+        assert (Fraction(row[1]) - inner(a, b)) ** 2 * 2**106 <= p * q * inner(a, a) * inner(b, b)
+
+
 @given(tables(["ints"], max_features=2, rows=[9]), st.integers(1, 4), st.integers(-999, 999))
 def test_moments_about_a_centre_are_those_of_the_shifted_rows(table, degree, eighths):
     X, y = table
