@@ -19,6 +19,10 @@ special = need_module("scipy.special")
 datasets = need_module("sklearn.datasets")
 linear_model = need_module("sklearn.linear_model")
 selection = need_module("sklearn.model_selection")
+ensemble, inspection = need_module("sklearn.ensemble"), need_module("sklearn.inspection")
+MultiOutputRegressor = need_module("sklearn.multioutput").MultiOutputRegressor
+SequentialFeatureSelector = need_module("sklearn.feature_selection").SequentialFeatureSelector
+RANSACRegressor = linear_model.RANSACRegressor
 
 
 def real_data(name):
@@ -128,6 +132,29 @@ def test_it_works_inside_scikit_learn():
     expected = selection.GridSearchCV(theirs, {"ridge__alpha": grid}).fit(X, y)
     assert search.predict(X) == close(list(expected.predict(X)), 1e-10)
     assert "LinearRegression" in search._repr_html_()
+
+
+SEED = {"random_state": 0}
+
+
+@pytest.mark.parametrize(
+    "tool",
+    [
+        lambda m, X, y: ensemble.VotingRegressor([("m", m)]).fit(X, y).predict(X),
+        lambda m, X, y: ensemble.AdaBoostRegressor(m, **SEED).fit(X, y).predict(X),
+        lambda m, X, y: MultiOutputRegressor(m).fit(X, np.c_[y, -y]).predict(X),
+        lambda m, X, y: SequentialFeatureSelector(m).fit(X, y).transform(X),
+        lambda m, X, y: selection.cross_val_predict(m, X, y),
+        lambda m, X, y: selection.learning_curve(m, X, y)[2],
+        lambda m, X, y: inspection.permutation_importance(m.fit(X, y), X, y, **SEED).importances,
+        lambda m, X, y: inspection.partial_dependence(m.fit(X, y), X, [0]).average,
+        lambda m, X, y: RANSACRegressor(m, min_samples=50, **SEED).fit(X, y).predict(X),
+    ],
+)
+def test_the_tools_that_the_manual_lists_give_scikit_learns_answers(tool):
+    X, y = map(np.array, real_data("diabetes"))
+    ours, theirs = (tool(m, X[:, :4], y) for m in (LinearRegression(), linear_model.Ridge(0)))
+    np.testing.assert_allclose(ours, theirs, rtol=1e-7)
 
 
 FORMULAS = [

@@ -52,6 +52,8 @@ class Features:
         self.unused: list[str] = []
         self.ordered = True  # whether the places of the columns mean anything to the caller
         self.named: Any = None
+        if wanted and hasattr(X, "iloc") and X.ndim == 1 and wanted[0] in X.index:
+            raise InputError("X is one row of a frame; put it in a list, as [row]")
         X = self._X = native(X, "X")
         first: Any = X if hasattr(X, "keys") else X[0] if len(X) else 0
         self._is_flat = not is_row(first)

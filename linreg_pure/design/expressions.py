@@ -19,6 +19,8 @@ MAX_OPERATIONS = 50  # in a row, as in a + b + c
 MATHS = ("log", "log2", "log10", "exp", "sqrt", "abs", "sin", "cos")
 CALENDAR = ("year", "month", "weekday", "hour")
 FUNCTIONS = ("I", "C", "lower") + MATHS + CALENDAR
+# What to write for some of R's other functions.
+INSTEAD = {"factor": "C(x)", "as.factor": "C(x)", "poly": "x + I(x^2)", "log1p": "log(1 + x)"}
 
 
 class Expression:
@@ -115,6 +117,8 @@ class Parser:
 
     def _call(self, name: str, place: int) -> Expression:
         tokens, baseline, more = self.tokens, "", ""
+        if name in INSTEAD:
+            raise tokens.error(f"there is no function {name!r}; write {INSTEAD[name]}", place)
         if name not in FUNCTIONS:
             raise tokens.error(_no_such("function", name, list(FUNCTIONS)), place)
         part = self.sum()
@@ -148,4 +152,5 @@ def _no_such(what: str, name: str, known: "list[str]") -> str:
     best = max(known or [""], key=likeness)
     if likeness(best) > 0.3:
         return f"there is no {what} {name!r}; did you mean {quoted(best)}?"
-    return f"there is no {what} {name!r}; there are " + listing(list(map(quoted, known)))
+    others = listing(list(map(quoted, known))) or "none"
+    return f"there is no {what} {name!r}; there are {others}"

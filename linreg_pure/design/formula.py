@@ -105,8 +105,12 @@ class Formula:
             terms, text = [self._term(factor)], factor.text
         if tokens.kind in ("^", "**", "/"):
             sign, _, place = tokens.take()
-            sum_ = f"I({text}{sign}{tokens.value})"
-            raise tokens.error(f"arithmetic belongs inside I(), as in {sum_}", place)
+            advice = f"arithmetic belongs inside I(), as in I({text}{sign}{tokens.value})"
+            if sign == "/":
+                advice += "; for b nested in a, write a + a:b"
+            elif len(terms) > 1:
+                advice += "; for every pair of terms, write (a + b + c) * (a + b + c)"
+            raise tokens.error(advice, place)
         return terms
 
     def _term(self, factor: Expression) -> "tuple[int, ...]":

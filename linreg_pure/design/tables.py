@@ -113,6 +113,8 @@ class Table:
         for expression in filter(None, [formula.response, self._weights]):
             wanted += sorted(set(expression.columns()) - set(wanted))
         table, self.gaps = named(self._X, wanted), []
+        if table.rows != self.rows:
+            raise InputError(f"X has columns of both {self.rows} and {table.rows} rows")
         for name, column in zip(formula.columns, table.whole_columns):
             if hasattr(column, "levels"):
                 self.orders[name] = column.levels

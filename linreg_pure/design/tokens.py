@@ -64,6 +64,8 @@ class Tokens:
         """Return the error for the current token."""
         found = "the formula ends" if self.kind == END else f"there is {self.value!r}"
         hint = ". Put `backticks` around a name with spaces or signs in it"
+        if self.kind in ("<", ">"):
+            hint = ". A formula cannot compare; make a column of true and false"
         return self.error(f"expected {wanted}, but {found}" + hint * (self.kind != END))
 
     def error(self, message: str, place: int = -1, kind: "type" = OptionError) -> "OptionError":

@@ -12,6 +12,8 @@ LINES_KEPT = 1000
 
 TITLE, SKIPPED = "above the header", "as asked"
 GAP, TOTAL, WEIGHTLESS = "with a gap", "of totals", "of zero weight"
+SUM = "of totals, by its numbers"
+REASONS = TITLE, SKIPPED, GAP, TOTAL, SUM, WEIGHTLESS
 
 
 class Lines:
@@ -36,7 +38,7 @@ class Account:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self.reasons = {reason: Lines() for reason in (TITLE, SKIPPED, GAP, TOTAL, WEIGHTLESS)}
+        self.reasons = {reason: Lines() for reason in REASONS}
         self.add(TITLE, sheet.layout.title)
 
     def add(self, reason: str, lines: Iterable[int]) -> None:
@@ -61,5 +63,6 @@ class Account:
         for reason, lines in self.reasons.items():
             if lines.count and (asked_too or reason != SKIPPED):
                 noun = ("line" if reason in (TITLE, SKIPPED) else "row") + "s" * (lines.count > 1)
-                notes.append(f"Left out {lines.count} {noun} {reason}: {lines}")
+                advice = ". If it is data, move it between two other rows" * (reason == SUM)
+                notes.append(f"Left out {lines.count} {noun} {reason}: {lines}{advice}")
         return notes

@@ -7,10 +7,10 @@ from typing import Any
 
 from ..data.typed import NUMBER
 from ..errors import InputError, NotEnoughDataError
-from .account import GAP, TOTAL, Account
+from .account import GAP, SUM, TOTAL, Account
 from .columns import Columns, Typed
 from .dialect import flag
-from .totals import Totals
+from .totals import Totals, refuse_footer
 
 Records = tuple[list[list[Any]], Sequence[int]]  # the used columns, and the line of each row
 
@@ -88,11 +88,12 @@ class Sieve:
         self, first: tuple[Typed, int], last: Typed, out: set[int], totals: Totals
     ) -> Iterator[Records]:
         """Yield the last chunk and then any row that waited, less whichever end is a total."""
-        ends = [(last, max(set(range(len(last.lines))) - out)), first]
-        sums = [(typed, i) for typed, i in ends if totals.is_sum([c[i] for c in typed.columns])]
-        total = sums[0] if sums else None
+        rows = [i for i in range(len(last.lines)) if i not in out]
+        refuse_footer(last, rows)
+        ends = [(last, rows[-1]), first]
+        total = next((end for end in ends if totals.is_sum(*end)), None)
         if total:
-            self.account.add(TOTAL, [total[0].lines[total[1]]])
+            self.account.add(SUM, [total[0].lines[total[1]]])
         totals.require_no_doubt([typed.lines[i] for typed, i in ends if (typed, i) != total])
         yield self._sound(last, out | ({total[1]} if total and total[0] is last else set()))
         if first[0] is not last and first != total and self._may_be_sum(*first):

@@ -12,6 +12,7 @@ from ..data.typed import NUMBER
 from ..errors import InputError
 from .columns import Columns, Typed
 from .dialect import flag
+from .numerals import is_number
 
 SUM = "(sub)?total[se]?|sum(me|ma)?|somme|gesamt(ergebnis|summe)?"
 TOTAL = re.compile(rf"\b({SUM})\b|^\W*(all|overall)\W*$", re.IGNORECASE)
@@ -89,13 +90,24 @@ class Totals:
     def _numbers(self, row: Sequence[Any]) -> list[int]:
         return [k for k, c in enumerate(self._used) if c.kind == NUMBER and row[k] is not None]
 
-    def is_sum(self, row: Sequence[Any]) -> bool:
-        """Say whether a row is the sum of all the others, in every column where it has a number."""
+    def is_sum(self, typed: Typed, i: int) -> bool:
+        """Say whether row i is the sum of all the others, in every column where it has a number."""
+        row = [column[i] for column in typed.columns]
         places = self._numbers(row)
-        return any(row[k] for k in places) and all(
+        adds_up = any(row[k] for k in places) and all(
             self._counts[k] > FEWEST and _is_about(row[k], self._sums[k] - row[k], self._counts[k])
             for k in places
         )
+        return adds_up and not self._is_chance(typed, i, places)
+
+    def _is_chance(self, typed: Typed, i: int, places: list[int]) -> bool:
+        """Say whether a row that adds up is plainly one more of the same."""
+        labels = [(cells[i], cells) for cells in typed.chunk.columns if not is_number(cells[i])]
+        if labels:  # then it is if it belongs to a group, as other rows do
+            is_member = all(label.strip() and cells.count(label) > 1 for label, cells in labels)
+            return is_member and any(len(set(cells) - {""}) > 1 for _, cells in labels)
+        # A zero adds nothing, so 0, 5, 10, 15 is no rarer than 1, 2, 3.
+        return any(self._counts[k] == FEWEST + 1 and 0 in typed.columns[k] for k in places)
 
     def require_no_doubt(self, ends: list[int]) -> None:
         """Raise if an end is the only Total but does not add up, or if several add up together."""
@@ -135,6 +147,22 @@ class Totals:
                     self._sums[k] += sum(filter(None, values) if typed.gaps else values)
                 except OverflowError:  # a float beside an int that is beyond any float
                     self._sums[k] = math.inf
+
+
+def refuse_footer(typed: Typed, rows: list[int]) -> None:
+    """Raise if these, the last rows of data, end in a run such as Min, Max and Average."""
+    for cells in typed.chunk.columns:
+        run = []
+        for i in reversed(rows):
+            names_one = STATISTIC.fullmatch(cells[i]) or AVERAGE.fullmatch(cells[i].strip())
+            if not names_one or cells.count(cells[i]) > 1:  # if it repeats, it is a group
+                break
+            run.append(typed.lines[i])
+        if 1 < len(run) < len(rows):
+            raise InputError(
+                f"the lines from {run[-1]} on are labelled as statistics of the others. Give"
+                f" {flag('skip', f'{run[-1]}-')}, or if they are data, change their labels"
+            )
 
 
 def _is_label(cell: str) -> bool:

@@ -6,6 +6,7 @@ from ..design.coding import Coded, require_few
 from ..design.encoding import Encoding
 from ..design.formula import Formula
 from ..design.tables import Table, warn_of_gaps
+from ..errors import OptionError
 from ..moments.exact import exact_moments
 from ..moments.groups import Groups, group_sums, needs
 from ..moments.selection import selected
@@ -47,6 +48,8 @@ def from_sums(
     if not encoding.formula.intercept:
         options = options.but()
         options.fit_intercept = False
+    if not (encoding.formula.terms or options.fit_intercept):
+        raise OptionError("the formula has no terms, and fit_intercept is False")
     design = Coded(encoding, levels, options.fit_intercept)
     design.sums, design.weights = (plain, groups), weights
     return Fit(design, selected(design, plain, groups), options)

@@ -5,12 +5,14 @@ A model keeps no rows, so both conditions are judged by its sums.
 
 import math
 
-from ..arithmetic.integers import quotient
+from ..arithmetic.integers import quotient, split_all
 from ..arithmetic.ratio import Ratio
+from ..design import times
 from ..errors import InputError
 from ..fitting.cov_types import refuse_robust
 from ..fitting.sums import total_weight
-from ..runtime import EPSILON, INFINITY, dot
+from ..moments import mirrored
+from ..runtime import INFINITY, dot
 from .anova import f_test
 from .constant import has_constant
 from .requirements import usable
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..fitting import Fit
+
+    Sums = list[list[int]]
 
 # Sums made in floats agree to far better than this share of their size.
 AGREEMENT = 1e-9
@@ -31,8 +35,8 @@ def compare(large: "Fit", small: "Fit") -> "tuple[float, float]":
     for fit in (large, small):
         refuse_robust(fit.options, "compare")
     c, other = usable(large, "tests"), usable(small, "tests")
-    weight = total_weight(large)
-    miss = max(_gap(weight, total_weight(small), weight * weight), _miss(large, small, [(Y, Y)]))
+    weight, s, t = total_weight(large), large.moments.sums, small.moments.sums
+    miss = max(_gap(weight, total_weight(small), weight * weight), _miss(s, t, [(Y, Y)]))
     if large.moments.count != small.moments.count or miss > AGREEMENT:
         raise InputError("the two models were not fitted to the same rows, y and weights")
     if not _is_nested(large, small) or other.df_resid <= c.df_resid:
@@ -47,10 +51,11 @@ def _is_nested(large: "Fit", small: "Fit") -> bool:
     """Find each of the smaller model's columns in the larger, by its sums or by its formula."""
     if small.options.fit_intercept and not has_constant(large):
         return False
+    s, t = large.moments.sums, small.moments.sums
     matched, places = [(Y, Y)], range(1, len(large.design.terms) + 1)
     for j in range(1, len(small.design.terms) + 1):
-        twins = [i for i in places if _miss(large, small, [(Y, Y), (i, j)]) <= AGREEMENT]
-        misses = [(_miss(large, small, matched + [(i, j)]), i) for i in twins]
+        twins = [i for i in places if _miss(s, t, [(Y, Y), (i, j)]) <= AGREEMENT]
+        misses = [(_miss(s, t, matched + [(i, j)]), i) for i in twins]
         miss, twin = min(misses or [(INFINITY, 0)])  # of columns that are all but copies, the best
         if miss <= AGREEMENT:
             matched.append((twin, j))
@@ -72,7 +77,9 @@ def _is_margin(large: "Any", small: "Any", j: int) -> bool:
         ]
 
     def weights(design: "Any", name: str) -> "dict[Any, float]":
-        return _totals(design, [each.text for each in design.categories].index(name), ())
+        c = [each.text for each in design.categories].index(name)
+        totals, over = design.sums[1].tables[(c,), ()]
+        return {level: quotient(n, over) for level, n in totals.items()}
 
     [(numerics, categories)] = [part for part, span in zip(parts(small), small.spans) if j in span]
     is_inside = any(numerics == a and categories <= b and b for a, b in parts(large))
@@ -81,38 +88,43 @@ def _is_margin(large: "Any", small: "Any", j: int) -> bool:
 
 def _is_by_level(large: "Any", small: "Any", j: int) -> bool:
     """Say whether column j of the sums follows from a category's level, as x does from C(x)."""
-    from ..design.evaluation import Rows
-
-    design, term, sums = large.design, small.design.terms[j - 1], small.moments.sums
+    design, term = large.design, small.design.terms[j - 1]
     factors = [small.design.encoding.numerics[k] for k in term if k < small.design.numerics]
     names = list({name for factor in factors for name in factor.columns()})
-    for c, category in enumerate(design.categories):
+    for c, category in enumerate(design.categories if len(factors) == len(term) else ()):
         is_of_it = category.kind == "C" and [category.parts[0].label()] == names
-        if is_of_it and len(factors) == len(term) and ((), (c,)) in design.encoding.parts:
-            levels = design.levels[c]
-            rows, x = Rows({names[0]: levels}, range(len(levels)), "level"), [1.0] * len(levels)
-            for factor in factors:
-                x = [a * b for a, b in zip(x, rows.values(factor, {}))]
-            misses = []
-            for k, product in ((0, ()), (Y, (design.numerics,))):  # Σ w·x, and Σ w·x·y
-                totals, over = _totals(design, c, product), small.moments.over()
-                found = Ratio(1) * dot(x, [totals[level] for level in levels])
-                size = Ratio(sums[j][j] * sums[k][k], over * over)
-                misses.append(_gap(found, Ratio(sums[j][k], over), size))
-            return max(misses) <= max(AGREEMENT, len(levels) * EPSILON)
+        has_own_term = ((), (c,)) in design.encoding.parts
+        if is_of_it and has_own_term and not isinstance(design.levels[c][0], str):
+            sums = _sums_by_level(large, c, factors)
+            return _miss(sums, small.moments.sums, [(Y, Y), (1, j)]) <= AGREEMENT
     return False
 
 
-def _totals(design: "Any", category: int, product: "tuple[int, ...]") -> "dict[Any, float]":
-    totals, over = design.sums[1].tables[(category,), product]
-    return {level: quotient(n, over) for (level,), n in totals.items()}
+def _sums_by_level(fit: "Any", c: int, factors: "list[Any]") -> "Sums":
+    """Return the sums for 1, x and y, where x is the product of the factors at each row's level."""
+    from ..design.evaluation import Rows
+
+    levels, tables = fit.design.levels[c], fit.design.sums[1].tables
+    rows = Rows({factors[0].columns()[0]: levels}, range(len(levels)), "level")
+    x, unit = [1] * len(levels), 1
+    for factor in factors:
+        values, shift = split_all(rows.values(factor, {}))
+        x, unit = times(x, values), unit << shift
+    (weights, w_over), (totals, y_over) = tables[(c,), ()], tables[(c,), (fit.design.numerics,)]
+    # Everything is put over w_over·y_over·over·unit².
+    over = fit.moments.over()
+    w = [weights[(level,)] * y_over * over for level in levels]
+    wy = [totals[(level,)] * w_over * over * unit for level in levels]
+    total_x, total_y, xy = dot(w, x) * unit, sum(wy) * unit, dot(wy, x)
+    yy = fit.moments.sums[Y][Y] * w_over * y_over * unit * unit
+    return mirrored([[sum(w) * unit * unit], [total_x, dot(w, times(x, x))], [total_y, xy, yy]])
 
 
-def _miss(a: "Fit", b: "Fit", pairs: "list[tuple[int, int]]") -> float:
+def _miss(s: "Sums", t: "Sums", pairs: "list[tuple[int, int]]") -> float:
     """Return how far the last pair of columns differ: in mean, or in covariance with any pair."""
-    (i, j), (s, t) = pairs[-1], (a.moments.sums, b.moments.sums)
+    i, j = pairs[-1]
 
-    def covariance(sums: "list[list[int]]", x: int, y: int) -> Ratio:
+    def covariance(sums: "Sums", x: int, y: int) -> Ratio:
         return Ratio(sums[0][0] * sums[x][y] - sums[0][x] * sums[0][y], sums[0][0] ** 2)
 
     spread = covariance(s, i, i)

@@ -38,7 +38,7 @@ class Robust:
             "matrix": [list(map(hex, row)) for row in self.matrix],
             "factor": [hex(self.factor.n), hex(self.factor.d)],
             "df": self.df,
-            "f": self.f if self.f < INFINITY else None,
+            "wald": self.f if self.f < INFINITY else None,
             "undefined": self.undefined,
             "notes": self.notes,
         }
@@ -49,6 +49,6 @@ class Robust:
         matrix = [[int(text, 16) for text in row] for row in saved["matrix"]]
         factor = Ratio(*[int(text, 16) for text in saved["factor"]])
         # Adding to a value raises TypeError if it is not of that type.
-        f = NAN if saved["f"] is None else saved["f"] + 0.0
+        f = NAN if saved.get("wald") is None else saved["wald"] + 0.0
         notes = [note + "" for note in saved["notes"]]
         return Robust(matrix, factor, saved["df"], f, saved["undefined"], notes)

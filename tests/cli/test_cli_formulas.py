@@ -126,6 +126,14 @@ def test_inverse_names_readings_beyond_the_calibration(cli, capsys):
     assert "Far outside the data that was fitted: line 3." in capsys.readouterr().err
 
 
+def test_under_weights_a_row_is_far_out_for_its_own_weight(cli, capsys):
+    Path("w.csv").write_text("x,y,w\n1,2,1\n2,3,2\n3,7,1\n4,8,2\n")
+    Path("new.csv").write_text("x,w\n9,1\n9,0.01\n")
+    cli("fit w.csv --target y --weights w --save m.json")
+    main(["predict", "m.json", "new.csv", "--interval"])
+    assert "Far outside the data that was fitted: line 2." in capsys.readouterr().err
+
+
 def test_findings_name_flags(cli):
     Path("fan.csv").write_text("x,y\n" + "".join(f"{k},{k * (-1) ** k}\n" for k in range(60)))
     assert "Try --cov-type HC3" in cli("fit fan.csv --target y")

@@ -79,6 +79,14 @@ def test_a_table_without_names_is_read_by_position(form):
     assert results(form(X), Y, W) == results(X, Y, W)
 
 
+def test_one_row_of_a_frame_is_not_taken_for_a_column():
+    frame = pd.DataFrame(COLUMNS)
+    model = LinearRegression().fit(frame[["a"]], Y)
+    assert model.predict([frame.iloc[0]]) == model.predict(frame["a"])[:1]
+    with pytest.raises(InputError, match="one row of a frame"):
+        model.predict(frame.iloc[0])
+
+
 def test_rows_of_float32_are_read_as_floats():
     assert results(list(np.array(X, "f4")), Y, W) == results(np.array(X, float).tolist(), Y, W)
 

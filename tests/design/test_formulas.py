@@ -246,6 +246,10 @@ def test_exact_keeps_decimals_through_arithmetic():
         ("y ~ x + + g", "expected a column", "+ g"),
         ("y ~ x + (g", r"expected '\)'", ""),
         ("y ~ hgt + x", "did you mean height", "hgt"),
+        ("y ~ factor(x)", r"write C\(x\)", "factor"),
+        ("y ~ x / height", r"a \+ a:b", "/"),
+        ("y ~ (x + height)^2", "every pair", "^"),
+        ("y ~ I(x > 2)", "cannot compare", ">"),
         ("y ~ lg(x)", "did you mean log", "lg"),
         ("y ~ x g", "backticks", "g"),
         ("y = x", "expected '~'", "="),
@@ -368,3 +372,15 @@ def test_no_solver_predicts_for_an_empty_cell_in_silence(solver):
     assert model.predict({"a": ["q"], "b": ["u"]}) == close([4.5], 1e-9)
     with pytest.warns(DataWarning, match="X row 1: the fit cannot tell"):
         model.predict({"a": ["p", "q"], "b": ["v", "v"]})
+
+
+@pytest.mark.parametrize("length", [3, 9])
+def test_an_unused_column_of_another_length_loses_no_row(length):
+    table = {"note": [1] * length, "x": [1, 2, 3, 4, 5], "y": [1, 3, 2, 5, 4]}
+    with pytest.raises(InputError, match=f"both {length} and 5 rows"):
+        LinearRegression(formula="y ~ x").fit(table)
+
+
+def test_a_model_of_nothing_is_refused():
+    with pytest.raises(OptionError, match="no terms"):
+        LinearRegression(formula="y ~ 1", fit_intercept=False).fit({"y": [1, 2]})

@@ -52,6 +52,11 @@ LINE = "1,3 / 2,5 / 4,9"
         (f"x,y / {LINE} / All,17", [1, 2], [5]),
         (f"x,y / {LINE} / 7,17", [1, 2], [5]),
         ("x,y / 1,2 / 2,4 / 3,6", [0, 2], []),
+        ("x,y / 0,0 / 1,2.5 / 2,3.5 / 3,6", [0.15, 1.9], []),
+        ("s,x,y / a,0,1 / b,1,3 / c,2,5 / Alle,3,9", [1, 2], [5]),
+        ("g,x,y / a,1,2 / b,2,4 / a,4,8 / b,7,14", [0, 2], []),
+        ("unit,x,y / kg,1,3 / kg,2,5 / kg,4,9 / kg,7,17", [1, 2], [5]),
+        ("t,x,y / min,1,3 / max,2,5 / min,4,9 / max,9,19", [1, 2], []),
         (f"s,x,y / {STORES} / All,150,1000 / Avg,30,200 / Count,5,5", [201.5, -0.05], [7, 8, 9]),
         (f"s,x,y / {STORES} / Mean,30,200 / SD,16,8 / Max,50,210", [201.5, -0.05], [7, 8, 9]),
         ("s,x,y / a,1.25,2.5 / b,2.5,5 / c,3.5,7 / d,4,8 / e,11.2,22.6", [0, 2], [6]),
@@ -125,6 +130,7 @@ def test_a_long_file_keeps_its_order(tmp_path):
         ("x  y / 1  3 / 2  5", "y", "--delimiter whitespace", [1, 2]),
         ("x\t\ty / 1\t\t3 / 2000\t4001", "y", "--delimiter whitespace", [1, 2]),
         ("x,y / 1,3 / - ,0 / 2,5", "y", "--missing -", [1, 2]),
+        ("n,x,y / a,1,3 / b,2,5 / Min,1,3 / Max,2,5 / Average,1.5,4", "y", "--skip 4-", [1, 2]),
         ("n,x,y / a,1,3 / b,2,5 / Total,3,4", "y", "--skip 4", [1, 2]),
         ("x,y / 200001,3 / 200002,5", "y", "--date-format none", [-399999, 2]),
     ],
@@ -283,3 +289,9 @@ def test_a_short_line_does_not_make_up_for_a_long_one(tmp_path):
     (tmp_path / "f.csv").write_text("\n".join(["a,b,y", *rows]))
     with pytest.raises(InputError, match="line 8 has '9' in cell 4"):
         read_table(tmp_path / "f.csv")
+
+
+def test_a_long_list_of_lines_is_cut_short_and_counted(tmp_path):
+    (tmp_path / "f.csv").write_text("x,y\n1,3\n2,5\n" + "3,\n" * 31)
+    with pytest.warns(DataWarning, match=r"31 rows with a gap: lines 4, 5, .*, 33 and 1 more$"):
+        read_csv(tmp_path / "f.csv", "y")

@@ -82,11 +82,26 @@ def test_compare_tests_a_curves_lack_of_fit(curve, in_r):
             means.compare(fit(curve, dict(DOSES, x=x), DOSE_WEIGHTS))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("scale, offset", [(1, 1_700_000_000), (2.0**600, 0), (2.0**-600, 0)])
+def test_lack_of_fit_is_judged_alike_at_any_scale_and_offset(scale, offset):
+    table = {name: [v * scale + offset for v in cells] for name, cells in DOSES.items()}
+    means = fit("y ~ C(x)", table, DOSE_WEIGHTS)
+    assert means.compare(fit("y ~ x", table, DOSE_WEIGHTS))[0] == close(2.5304026453997, 1e-12)
+    with pytest.raises(InputError, match="nested"):
+        means.compare(fit("y ~ x", dict(table, x=table["x"][::-1]), DOSE_WEIGHTS))
+
+
+def test_a_slope_for_each_group_does_not_follow_from_the_levels_of_x():
+    table = dict(DOSES, g=list("abababab"))
+    with pytest.raises(InputError, match="nested"):
+        fit("y ~ C(x)", table).compare(fit("y ~ x:g", table))
+
+
+@given(st.integers(0, 10**6))
 def test_compare_tells_apart_columns_that_are_all_but_copies(seed):
     rng = random.Random(seed)
     a = [rng.gauss(0, 1) for _ in range(50)]
-    X = [[v, v + rng.gauss(0, 4e-9), rng.gauss(0, 1)] for v in a]
+    X = [[v, v + rng.gauss(0, 5e-9), *(rng.gauss(0, 1) for _ in range(4))] for v in a]
     y = [v + rng.gauss(0, 1) for v in a]
     model = quiet_fit(X, y)
     f, _ = model.compare(quiet_fit([row[1:] for row in X], y))
