@@ -153,7 +153,8 @@ SEED = {"random_state": 0}
 )
 def test_the_tools_that_the_manual_lists_give_scikit_learns_answers(tool):
     X, y = map(np.array, real_data("diabetes"))
-    ours, theirs = (tool(m, X[:, :4], y) for m in (LinearRegression(), linear_model.Ridge(0)))
+    models = LinearRegression(), linear_model.LinearRegression()
+    ours, theirs = (tool(model, X[:, :4], y) for model in models)
     np.testing.assert_allclose(ours, theirs, rtol=1e-7)
 
 

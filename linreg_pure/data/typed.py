@@ -16,14 +16,20 @@ DATE, MOMENT, CLOCK = "date", "date and time", "time"
 DATES = (DATE, MOMENT, CLOCK)
 
 
+def plain_kind(cells: "Column") -> "str | None":
+    """Return the type of a column of Python's own numbers or text, if it has no gap."""
+    types = set(map(type, cells))
+    if types == {str}:
+        return TEXT if all(cells) else None
+    try:
+        is_plain = types <= {int, float, bool} and is_finite(sum(cells))
+    except OverflowError:
+        return None
+    return None if not is_plain else BOOL if types == {bool} else NUMBER
+
+
 def without_gaps(cells: "Column") -> "tuple[Column, list[int]]":
     """Return the cells with None for every kind of gap, and the places of the gaps."""
-    types = set(map(type, cells))
-    try:
-        if types == {str} and all(cells) or types <= {int, float, bool} and is_finite(sum(cells)):
-            return cells, []
-    except OverflowError:
-        pass
     cells = list(map(_plain, cells))
     return cells, [i for i, cell in enumerate(cells) if cell is None]
 

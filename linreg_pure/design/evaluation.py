@@ -4,7 +4,18 @@ import math
 
 from ..data.cells import is_finite, native, numbers, plain_number
 from ..data.named import Named, is_record
-from ..data.typed import BOOL, CLOCK, DATE, DATES, MOMENT, NUMBER, TEXT, column_kind, without_gaps
+from ..data.typed import (
+    BOOL,
+    CLOCK,
+    DATE,
+    DATES,
+    MOMENT,
+    NUMBER,
+    TEXT,
+    column_kind,
+    plain_kind,
+    without_gaps,
+)
 from ..errors import InputError
 from ..runtime import FULL_PYTHON, mul, require_full_python
 from .expressions import CALENDAR, MATHS, Parser, column
@@ -66,15 +77,19 @@ class Rows:
         self._in_seconds = False
         gaps: set[int] = set()
         for name, cells in columns.items():
-            self.columns[name], more = without_gaps(cells)
-            gaps.update(more)
+            kind = plain_kind(cells)
+            if kind:
+                self.columns[name], self.kinds[name] = cells, kind
+            else:
+                self.columns[name], more = without_gaps(cells)
+                gaps.update(more)
         self.gaps = [labels[i] for i in sorted(gaps)]
         if gaps:
             self.keep([i for i in range(len(labels)) if i not in gaps])
 
     def keep(self, places: "list[int]") -> None:
         """Leave out all the other rows."""
-        self.labels = [self.labels[i] for i in places]
+        self.labels, self.kinds = [self.labels[i] for i in places], {}
         self.columns = {name: [cells[i] for i in places] for name, cells in self.columns.items()}
 
     def where(self, i: int) -> str:

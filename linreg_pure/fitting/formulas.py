@@ -86,18 +86,13 @@ class FormulaRows:
         if kernel and require_few(encoding, [len(set(each)) for each in first[2]]) > FLOAT_COLUMNS:
             return None
         needed = needs(encoding.parts, len(encoding.numerics))
-        seen: list[set[Any]] = [set() for _ in encoding.categories]
 
         def blocks() -> "Iterator[Block]":
             batch: Any = first
             while batch:
                 _, block, levels = batch
-                counts = list(map(len, seen))
-                for known, more in zip(seen, levels):
-                    known.update(more)
-                if counts != list(map(len, seen)):
-                    require_few(encoding, list(map(len, seen)))
                 groups.add(group_sums(block, levels, needed))
+                require_few(encoding, [len(groups.levels(c)) for c in range(len(levels))])
                 yield block
                 batch = next(batches, None)
 

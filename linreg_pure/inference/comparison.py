@@ -91,7 +91,7 @@ def _is_by_level(large: "Any", small: "Any", j: int) -> bool:
     design, term = large.design, small.design.terms[j - 1]
     factors = [small.design.encoding.numerics[k] for k in term if k < small.design.numerics]
     names = list({name for factor in factors for name in factor.columns()})
-    for c, category in enumerate(design.categories if len(factors) == len(term) else ()):
+    for c, category in enumerate(design.categories):
         is_of_it = category.kind == "C" and [category.parts[0].label()] == names
         has_own_term = ((), (c,)) in design.encoding.parts
         if is_of_it and has_own_term and not isinstance(design.levels[c][0], str):

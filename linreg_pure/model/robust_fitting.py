@@ -8,7 +8,7 @@ from typing import Any
 
 from ..data.cells import as_list, native, require_length, require_paired
 from ..data.samples import Source
-from ..data.typed import without_gaps
+from ..data.typed import plain_kind, without_gaps
 from ..design.evaluation import named
 from ..design.formula import Formula
 from ..design.tables import table_rows
@@ -36,7 +36,8 @@ def fit_robustly(
         X, groups = _take_out(X, groups, options)
     elif groups is not None:
         cells = native(groups, "groups")
-        groups, gaps = without_gaps(cells if isinstance(cells, list) else as_list(cells, "groups"))
+        cells = cells if isinstance(cells, list) else as_list(cells, "groups")
+        groups, gaps = (cells, []) if plain_kind(cells) else without_gaps(cells)
         if gaps:
             raise InputError(f"groups, row {gaps[0]} is a gap; every row needs a group")
         require_length(groups, _count(X), "groups", "X")

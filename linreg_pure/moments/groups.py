@@ -2,7 +2,7 @@
 
 from ..arithmetic.integers import gcd
 from ..design import multiplied
-from ..runtime import FULL_PYTHON, mul
+from ..runtime import FULL_PYTHON, mul, picked
 from .exact import integer_columns, to_integers
 
 TYPE_CHECKING = False
@@ -86,8 +86,7 @@ def group_sums(
             if column is None:
                 tables[categories, places] = {key: len(rows) for key, rows in members}, 1
                 continue
-            values = column.values
-            totals = {key: sum([values[i] for i in rows]) for key, rows in members}
+            totals = {key: sum(picked(column.values, rows)) for key, rows in members}
             tables[categories, places] = totals, column.divisor << column.shift
     return Groups(tables)
 
