@@ -38,7 +38,6 @@ NAN = float("nan")
 BLOCK_ROWS = 1024 if FULL_PYTHON else 16
 
 if FULL_PYTHON:
-    from operator import itemgetter
     from operator import mul as mul
 
     bit_length = int.bit_length
@@ -110,13 +109,6 @@ def unzip(rows: "Sequence[Column]") -> "list[Column]":
     if HAS_JIT:  # five times as fast there, and its lists of floats hold them unboxed
         return [[row[j] for row in rows] for j in range(len(rows[0]))]
     return list(zip(*rows))
-
-
-def picked(values: "Column", places: "list[int]") -> "Column":
-    """Return the values in those places."""
-    if FULL_PYTHON and len(places) > 1:
-        return itemgetter(*places)(values)  # type: ignore[no-any-return]
-    return [values[i] for i in places]
 
 
 def keeps_order(table: object) -> bool:

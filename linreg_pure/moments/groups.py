@@ -2,7 +2,7 @@
 
 from ..arithmetic.integers import gcd
 from ..design import multiplied
-from ..runtime import FULL_PYTHON, mul, picked
+from ..runtime import FULL_PYTHON, mul
 from .exact import integer_columns, to_integers
 
 TYPE_CHECKING = False
@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 
     Places = tuple[int, ...]
     Totals = dict[tuple[Any, ...], int]
+
+if FULL_PYTHON:
+    from collections import Counter
+    from operator import itemgetter
 
 
 class Groups:
@@ -76,8 +80,6 @@ def group_sums(
     tables: dict[tuple[Places, Places], tuple[Totals, int]] = {}
     for categories, products in needed.items():
         if FULL_PYTHON and products == {()} and not block.weights:  # counting needs no rows
-            from collections import Counter
-
             tables[categories, ()] = dict(Counter(zip(*[levels[c] for c in categories]))), 1
             continue
         members = _members([levels[c] for c in categories])
@@ -86,9 +88,15 @@ def group_sums(
             if column is None:
                 tables[categories, places] = {key: len(rows) for key, rows in members}, 1
                 continue
-            totals = {key: sum(picked(column.values, rows)) for key, rows in members}
+            totals = {key: _total(column.values, rows) for key, rows in members}
             tables[categories, places] = totals, column.divisor << column.shift
     return Groups(tables)
+
+
+def _total(values: "Column", rows: "list[int]") -> int:
+    is_quick = FULL_PYTHON and len(rows) > 1  # given one place, `itemgetter` makes no tuple
+    total: int = sum(itemgetter(*rows)(values) if is_quick else [values[i] for i in rows])
+    return total
 
 
 def _members(levels: "list[Column]") -> "list[tuple[tuple[Any, ...], list[int]]]":
