@@ -89,7 +89,7 @@ class Sieve:
     ) -> Iterator[Records]:
         """Yield the last chunk and then any row that waited, less whichever end is a total."""
         rows = [i for i in range(len(last.lines)) if i not in out]
-        refuse_footer(last, rows)
+        refuse_footer(last, rows, are_all=first[0] is last)
         ends = [(last, rows[-1]), first]
         total = next((end for end in ends if totals.is_sum(*end)), None)
         if total:

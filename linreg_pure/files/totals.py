@@ -149,7 +149,7 @@ class Totals:
                     self._sums[k] = math.inf
 
 
-def refuse_footer(typed: Typed, rows: list[int]) -> None:
+def refuse_footer(typed: Typed, rows: list[int], are_all: bool) -> None:
     """Raise if these, the last rows of data, end in a run such as Min, Max and Average."""
     for cells in typed.chunk.columns:
         run = []
@@ -158,7 +158,7 @@ def refuse_footer(typed: Typed, rows: list[int]) -> None:
             if not names_one or cells.count(cells[i]) > 1:  # if it repeats, it is a group
                 break
             run.append(typed.lines[i])
-        if 1 < len(run) < len(rows):
+        if len(run) > 1 and not (are_all and len(run) == len(rows)):  # or there are no others
             raise InputError(
                 f"the lines from {run[-1]} on are labelled as statistics of the others. Give"
                 f" {flag('skip', f'{run[-1]}-')}, or if they are data, change their labels"

@@ -56,6 +56,7 @@ LINE = "1,3 / 2,5 / 4,9"
         ("s,x,y / a,0,1 / b,1,3 / c,2,5 / Alle,3,9", [1, 2], [5]),
         ("g,x,y / a,1,2 / b,2,4 / a,4,8 / b,7,14", [0, 2], []),
         ("unit,x,y / kg,1,3 / kg,2,5 / kg,4,9 / kg,7,17", [1, 2], [5]),
+        ("t,x,y / Min,1,3 / Median,2,5 / Max,4,9", [1, 2], []),
         ("t,x,y / min,1,3 / max,2,5 / min,4,9 / max,9,19", [1, 2], []),
         (f"s,x,y / {STORES} / All,150,1000 / Avg,30,200 / Count,5,5", [201.5, -0.05], [7, 8, 9]),
         (f"s,x,y / {STORES} / Mean,30,200 / SD,16,8 / Max,50,210", [201.5, -0.05], [7, 8, 9]),
@@ -98,6 +99,12 @@ def test_a_total_at_either_end_of_a_long_file(fit, at):
     rows = [f"{k},{2 * k + 1}" for k in range(3000)]
     rows.insert(at, f"{sum(range(3000))},{3000**2}")
     assert fit(" / ".join(["x,y", *rows])) == ([1, 2], [at + 2])
+
+
+def test_a_footer_is_refused_even_in_a_chunk_of_its_own(fit):
+    rows = [f"r{k},{k},{2 * k + 1}" for k in range(1024)]
+    with pytest.raises(SystemExit, match="--skip 1026-"):
+        fit(" / ".join(["n,x,y", *rows, "Min,0,1", "Max,1023,2047"]))
 
 
 def test_a_long_file_keeps_its_order(tmp_path):
