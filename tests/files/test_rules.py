@@ -284,7 +284,7 @@ def test_every_line_is_the_header_or_used_or_named(tmp_path_factory, lines, at, 
             data = Dataset(sheet, "y", ["x"])
             X, _, _, used, _ = data.read()
     except LinregError as error:
-        assert re.search(r"line \d|no column|no rows|every row|empty", str(error))
+        assert re.search(r"lines? \d|no column|no rows|every row|empty", str(error))
         return
     written = [n for n, line in enumerate(lines, 1) if line.strip(",")]
     assert sorted([sheet.layout.end, *used, *data.account.lines()]) == written
