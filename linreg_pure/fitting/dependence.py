@@ -50,8 +50,8 @@ def undetermined(fit: "Fit", X: "Features") -> "list[int]":
         names = ", ".join([fit.design.term_names()[j] for j in fit.derived(minimum).dropped])
         warning = DataWarning(
             f"X row {listing(rows)}: the fit cannot tell what to predict, because in the rows"
-            + " fitted"
-            + f" {names} was constant or followed from the other columns, and here it does not"
+            + f" fitted {names} was constant or followed from the other columns, and here it"
+            + " does not"
         )
         warning.rows = rows
         warn(warning)

@@ -83,7 +83,8 @@ class FormulaRows:
         if first is None or kernel and not first[0].plain.is_linear:
             return None
         encoding = first[0]
-        if kernel and require_few(encoding, [len(set(each)) for each in first[2]]) > FLOAT_COLUMNS:
+        columns = require_few(encoding, [len(set(each)) for each in first[2]])
+        if kernel and columns > FLOAT_COLUMNS:
             return None
         needed = needs(encoding.parts, len(encoding.numerics))
 

@@ -12,7 +12,7 @@ from ..errors import DataWarning, NotEnoughDataError
 from ..inference.covariance import Covariance
 from ..inference.diagnostics import Diagnostics
 from ..inference.layout import Printable
-from ..inference.markup import as_html, as_text
+from ..inference.markup import as_html, escaped
 from ..model import LinearRegression
 from ..plot.checks import influence_of, qq_of
 from .equation import usable_equation
@@ -62,8 +62,8 @@ def page(
     more: Sequence[tuple[str, Printable]] = (),
 ) -> str:
     """Return the page for results that are already worked out. `more` are tables with headings."""
-    title = as_text(f"Regression of {target}")
-    equation = as_text(usable_equation(model.learned(), target))
+    title = escaped(f"Regression of {target}")
+    equation = escaped(usable_equation(model.learned(), target))
     body = [f"<h1>{title}</h1>", f'<p class="equation">{equation}</p>']
     body += ["<h2>Estimates</h2>", _table(*summary.layout()), "<h2>Findings</h2>"]
     if checks:
@@ -95,5 +95,5 @@ def _table(table: list[list[str]], lines: list[str]) -> str:
 
 
 def _items(notes: Sequence[str], otherwise: str) -> str:
-    items = "".join(f"<li>{as_text(note)}.</li>" for note in notes)
+    items = "".join(f"<li>{escaped(note)}.</li>" for note in notes)
     return f"<ul>{items}</ul>" if notes else f"<p>{otherwise}</p>"

@@ -384,3 +384,11 @@ def test_an_unused_column_of_another_length_loses_no_row(length):
 def test_a_model_of_nothing_is_refused():
     with pytest.raises(OptionError, match="no terms"):
         LinearRegression(formula="y ~ 1", fit_intercept=False).fit({"y": [1, 2]})
+
+
+@pytest.mark.parametrize("method", ["fit", "partial_fit"])
+def test_ids_are_refused_before_any_group_is_summed(method, monkeypatch):
+    monkeypatch.setattr("linreg_pure.fitting.formulas.group_sums", None)
+    table = {"g": [f"k{i}" for i in range(600)], "y": range(600)}
+    with pytest.raises(OptionError, match="600 levels"):
+        getattr(LinearRegression(formula="y ~ g", exact=True), method)(table)
