@@ -5,6 +5,15 @@ To fit, use `LinearRegression`. To study the algorithms, read `textbook`.
 
 import sys
 
+try:
+    import __future__  # noqa: F401
+except ImportError:
+    # MicroPython never evaluates annotations, but lacks the module that says so.
+    class _Future:
+        annotations = None
+
+    sys.modules["__future__"] = _Future  # type: ignore[assignment]
+
 from .runtime import FULL_PYTHON, TidyHeap, require_full_python
 
 __version__ = "0.2.0"
@@ -29,12 +38,12 @@ report.explanation explain
 report.page html_report"""
 
 
-def _homes(table: str) -> "dict[str, str]":
+def _homes(table: str) -> dict[str, str]:
     lines = [line.split() for line in table.split("\n")]
     return {name: line[0] for line in lines for name in line[1:]}
 
 
-def __dir__() -> "list[str]":
+def __dir__() -> list[str]:
     return sorted(_homes(_EVERYWHERE + _FULL_PYTHON_ONLY * FULL_PYTHON))
 
 

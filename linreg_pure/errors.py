@@ -1,5 +1,7 @@
 """The exceptions, one for each kind of trouble that a caller would handle differently."""
 
+from __future__ import annotations
+
 from .runtime import BaseWarning, also_attribute_error
 
 
@@ -38,7 +40,7 @@ class ModelFileError(LinregError):
 class ConvergenceError(LinregError):
     """Gradient descent diverged or ran out of steps. `cost_history` shows how it went."""
 
-    cost_history: "list[float]"
+    cost_history: list[float]
 
 
 @also_attribute_error
@@ -49,4 +51,4 @@ class NotFittedError(LinregError):
 class DataWarning(BaseWarning):
     """A column or some rows were left out, or some `rows` cannot be predicted."""
 
-    rows: "list[int]"
+    rows: list[int]

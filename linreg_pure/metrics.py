@@ -1,5 +1,7 @@
 """How far predictions ŷ are from the truth y. With weights, each sum and mean is weighted."""
 
+from __future__ import annotations
+
 import math
 
 from .data.cells import require_paired
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 LONG = 1 / EPSILON
 
 
-def mse(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
+def mse(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
     """Return the mean squared error, Σ(yᵢ - ŷᵢ)² / m.
 
     >>> mse([1, 2, 3], [1, 2, 6])
@@ -29,7 +31,7 @@ def mse(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     return _finite(_mean(((a - b) * (a - b) for a, b in zip(y, h)), len(y), w))
 
 
-def rmse(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
+def rmse(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
     """Return the root mean squared error, which is in the units of y.
 
     >>> rmse([1, 2, 3, 4], [1, 2, 3, 10])
@@ -39,7 +41,7 @@ def rmse(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     return _finite(_rms_gap(y, h, w))
 
 
-def mae(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
+def mae(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
     """Return the mean absolute error, Σ|yᵢ - ŷᵢ| / m.
 
     >>> mae([1, 2, 3], [1, 2, 6])
@@ -49,7 +51,7 @@ def mae(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
     return _finite(_mean((abs(a - b) for a, b in zip(y, h)), len(y), w))
 
 
-def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float:
+def r2_score(y_true: Any, y_pred: Any, sample_weight: Any = None) -> float:
     """Return R² = 1 - Σ(yᵢ - ŷᵢ)² / Σ(yᵢ - ȳ)², the share of y's variance that is explained.
 
     A constant y has no variance to explain, and gives nan.
@@ -60,7 +62,7 @@ def r2_score(y_true: "Any", y_pred: "Any", sample_weight: "Any" = None) -> float
     return _r_squared(*_checked(y_true, y_pred, sample_weight))
 
 
-def score(y_true: "Any", y_pred: "Any", sample_weight: "Any") -> float:
+def score(y_true: Any, y_pred: Any, sample_weight: Any) -> float:
     """Return R², but for several equal y 1 if they are predicted exactly and 0 if not."""
     truth, y, h, w = _checked(y_true, y_pred, sample_weight)
     if len(y) > 1 and truth[0] == truth[-1] and min(truth) == max(truth):
@@ -68,7 +70,7 @@ def score(y_true: "Any", y_pred: "Any", sample_weight: "Any") -> float:
     return _r_squared(truth, y, h, w)
 
 
-def _r_squared(truth: "Column", y: "Column", h: "Column", w: "Column | None") -> float:
+def _r_squared(truth: Column, y: Column, h: Column, w: Column | None) -> float:
     sd = _sd(truth, w)
     if sd / math.sqrt(EPSILON) <= abs(truth[0]):
         # So small a spread drowns in the rounding of ȳ. Measured from y₀ it does not.
@@ -79,7 +81,7 @@ def _r_squared(truth: "Column", y: "Column", h: "Column", w: "Column | None") ->
     return _finite(1 - unexplained * unexplained)
 
 
-def _mean(values: "Iterable[float]", m: int, w: "Column | None") -> float:
+def _mean(values: Iterable[float], m: int, w: Column | None) -> float:
     try:
         mean: float = sum(values) / m if w is None else dot(w, list(values)) / sum(w)
     except OverflowError:
@@ -87,11 +89,11 @@ def _mean(values: "Iterable[float]", m: int, w: "Column | None") -> float:
     return mean
 
 
-def _sd(y: "Column", w: "Column | None") -> float:
+def _sd(y: Column, w: Column | None) -> float:
     return _rms_gap(y, (_mean(y, len(y), w),) * len(y), w)
 
 
-def _rms_gap(a: "Column", b: "Column", w: "Column | None") -> float:
+def _rms_gap(a: Column, b: Column, w: Column | None) -> float:
     """Return √mean((aᵢ - bᵢ)²), as a distance so that no square overflows."""
     try:
         if w is None:
@@ -102,9 +104,7 @@ def _rms_gap(a: "Column", b: "Column", w: "Column | None") -> float:
         return INFINITY
 
 
-def _checked(
-    y_true: "Any", y_pred: "Any", w: "Any"
-) -> "tuple[Column, Column, Column, Column | None]":
+def _checked(y_true: Any, y_pred: Any, w: Any) -> tuple[Column, Column, Column, Column | None]:
     """Return a column with y's spread, two whose differences are the errors, and the weights.
 
     Ordinarily those three are y, y and ŷ.

@@ -1,14 +1,23 @@
 """What differs between CPython, PyPy and MicroPython. Other modules use these names and flags."""
 
+from __future__ import annotations
+
 import math
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from fractions import Fraction
     from typing import Any, TypeVar
 
+    from .arithmetic.ratio import Ratio
+
     T = TypeVar("T")
+    # For a function that works on any one kind of number, and returns that kind.
+    Scalar = TypeVar("Scalar", int, float, Fraction, Ratio)
+    # The same for a function that divides, which would turn ints into floats.
+    Real = TypeVar("Real", float, Fraction, Ratio)
 
     # A float, an int, a Fraction, a Ratio: anything with + - * /.
     Number = Any
@@ -19,7 +28,7 @@ FULL_PYTHON = sys.implementation.name != "micropython"
 HAS_JIT = sys.implementation.name == "pypy"
 
 
-def epsilon(one: "Number") -> "Number":
+def epsilon(one: Number) -> Number:
     """Return the gap between 1 and the next number of its kind, or 0 if that kind never rounds.
 
     4/3 has no finite binary or decimal form, so 3·(4/3 - 1) misses 1 by just that gap.
@@ -42,7 +51,7 @@ if FULL_PYTHON:
 
     bit_length = int.bit_length
     distance, hypot = math.dist, math.hypot
-    truncate: "Callable[[Number], int]" = math.trunc  # the same as int(), in half the time
+    truncate: Callable[[Number], int] = math.trunc  # the same as int(), in half the time
 
     class BaseWarning(UserWarning):
         """The base of this package's warning."""
@@ -79,12 +88,12 @@ elif not TYPE_CHECKING:
         print("Warning:", warning, file=sys.stderr)
 
 
-def _dot(a: "Column", b: "Column") -> "Number":
+def _dot(a: Column, b: Column) -> Number:
     """Return Σ aᵢ·bᵢ."""
     return sum(map(mul, a, b))
 
 
-def _dot_by_loop(a: "Column", b: "Column") -> "Number":
+def _dot_by_loop(a: Column, b: Column) -> Number:
     """Return the same by a loop, which a JIT can compile as it cannot `sum`."""
     total = a[0] * b[0] if a else 0
     for i in range(1, len(a)):
@@ -93,12 +102,12 @@ def _dot_by_loop(a: "Column", b: "Column") -> "Number":
 
 
 DOT_CHECKS_LENGTHS = hasattr(math, "sumprod")
-dot: "Callable[[Column, Column], Number]" = getattr(
+dot: Callable[[Column, Column], Number] = getattr(
     math, "sumprod", _dot_by_loop if HAS_JIT else _dot
 )
 
 
-def unzip(rows: "Sequence[Column]") -> "list[Column]":
+def unzip(rows: Sequence[Column]) -> list[Column]:
     """Return the columns of rows from outside, or raise ValueError if they are ragged."""
     if len(rows[0]) == 1:  # the commonest case, in a third of the time
         return [[cell for (cell,) in rows]]
@@ -116,7 +125,7 @@ def keeps_order(table: object) -> bool:
     return FULL_PYTHON or type(table) is not dict
 
 
-def also_attribute_error(error: "T") -> "T":
+def also_attribute_error(error: T) -> T:
     """Make `hasattr` take this error as a no. MicroPython allows an exception only one base."""
     base: Any = error
     if FULL_PYTHON:
@@ -133,7 +142,7 @@ class TidyHeap:
     The folder that is `spent` is unloaded first, and will be loaded again if it is wanted.
     """
 
-    _done: "set[str]" = set()
+    _done: set[str] = set()
 
     def __init__(self, job: str, spent: str = "") -> None:
         self._job, self._spent = job, spent

@@ -10,6 +10,8 @@ docs/tutorial.md shows; for real work use LinearRegression. The `record` calls d
 `explain` is listening.
 """
 
+from __future__ import annotations
+
 from .data.cells import is_finite, require_paired
 from .data.rows import as_rows
 from .errors import InputError, NotEnoughDataError, OptionError
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
     Vector = list[Number]
 
 
-def closed_form(x: "Any", y: "Any", record: "Recorder" = ignore) -> "tuple[Number, Number]":
+def closed_form(x: Any, y: Any, record: Recorder = ignore) -> tuple[Number, Number]:
     """Return the intercept and slope of the best line through the points (xᵢ, yᵢ).
 
         slope = Σ(xᵢ - x̄)(yᵢ - ȳ) / Σ(xᵢ - x̄)²        intercept = ȳ - slope·x̄
@@ -54,7 +56,7 @@ def closed_form(x: "Any", y: "Any", record: "Recorder" = ignore) -> "tuple[Numbe
     return y_mean - slope * x_mean, slope
 
 
-def normal_equation(X: "Any", y: "Any", record: "Recorder" = ignore) -> "Vector":
+def normal_equation(X: Any, y: Any, record: Recorder = ignore) -> Vector:
     """Return θ = (XᵀX)⁻¹Xᵀy, where the gradient of J is zero.
 
     >>> normal_equation([[0, 0], [1, 0], [0, 1], [1, 1]], [1, 3, 4, 6])
@@ -68,15 +70,15 @@ def normal_equation(X: "Any", y: "Any", record: "Recorder" = ignore) -> "Vector"
 
 
 def gradient_descent(
-    X: "Any",
-    y: "Any",
-    learning_rate: "Number",
+    X: Any,
+    y: Any,
+    learning_rate: Number,
     steps: int,
-    record: "Recorder" = ignore,
+    record: Recorder = ignore,
     *,
-    start: "Any" = None,
-    batch_size: "int | None" = None,
-) -> "tuple[Vector, Vector]":
+    start: Any = None,
+    batch_size: int | None = None,
+) -> tuple[Vector, Vector]:
     """Walk downhill from `start` or θ = 0, and return the final θ and the cost before each step.
 
         ∇J = Xᵀ(Xθ - y) / m
@@ -96,7 +98,7 @@ def gradient_descent(
     batches = [(i, transpose(rows[i : i + size])) for i in range(0, m, size)]
     history = Costs()
 
-    def cost_and_gradient(theta: "Vector") -> "tuple[Number, Vector]":
+    def cost_and_gradient(theta: Vector) -> tuple[Number, Vector]:
         errors = _errors(multiply_vector(rows, theta), y)
         i, columns = batches[len(history) % len(batches)]
         batch = errors[i : i + size]
@@ -116,14 +118,14 @@ def gradient_descent(
 class Costs(list):  # type: ignore[type-arg]  # MicroPython cannot subscript `list`
     """The cost before each step. The `final` one, after the last, is for `plot.cost`."""
 
-    final: "Number"
+    final: Number
 
 
 def descend(
-    cost_and_gradient: "Callable[[Vector], tuple[Number, Vector]]",
-    theta: "Vector",
-    learning_rate: "Number",
-) -> "Iterator[tuple[Vector, Number, Vector]]":
+    cost_and_gradient: Callable[[Vector], tuple[Number, Vector]],
+    theta: Vector,
+    learning_rate: Number,
+) -> Iterator[tuple[Vector, Number, Vector]]:
     """Yield θ, J(θ) and ∇J(θ) without end, stepping θ ← θ - learning_rate·∇J in between."""
     while True:
         cost, gradient = cost_and_gradient(theta)
@@ -131,7 +133,7 @@ def descend(
         theta = [t - learning_rate * g for t, g in zip(theta, gradient)]
 
 
-def predict(X: "Any", theta: "Any") -> "Vector":
+def predict(X: Any, theta: Any) -> Vector:
     """Return h = θ₀ + θ₁x₁ + … + θₚxₚ for each row.
 
     >>> predict([0, 10], [1, 3])
@@ -141,7 +143,7 @@ def predict(X: "Any", theta: "Any") -> "Vector":
     return multiply_vector(rows, _theta(theta, len(rows[0])))
 
 
-def cost(X: "Any", y: "Any", theta: "Any") -> "Number":
+def cost(X: Any, y: Any, theta: Any) -> Number:
     """Return J(θ) = Σ(hᵢ - yᵢ)² / 2m.
 
     >>> cost([1, 2], [1, 2], [0, 0])
@@ -152,7 +154,7 @@ def cost(X: "Any", y: "Any", theta: "Any") -> "Number":
     return dot(errors, errors) / (2 * len(y))
 
 
-def standard_errors(X: "Any", y: "Any") -> "list[float]":
+def standard_errors(X: Any, y: Any) -> list[float]:
     """Return √(σ²·(XᵀX)⁻¹ⱼⱼ) for each θⱼ, where σ² = Σ(hᵢ - yᵢ)² / (m - p - 1).
 
     >>> [round(se, 4) for se in standard_errors([1, 2, 3], [1, 2, 2])]
@@ -169,7 +171,7 @@ def standard_errors(X: "Any", y: "Any") -> "list[float]":
     return [float(variance * inverse[j, j]) ** 0.5 for j in range(parameters)]
 
 
-def standardize(X: "Any") -> "tuple[Rows, Vector, Vector]":
+def standardize(X: Any) -> tuple[Rows, Vector, Vector]:
     """Return Z, the means and the standard deviations, where z = (x - mean) / sd in each column.
 
     The sd is the population's, √(Σ(xᵢ - x̄)² / m).
@@ -189,16 +191,16 @@ def standardize(X: "Any") -> "tuple[Rows, Vector, Vector]":
     return [[(x - mu) / sd for x, mu, sd in zip(row, means, sds)] for row in rows], means, sds
 
 
-def mean(values: "Column") -> "Number":
+def mean(values: Column) -> Number:
     """Return Σxᵢ / m."""
     return sum(values) / len(values)
 
 
-def _errors(h: "Vector", y: "Vector") -> "Vector":
+def _errors(h: Vector, y: Vector) -> Vector:
     return [hi - yi for hi, yi in zip(h, y)]
 
 
-def _design(X: "Any", y: "Any") -> "tuple[Matrix, Vector]":
+def _design(X: Any, y: Any) -> tuple[Matrix, Vector]:
     """Return X behind a column of ones, which makes the intercept a coefficient like the rest."""
     require_paired([("X", X), ("y", y)])
     rows, targets = _rows(X), _rows(y, "y")
@@ -209,7 +211,7 @@ def _design(X: "Any", y: "Any") -> "tuple[Matrix, Vector]":
     return Matrix([row[:-1] for row in table]), [row[-1] for row in table]
 
 
-def _rows(values: "Any", name: str = "X") -> "Rows":
+def _rows(values: Any, name: str = "X") -> Rows:
     """Return checked rows. A flat sequence is one column."""
     items = as_rows(values, name)
     flat = all(not isinstance(item, (list, tuple)) for item in items)
@@ -219,20 +221,20 @@ def _rows(values: "Any", name: str = "X") -> "Rows":
         raise InputError(f"{name}: {error}")
 
 
-def _theta(values: "Any", size: int) -> "Vector":
+def _theta(values: Any, size: int) -> Vector:
     theta = [cell for row in _rows(values, "theta") for cell in row]
     if len(theta) != size:
         raise InputError(f"theta has {len(theta)} value(s), but needs {size}, the intercept first")
     return theta
 
 
-def _require_count(name: str, value: "Any", least: int) -> int:
+def _require_count(name: str, value: Any, least: int) -> int:
     if not (is_finite(value) and value >= least and value == int(value)):
         raise OptionError(f"{name} is {value!r}; it must be a whole number, {least} or more")
     return int(value)
 
 
-def _require_spread(column: "Column", name: str) -> None:
+def _require_spread(column: Column, name: str) -> None:
     # Not `Σ(x - x̄)² == 0`: rounding in the mean can leave that above 0 for a constant column.
     if min(column) == max(column):
         raise NotEnoughDataError(f"{name} is constant at {column[0]}; it needs two distinct values")

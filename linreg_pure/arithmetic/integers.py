@@ -4,6 +4,8 @@ Every float is an integer over a power of two. So sums and products of floats ca
 exactly, and rounded once at the very end.
 """
 
+from __future__ import annotations
+
 import math
 
 from ..errors import OutOfRangeError
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 MIN_EXPONENT = 3 - MAX_EXPONENT - FLOAT_BITS
 
 
-def split(number: float) -> "tuple[int, int]":
+def split(number: float) -> tuple[int, int]:
     """Return an integer n and a shift s ≥ 0 such that number = n / 2ˢ exactly."""
     if isinstance(number, int) or not number:
         return int(number), 0
@@ -26,12 +28,12 @@ def split(number: float) -> "tuple[int, int]":
     return (n, shift) if shift >= 0 else (n << -shift, 0)
 
 
-def split_all(numbers: "Sequence[float]") -> "tuple[list[int], int]":
+def split_all(numbers: Sequence[float]) -> tuple[list[int], int]:
     """Return integers and one shift s such that each number is its integer over 2ˢ."""
     return scaled(numbers)[:2]
 
 
-def scaled(numbers: "Sequence[float]") -> "tuple[list[int], int, int]":
+def scaled(numbers: Sequence[float]) -> tuple[list[int], int, int]:
     """Return what `split_all` does, and how many bits the longest integer may have."""
     low, high = min(numbers), max(numbers)
     largest = max(-low, high)
@@ -48,7 +50,7 @@ def scaled(numbers: "Sequence[float]") -> "tuple[list[int], int, int]":
     return integers, shift, bit_length(max(map(abs, integers)))
 
 
-def twos_in(integers: "list[int]") -> int:
+def twos_in(integers: list[int]) -> int:
     """Return the largest k for which 2ᵏ divides them all. They must not all be zero."""
     bits = 0
     for n in integers:

@@ -1,5 +1,7 @@
 """An exact fraction that is light enough for a board, which has no `fractions`."""
 
+from __future__ import annotations
+
 from ..runtime import FLOAT_BITS, bit_length
 from .integers import quotient, root, split
 
@@ -14,25 +16,25 @@ class Ratio:
     def __init__(self, n: int, d: int = 1) -> None:
         self.n, self.d = (n, d) if d > 0 else (-n, -d)
 
-    def __add__(self, other: "Ratio | float") -> "Ratio":
+    def __add__(self, other: Ratio | float) -> Ratio:
         n, d = _parts(other)
         return Ratio(self.n * d + n * self.d, self.d * d)
 
-    def __sub__(self, other: "Ratio | float") -> "Ratio":
+    def __sub__(self, other: Ratio | float) -> Ratio:
         return self + other * -1
 
-    def __rsub__(self, other: int) -> "Ratio":
+    def __rsub__(self, other: int) -> Ratio:
         return self * -1 + other
 
-    def __mul__(self, other: "Ratio | float") -> "Ratio":
+    def __mul__(self, other: Ratio | float) -> Ratio:
         n, d = _parts(other)
         return Ratio(self.n * n, self.d * d)
 
-    def __truediv__(self, other: "Ratio | float") -> "Ratio":
+    def __truediv__(self, other: Ratio | float) -> Ratio:
         n, d = _parts(other)
         return Ratio(self.n * d, self.d * n)
 
-    def __le__(self, other: "Ratio | float") -> bool:
+    def __le__(self, other: Ratio | float) -> bool:
         n, d = _parts(other)
         return self.n * d <= n * self.d
 
@@ -48,7 +50,7 @@ class Ratio:
         return quotient(root((self.n << 2 * shift) // self.d), 1 << shift)
 
 
-def _parts(number: "Ratio | float") -> "tuple[int, int]":
+def _parts(number: Ratio | float) -> tuple[int, int]:
     if isinstance(number, Ratio):
         return number.n, number.d
     n, shift = split(number)

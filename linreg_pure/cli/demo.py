@@ -1,5 +1,7 @@
 """`demo`: three solvers, one answer."""
 
+from __future__ import annotations
+
 from argparse import Namespace
 
 from .. import plot

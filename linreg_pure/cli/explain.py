@@ -1,5 +1,7 @@
 """`explain`: the working of a fit, on a file or on the demo's data."""
 
+from __future__ import annotations
+
 from argparse import Namespace
 
 from ..errors import OptionError

@@ -1,5 +1,7 @@
 """`export`: a saved model as source code."""
 
+from __future__ import annotations
+
 from argparse import Namespace
 
 from ..files.writing import write

@@ -1,5 +1,7 @@
 """Checking that a column is a sequence of finite numbers, and naming the cell that is not one."""
 
+from __future__ import annotations
+
 from ..errors import InputError
 from ..runtime import BLOCK_ROWS, NAN
 
@@ -17,7 +19,7 @@ class Rationals(list):  # type: ignore[type-arg]  # MicroPython cannot subscript
     """A column in which Decimals or Fractions have been kept as they are."""
 
 
-def is_finite(cell: "Any") -> bool:
+def is_finite(cell: Any) -> bool:
     """Say whether this is a finite number of any kind: only then is zero times it zero."""
     try:
         return bool(cell * 0 == 0)
@@ -25,7 +27,7 @@ def is_finite(cell: "Any") -> bool:
         return False
 
 
-def plain_number(cell: "Any") -> "float | None":
+def plain_number(cell: Any) -> float | None:
     """Return the cell as Python's own int or float, or None if it is no finite real number."""
     if type(cell) in PLAIN:
         return (cell + 0) if cell * 0 == 0 else None
@@ -52,8 +54,8 @@ def bad_cell(cell: object, where: str) -> InputError:
 
 
 def numbers(
-    cells: "Column", where: str, first_row: int = 0, exact: bool = False
-) -> "tuple[Column, float]":
+    cells: Column, where: str, first_row: int = 0, exact: bool = False
+) -> tuple[Column, float]:
     """Return a column as ints and floats, and its sum, which is an int if they all are.
 
     A bad cell or a foreign kind of number shows in the column's sum, so a clean column is never
@@ -79,7 +81,7 @@ def numbers(
         return plain, NAN
 
 
-def native(values: "Any", name: str) -> "Any":
+def native(values: Any, name: str) -> Any:
     """Return something to cut blocks from or, if it has `keys`, a table of such things."""
     if type(values) in (list, tuple, range, dict):
         return values
@@ -88,7 +90,7 @@ def native(values: "Any", name: str) -> "Any":
     return converted(values, name)
 
 
-def sliceable(values: "Any", name: str) -> "Any":
+def sliceable(values: Any, name: str) -> Any:
     """Return a sequence to cut blocks from."""
     values = native(values, name)
     if hasattr(values, "keys"):
@@ -98,26 +100,26 @@ def sliceable(values: "Any", name: str) -> "Any":
     return values
 
 
-def as_list(values: "Any", name: str) -> "list[Any]":
+def as_list(values: Any, name: str) -> list[Any]:
     """Return the items of a sequence as a new list."""
     values = sliceable(values, name)
     return values.tolist() if hasattr(values, "tolist") else list(values)
 
 
-def cut(values: "Any", start: int) -> "Column":
+def cut(values: Any, start: int) -> Column:
     """Return one block of a `sliceable`."""
     block = values[start : start + BLOCK_ROWS]
     cells: Column = block if type(block) in (list, tuple) else as_list(block, "")
     return cells
 
 
-def require_length(values: "Any", rows: int, name: str, other: str) -> None:
+def require_length(values: Any, rows: int, name: str, other: str) -> None:
     """Refuse a column that is not as long as the `other`."""
     if len(values) != rows:
         raise InputError(f"{other} has {rows} rows, but {name} has {len(values)}")
 
 
-def is_row(item: "Any") -> bool:
+def is_row(item: Any) -> bool:
     """Say whether this is a sequence of cells, and not itself a cell."""
     if isinstance(item, (list, tuple)):
         return True
@@ -129,7 +131,7 @@ def is_row(item: "Any") -> bool:
         return False
 
 
-def require_paired(given: "list[tuple[str, Any]]") -> None:
+def require_paired(given: list[tuple[str, Any]]) -> None:
     """Refuse arguments, each with its name, whose rows are labelled in different orders."""
     for name, values in list(given):
         if isinstance(values, dict):

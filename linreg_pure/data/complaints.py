@@ -1,5 +1,7 @@
 """Saying what is wrong with data. It is loaded only then, which spares a board's heap."""
 
+from __future__ import annotations
+
 from ..errors import InputError
 
 TYPE_CHECKING = False
@@ -7,7 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def not_a_number(cell: "Any", where: str) -> InputError:
+def not_a_number(cell: Any, where: str) -> InputError:
     """Return the error for a cell that is not a finite number, or for a column of categories."""
     shown = repr(cell)[:60]
     advice = "; convert it to a number first"

@@ -3,6 +3,8 @@
 Each library's are known by their type, since what they have in common behaves differently.
 """
 
+from __future__ import annotations
+
 from ..errors import InputError
 
 TYPE_CHECKING = False
@@ -17,25 +19,25 @@ UNORDERED = (str, bytes, bytearray, set, frozenset)
 class Frame:
     """A table whose columns are fetched by place, and only if they are wanted."""
 
-    def __init__(self, labels: "Any", column: "Callable[[int], Any]", rows: int = 0) -> None:
+    def __init__(self, labels: Any, column: Callable[[int], Any], rows: int = 0) -> None:
         self._labels, self._column = list(labels), column
         self.known_rows = rows  # without fetching a column, which may be slow
 
-    def keys(self) -> "list[Any]":
+    def keys(self) -> list[Any]:
         """Return the columns' labels."""
         return self._labels
 
-    def __getitem__(self, label: "Any") -> "Any":
+    def __getitem__(self, label: Any) -> Any:
         return self._column(self._labels.index(label))
 
 
 class Categories(list):  # type: ignore[type-arg]  # MicroPython cannot subscript `list`
     """A column that its library marks as categorical, with the order of its `levels`."""
 
-    levels: "list[Any]"
+    levels: list[Any]
 
 
-def converted(values: "Any", name: str) -> "Any":
+def converted(values: Any, name: str) -> Any:
     """Return a list, a plain numpy array of numbers, `Categories`, or a table with `keys`."""
     kind = type(values)
     if isinstance(values, tuple) and hasattr(values, "_fields"):  # a namedtuple
@@ -63,7 +65,7 @@ def converted(values: "Any", name: str) -> "Any":
     return values
 
 
-def _items(values: "Any") -> "list[Any] | None":
+def _items(values: Any) -> list[Any] | None:
     try:
         items = iter(values)
     except TypeError:
@@ -71,7 +73,7 @@ def _items(values: "Any") -> "list[Any] | None":
     return list(items)
 
 
-def _numpy(array: "Any", name: str) -> "Any":
+def _numpy(array: Any, name: str) -> Any:
     names = getattr(getattr(array, "dtype", None), "names", None)
     if names and array.ndim <= 1:  # records, or one of them
         return Frame(names, lambda j: array[names[j]])
@@ -86,7 +88,7 @@ def _numpy(array: "Any", name: str) -> "Any":
     return array.tolist() if hasattr(array, "mask") else array.__array__()  # not an np.matrix
 
 
-def _pandas(values: "Any", name: str) -> "Any":
+def _pandas(values: Any, name: str) -> Any:
     if hasattr(values, "itertuples"):
         labels = values.columns.tolist()
         return Frame(labels, lambda j: values[labels[j]], len(values))
@@ -103,7 +105,7 @@ def _pandas(values: "Any", name: str) -> "Any":
     return _days_if_midnight(values.tolist()) if values.dtype.kind == "M" else values.tolist()
 
 
-def _polars(values: "Any", name: str) -> "Any":
+def _polars(values: Any, name: str) -> Any:
     if hasattr(values, "collect"):
         raise InputError(f"{name} is lazy; call .collect() on it first")
     if hasattr(values, "get_columns"):
@@ -115,7 +117,7 @@ def _polars(values: "Any", name: str) -> "Any":
     return _days_if_midnight(values.to_list())
 
 
-def _pyarrow(values: "Any", name: str) -> "Any":
+def _pyarrow(values: Any, name: str) -> Any:
     if hasattr(values, "column_names"):
         return Frame(values.column_names, values.column)
     if not hasattr(values, "to_pylist"):
@@ -130,7 +132,7 @@ def _pyarrow(values: "Any", name: str) -> "Any":
 LIBRARIES = {"numpy": _numpy, "pandas": _pandas, "polars": _polars, "pyarrow": _pyarrow}
 
 
-def _categories(cells: "list[Any]", levels: "list[Any]") -> Categories:
+def _categories(cells: list[Any], levels: list[Any]) -> Categories:
     if any(not isinstance(x, (str, int, float)) and not hasattr(x, "isoformat") for x in levels):
         cells = [str(cell) if cell in levels else None for cell in cells]  # such as intervals
         levels = list(map(str, levels))
@@ -139,7 +141,7 @@ def _categories(cells: "list[Any]", levels: "list[Any]") -> Categories:
     return column
 
 
-def _days_if_midnight(cells: "list[Any]") -> "list[Any]":
+def _days_if_midnight(cells: list[Any]) -> list[Any]:
     """Return timestamps as dates if none has a time of day, since that is how frames hold dates."""
     for cell in cells:
         if cell is not None and cell == cell:
@@ -148,7 +150,7 @@ def _days_if_midnight(cells: "list[Any]") -> "list[Any]":
     return [cell.date() if cell is not None and cell == cell else None for cell in cells]
 
 
-def require_aligned(given: "list[tuple[str, Any]]") -> None:
+def require_aligned(given: list[tuple[str, Any]]) -> None:
     """Refuse pandas objects whose labels say that their rows, paired by position, do not match."""
     indexed = [(name, each.index) for name, each in given if hasattr(each, "iloc")]
     for name, index in indexed[1:]:

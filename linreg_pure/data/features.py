@@ -1,5 +1,7 @@
 """Every accepted shape of X, turned into blocks of checked columns."""
 
+from __future__ import annotations
+
 from ..errors import InputError
 from ..runtime import BLOCK_ROWS, unzip
 from .cells import Rationals, as_list, cut, is_row, native, numbers, sliceable
@@ -15,22 +17,22 @@ if TYPE_CHECKING:
 class Block:
     """Some rows, as columns of ints and floats. In training data the last column is y."""
 
-    def __init__(self, checked: "list[tuple[Column, float]]", weights: "Column | None" = None):
+    def __init__(self, checked: list[tuple[Column, float]], weights: Column | None = None):
         self.columns = [cells for cells, _ in checked]
         self.totals = [total for _, total in checked]  # unweighted
         self.whole = [type(total) is int for total in self.totals]  # ints carry no rounding
         self.weights = weights  # all positive
         self.integers: dict[int, Any] = {}  # the columns that a kernel has scaled to integers
 
-    def weighted(self, weights: "Column") -> "Block":
+    def weighted(self, weights: Column) -> Block:
         """Return these rows with weights. A zero weight is a missing row; all may be missing."""
         block = Block(list(zip(self.columns, self.totals)), weights)
         return block if all(weights) else block.only([i for i, w in enumerate(weights) if w])
 
-    def only(self, rows: "list[int]") -> "Block":
+    def only(self, rows: list[int]) -> Block:
         """Return some of the rows."""
 
-        def part(cells: "Column") -> "tuple[Column, float]":
+        def part(cells: Column) -> tuple[Column, float]:
             return numbers([cells[i] for i in rows], "", 0, type(cells) is Rationals)
 
         if not rows:
@@ -44,9 +46,9 @@ class Features:
     Given the `wanted` names, named columns are picked by name and any others are ignored.
     """
 
-    kept: "Any" = None  # only a formula leaves rows out
+    kept: Any = None  # only a formula leaves rows out
 
-    def __init__(self, X: "Any", wanted: "list[str] | None" = None, exact: bool = False) -> None:
+    def __init__(self, X: Any, wanted: list[str] | None = None, exact: bool = False) -> None:
         self.exact = exact
         self.names: list[str] | None = None
         self.unused: list[str] = []
@@ -70,12 +72,12 @@ class Features:
         if not self.width:
             raise InputError("X has no columns")
 
-    def blocks(self) -> "Iterator[Block]":
+    def blocks(self) -> Iterator[Block]:
         """Yield the rows a block at a time, so that memory stays flat."""
         for start in range(0, self.rows, BLOCK_ROWS):
             yield Block(self.checked(start))
 
-    def checked(self, start: int) -> "list[tuple[Column, float]]":
+    def checked(self, start: int) -> list[tuple[Column, float]]:
         """Return each column of one block, with its sum."""
         if self.named:
             raw = self.named.columns(start)
@@ -89,13 +91,13 @@ class Features:
         return [numbers(cells, f"X column {j}", start, self.exact) for j, cells in zip(labels, raw)]
 
 
-def _is_record(row: "Any") -> bool:
+def _is_record(row: Any) -> bool:
     from .named import is_record
 
     return is_record(row)
 
 
-def _from_rows(rows: "Column", width: int, start: int) -> "list[Column]":
+def _from_rows(rows: Column, width: int, start: int) -> list[Column]:
     plain = set(map(type, rows)) <= {list, tuple}
     if not plain and all(map(is_row, rows)):
         plain, rows = True, [as_list(row, f"X row {start + i}") for i, row in enumerate(rows)]

@@ -1,5 +1,7 @@
 """Tables whose columns have names: a frame, a dict of columns, or a sequence of records."""
 
+from __future__ import annotations
+
 from ..errors import InputError
 from ..runtime import FULL_PYTHON, keeps_order
 from .cells import cut, native, require_length, require_paired
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 class Named:
     """The `wanted` columns of X in that order, or else all of them. X has been through `native`."""
 
-    def __init__(self, X: "Any", wanted: "list[str] | None") -> None:
+    def __init__(self, X: Any, wanted: list[str] | None) -> None:
         by_column = hasattr(X, "keys")
         first = X if by_column else _record(X[0])
         keys = list(first.keys())
@@ -45,7 +47,7 @@ class Named:
         if isinstance(X, dict):
             require_paired([("X", {key: X[key] for key in self._keys})])
 
-    def _add_column(self, values: "Any", name: str) -> None:
+    def _add_column(self, values: Any, name: str) -> None:
         column = native(values, name)
         if hasattr(column, "keys"):
             raise InputError(f"{name} must be a sequence, such as a list")
@@ -54,14 +56,14 @@ class Named:
         require_length(column, self.rows, name, "the first column")
         self.whole_columns.append(column)
 
-    def without(self, name: str) -> "Any":
+    def without(self, name: str) -> Any:
         """Return the table as it came, less one column if it has that."""
         keys, X = [key for key in self._keys if str(key) != name], self._X
         if hasattr(X, "keys"):
             return {key: X[key] for key in keys}
         return [{key: record[key] for key in keys} for record in map(_record, X)]
 
-    def columns(self, start: int) -> "list[Column]":
+    def columns(self, start: int) -> list[Column]:
         """Return the columns of one block, unchecked."""
         if hasattr(self._X, "keys"):
             return [cut(column, start) for column in self.whole_columns[: len(self._keys)]]
@@ -80,13 +82,13 @@ class Named:
         raise InputError("the rows of X cannot be read by column name")
 
 
-def is_record(row: "Any") -> bool:
+def is_record(row: Any) -> bool:
     """Say whether a row knows the names of its cells."""
     fields = getattr(getattr(row, "dtype", None), "names", None)
     return bool(fields or hasattr(row, "keys") or hasattr(row, "_fields"))
 
 
-def _record(row: "Any") -> "Any":
+def _record(row: Any) -> Any:
     """Return a row as a dict, which is empty if it has no names."""
     if type(row) is dict or not FULL_PYTHON and isinstance(row, dict):
         return row

@@ -1,5 +1,7 @@
 """Checking a column for `exact=True`, which keeps every digit of a Decimal or a Fraction."""
 
+from __future__ import annotations
+
 from ..errors import InputError
 from .cells import LONGEST_DECIMAL, Rationals, bad_cell, is_finite, numbers, plain_number
 
@@ -8,7 +10,7 @@ if TYPE_CHECKING:
     from ..runtime import Column
 
 
-def unrounded(cells: "Column", where: str, first_row: int) -> "tuple[Column, float]":
+def unrounded(cells: Column, where: str, first_row: int) -> tuple[Column, float]:
     """Do as `numbers` does. In place of the sum is a zero, an int if no cell is a float."""
     kept, has_float, has_ratio = Rationals(), False, False
     for i, cell in enumerate(cells):

@@ -1,5 +1,7 @@
 """Any table as plain rows, for the code that works on rows and in the caller's own numbers."""
 
+from __future__ import annotations
+
 from ..runtime import BLOCK_ROWS
 from .cells import as_list, is_row, native, sliceable
 from .named import Named, is_record
@@ -9,7 +11,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def as_rows(X: "Any", name: str) -> "list[Any]":
+def as_rows(X: Any, name: str) -> list[Any]:
     """Return a list for each row, or for a flat sequence its cells. They are not checked."""
     X = native(X, name)
     if not (hasattr(X, "keys") or len(X) and is_record(X[0])):

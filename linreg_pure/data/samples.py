@@ -1,5 +1,7 @@
 """Training data: X with its y and its weights."""
 
+from __future__ import annotations
+
 from ..errors import InputError
 from ..runtime import BLOCK_ROWS
 from .cells import cut, is_row, native, numbers, require_length, require_paired, sliceable
@@ -16,18 +18,18 @@ if TYPE_CHECKING:
 class Source:
     """Rows to learn from, in memory or in a file."""
 
-    names: "list[str] | None"
+    names: list[str] | None
     width: int  # the number of features
-    rows: "int | None" = None  # if it is known without reading
+    rows: int | None = None  # if it is known without reading
     ordered = rereadable = True
-    weights: "str | None" = None  # the column that they come from, if they do
-    groups: "str | None" = None  # likewise, for clustered errors
+    weights: str | None = None  # the column that they come from, if they do
+    groups: str | None = None  # likewise, for clustered errors
 
-    def parts(self) -> "Iterator[Any]":
+    def parts(self) -> Iterator[Any]:
         """Yield X, y and the weights of some rows at a time, as they stand, for a formula."""
         raise NotImplementedError
 
-    def blocks(self) -> "Iterator[Block]":
+    def blocks(self) -> Iterator[Block]:
         """Yield the rows a block at a time, with y as the last column."""
         raise NotImplementedError
 
@@ -37,10 +39,10 @@ class Samples(Source):
 
     def __init__(
         self,
-        X: "Any",
-        y: "Any",
-        weights: "Any",
-        wanted: "list[str] | None" = None,
+        X: Any,
+        y: Any,
+        weights: Any,
+        wanted: list[str] | None = None,
         exact: bool = False,
     ):
         self.features = Features(X, wanted, exact)
@@ -51,7 +53,7 @@ class Samples(Source):
         if type(y) is not list or weights is not None:
             require_paired([("X", X), ("y", y), ("sample_weight", weights)])
 
-    def blocks(self) -> "Iterator[Block]":
+    def blocks(self) -> Iterator[Block]:
         """Yield the rows a block at a time. A row of zero weight is checked, then left out."""
         exact = self.features.exact
         for start in range(0, self.features.rows, BLOCK_ROWS):
@@ -63,7 +65,7 @@ class Samples(Source):
                 yield block
 
 
-def one_column(values: "Any", name: str, rows: "int | None" = None, other: str = "X") -> "Any":
+def one_column(values: Any, name: str, rows: int | None = None, other: str = "X") -> Any:
     """Return a flat sequence or a one-column table as something to slice, with cells unchecked."""
     values = native(values, name)
     if hasattr(values, "keys"):
@@ -77,14 +79,12 @@ def one_column(values: "Any", name: str, rows: "int | None" = None, other: str =
     return values
 
 
-def read_column(
-    cells: "Any", name: str, start: int = 0, exact: bool = False
-) -> "tuple[Column, float]":
+def read_column(cells: Any, name: str, start: int = 0, exact: bool = False) -> tuple[Column, float]:
     """Check the cells of `one_column`, as `numbers` does."""
     return numbers(flattened(cells, name, start), name, start, exact)
 
 
-def flattened(cells: "Any", name: str, start: int) -> "Any":
+def flattened(cells: Any, name: str, start: int) -> Any:
     """Return the cells of `one_column`, out of their rows if each has one."""
     if hasattr(cells, "tolist"):
         cells = cells.tolist()
@@ -96,7 +96,7 @@ def flattened(cells: "Any", name: str, start: int) -> "Any":
     return cells
 
 
-def read_weights(cells: "Any", start: int = 0, exact: bool = False) -> "Column":
+def read_weights(cells: Any, start: int = 0, exact: bool = False) -> Column:
     """Check weights: numbers, and none below zero."""
     weights = read_column(cells, "sample_weight", start, exact)[0]
     least = min(weights)

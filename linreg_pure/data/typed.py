@@ -1,5 +1,7 @@
 """The columns of a named table, each of one type, with the gaps found."""
 
+from __future__ import annotations
+
 from ..errors import InputError
 from ..runtime import FULL_PYTHON
 from .cells import is_finite, plain_number
@@ -16,7 +18,7 @@ DATE, MOMENT, CLOCK = "date", "date and time", "time"
 DATES = (DATE, MOMENT, CLOCK)
 
 
-def plain_kind(cells: "Column") -> "str | None":
+def plain_kind(cells: Column) -> str | None:
     """Return the type of a column of Python's own numbers or text, if it has no gap."""
     types = set(map(type, cells))
     if types == {str}:
@@ -28,13 +30,13 @@ def plain_kind(cells: "Column") -> "str | None":
     return None if not is_plain else BOOL if types == {bool} else NUMBER
 
 
-def without_gaps(cells: "Column") -> "tuple[Column, list[int]]":
+def without_gaps(cells: Column) -> tuple[Column, list[int]]:
     """Return the cells with None for every kind of gap, and the places of the gaps."""
     cells = list(map(_plain, cells))
     return cells, [i for i, cell in enumerate(cells) if cell is None]
 
 
-def _plain(cell: "Any") -> "Any":
+def _plain(cell: Any) -> Any:
     if hasattr(cell, "dtype") and not cell.ndim:  # one of numpy's
         if cell.dtype.kind == "M" and "ns" in str(cell.dtype):  # whose `item` would be an int
             cell = cell.astype("datetime64[us]")
@@ -45,7 +47,7 @@ def _plain(cell: "Any") -> "Any":
         return None
 
 
-def kind_of(cell: "Any") -> "str | None":
+def kind_of(cell: Any) -> str | None:
     """Return the type of a cell that is not a gap, or None if a model can make nothing of it."""
     if isinstance(cell, str):
         return TEXT
@@ -56,7 +58,7 @@ def kind_of(cell: "Any") -> "str | None":
     return BOOL if type(cell) is bool else None if plain_number(cell) is None else NUMBER
 
 
-def column_kind(cells: "Column", name: str, where: "Callable[[int], str]") -> str:
+def column_kind(cells: Column, name: str, where: Callable[[int], str]) -> str:
     """Return the one type of a column with no gaps, or name a cell that is of another."""
     kinds = {}
     for kind in set(map(type, cells)):

@@ -1,5 +1,7 @@
 """Text that stands where a file should have had a number or a date."""
 
+from __future__ import annotations
+
 
 class Unread(str):
     """A cell of a column that could not be read. A model that is given one raises its `reason`."""
@@ -7,7 +9,7 @@ class Unread(str):
     reason = ""
 
     @staticmethod
-    def of(text: str, reason: str) -> "Unread":
+    def of(text: str, reason: str) -> Unread:
         """Return such a cell."""
         cell = Unread(text)
         cell.reason = reason

@@ -1,5 +1,7 @@
 """What a model's terms are: their order, their names, and how new columns are matched to them."""
 
+from __future__ import annotations
+
 from ..data.features import Features
 from ..runtime import mul
 
@@ -25,12 +27,12 @@ class Design:
     """
 
     # Only `coding.Coded` has these: a formula, the expression on its left, and its categories.
-    formula: "Any" = None
-    response: "Any" = None
-    categories: "Any" = ()
+    formula: Any = None
+    response: Any = None
+    categories: Any = ()
 
     def __init__(
-        self, names: "list[str] | None", width: int, degree: int = 1, ordered: bool = True
+        self, names: list[str] | None, width: int, degree: int = 1, ordered: bool = True
     ) -> None:
         self.names = names  # of the columns of X
         self.width = self.numerics = width  # a formula adds its levels after the numeric columns
@@ -39,11 +41,11 @@ class Design:
         self.terms: list[Term] = [(j,) * (k + 1) for j in range(width) for k in range(degree)]
         self.is_linear = degree == 1  # whether the terms are just the columns
 
-    def column_names(self) -> "list[str]":
+    def column_names(self) -> list[str]:
         """Return a name for each column, made up if need be."""
         return self.names or (["x"] if self.width == 1 else [f"x{j}" for j in range(self.width)])
 
-    def term_names(self) -> "list[str]":
+    def term_names(self) -> list[str]:
         """Return a distinct name for each term."""
         columns, names = self.column_names(), []
         for term in self.terms:
@@ -55,7 +57,7 @@ class Design:
             names.append(name)
         return names
 
-    def expand(self, columns: "Sequence[Any]", times: "Callable[[Any, Any], Any]") -> "list[Any]":
+    def expand(self, columns: Sequence[Any], times: Callable[[Any, Any], Any]) -> list[Any]:
         """Return each term's values, given the columns and a way to multiply two of them."""
         if self.is_linear:
             return list(columns[: self.width])
@@ -65,11 +67,11 @@ class Design:
         """Say whether the model has every lower term that recentring column j brings in."""
         return True
 
-    def notes(self) -> "list[str]":
+    def notes(self) -> list[str]:
         """Return what a reader of the coefficients must know about the terms."""
         return []
 
-    def features(self, X: "Any", exact: bool = False) -> Features:
+    def features(self, X: Any, exact: bool = False) -> Features:
         """Return new rows, with their columns matched to those learned."""
         features = Features(X, self.names, exact)
         self.require_columns(features)
@@ -83,14 +85,12 @@ class Design:
             raise unmatched(X.width, self.width)
 
 
-def times(a: "Sequence[Any]", b: "Sequence[Any]") -> "list[Any]":
+def times(a: Sequence[Any], b: Sequence[Any]) -> list[Any]:
     """Multiply two columns, cell by cell."""
     return list(map(mul, a, b))
 
 
-def multiplied(
-    terms: "list[Term]", columns: "Any", times: "Callable[[Any, Any], Any]"
-) -> "list[Any]":
+def multiplied(terms: list[Term], columns: Any, times: Callable[[Any, Any], Any]) -> list[Any]:
     """Return the product of each term's columns, making none twice."""
     made: dict[Term, Any] = {}
     for term in terms:

@@ -1,5 +1,7 @@
 """The design of a formula: which levels get a column, as R decides it, and what each is called."""
 
+from __future__ import annotations
+
 from ..data.typed import CLOCK, DATE, DATES
 from ..errors import OptionError
 from . import MAX_TERMS, Design
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
-def contrasts(encoding: "Encoding", intercept: bool) -> "list[list[bool]]":
+def contrasts(encoding: Encoding, intercept: bool) -> list[list[bool]]:
     """Say, for each factor of each term, whether its baseline is left out.
 
     It is if an earlier term, or the intercept, holds the rest of the term, since the baseline's
@@ -35,7 +37,7 @@ def contrasts(encoding: "Encoding", intercept: bool) -> "list[list[bool]]":
     return result
 
 
-def require_few(encoding: "Encoding", counts: "list[int]") -> int:
+def require_few(encoding: Encoding, counts: list[int]) -> int:
     """Return how many columns these numbers of levels make, unless that is past the limit."""
     width = 0
     for term, flags in zip(encoding.formula.terms, contrasts(encoding, True) if counts else ()):
@@ -59,9 +61,9 @@ class Coded(Design):
     Those are made only to predict. A fit gets their sums from group totals, kept in `sums`.
     """
 
-    sums: "Any"
+    sums: Any
 
-    def __init__(self, encoding: "Encoding", found: "list[set[Any]]", intercept: bool) -> None:
+    def __init__(self, encoding: Encoding, found: list[set[Any]], intercept: bool) -> None:
         formula = self.formula = encoding.formula
         super().__init__(formula.columns, 0)
         self.encoding, self.response = encoding, formula.response
@@ -80,7 +82,7 @@ class Coded(Design):
             self.spans.append(range(start, len(self.terms)))
         self.is_linear = False
 
-    def _ordered(self, factor: "Expression", found: "set[Any]") -> "list[Any]":
+    def _ordered(self, factor: Expression, found: set[Any]) -> list[Any]:
         """Return a category's levels, with the baseline first."""
         inner = factor.parts[0] if factor.kind == "C" else factor
         order = self.encoding.orders.get(inner.value, []) if inner.kind == NAME else []
@@ -91,9 +93,7 @@ class Coded(Design):
             levels = asked + [level for level in levels if level not in asked]
         return levels
 
-    def _add_term(
-        self, term: "tuple[int, ...]", product: "tuple[int, ...]", flags: "list[bool]"
-    ) -> None:
+    def _add_term(self, term: tuple[int, ...], product: tuple[int, ...], flags: list[bool]) -> None:
         columns: list[tuple[tuple[int, ...], list[str]]] = [(product, [])]
         for k, flag in zip(term, flags):
             factor, place = self.formula.factors[k], self.encoding.category_places.get(k)
@@ -109,7 +109,7 @@ class Coded(Design):
         order = [term.index(k) for k in self.formula.written.get(term, term)]
         self._names += [":".join([names[i] for i in order]) for _, names in columns]
 
-    def column_names(self) -> "list[str]":
+    def column_names(self) -> list[str]:
         """Return a name for each numeric, and for each level."""
         names = []
         for each in self.encoding.numerics:
@@ -119,7 +119,7 @@ class Coded(Design):
             names.append(f"{self.categories[c].label()}[{level_name(self.categories[c], level)}]")
         return names
 
-    def term_names(self) -> "list[str]":
+    def term_names(self) -> list[str]:
         """Return statsmodels' name for each term."""
         return list(self._names)
 
@@ -130,13 +130,13 @@ class Coded(Design):
         distinct = len(present) > len(self.terms)
         return j < self.numerics and distinct and present.issuperset(lower)
 
-    def features(self, X: "Any", exact: bool = False) -> "Any":
+    def features(self, X: Any, exact: bool = False) -> Any:
         """Return new rows as this design's columns."""
         from .expansion import Expanded
 
         return Expanded(self, X, exact)
 
-    def notes(self) -> "list[str]":
+    def notes(self) -> list[str]:
         """Return sentences that name each baseline, and the unit of each date."""
         categories, notes = self.categories, []
         baselines = [
@@ -154,13 +154,13 @@ class Coded(Design):
         return notes
 
 
-def level_name(factor: "Expression", level: "Any") -> str:
+def level_name(factor: Expression, level: Any) -> str:
     """Return a level as it is shown."""
     inner = factor.parts[0] if factor.kind == "C" else factor
     return WEEKDAYS[level] if inner.kind == "weekday" else str(level)
 
 
-def is_baseline(factor: "Expression", level: "Any") -> bool:
+def is_baseline(factor: Expression, level: Any) -> bool:
     """Say whether this is the level that C(..., ref=) asks for."""
     name = level_name(factor, level)
     if isinstance(level, str):
@@ -168,7 +168,7 @@ def is_baseline(factor: "Expression", level: "Any") -> bool:
     return name.lower() in (factor.value.lower(), factor.value + ".0")
 
 
-def _counts(expression: "Expression", name: str) -> bool:
+def _counts(expression: Expression, name: str) -> bool:
     """Say whether the expression uses a column's count of days or seconds."""
     if expression.kind == NAME or expression.kind in CALENDAR:
         return expression.kind == NAME and expression.value == name

@@ -1,5 +1,7 @@
 """What a formula's terms are made of, once the types of its columns are known."""
 
+from __future__ import annotations
+
 from ..data.typed import BOOL, DATES, NUMBER, TEXT
 from ..errors import InputError, OptionError
 from . import MAX_DEGREE, Design
@@ -24,7 +26,7 @@ class Encoding:
     the levels of those that came as categorical.
     """
 
-    def __init__(self, formula: "Formula", kinds: "dict[str, str]", orders: "dict[str, list[Any]]"):
+    def __init__(self, formula: Formula, kinds: dict[str, str], orders: dict[str, list[Any]]):
         self.formula, self.kinds, self.orders = formula, kinds, orders
         self.numerics: list[Expression] = []
         self.categories: list[Expression] = []
@@ -53,7 +55,7 @@ class Encoding:
                 self.plain.terms.append(product)
                 self.plain.is_linear = False
 
-    def _product(self, expression: "Expression") -> "tuple[int, ...]":
+    def _product(self, expression: Expression) -> tuple[int, ...]:
         """Return the numerics whose product this is, for a kernel to multiply unrounded."""
         kind, parts = expression.kind, expression.parts
         if kind == "I":
@@ -67,7 +69,7 @@ class Encoding:
             self.numerics.append(expression)
         return ((texts + [expression.text]).index(expression.text),)
 
-    def read(self, rows: "Rows") -> "tuple[list[tuple[Column, float]], list[Column]]":
+    def read(self, rows: Rows) -> tuple[list[tuple[Column, float]], list[Column]]:
         """Return the rows' checked numerics, and their level of each category."""
         for name in self.formula.columns:
             self._require_kind(rows, name)
@@ -77,7 +79,7 @@ class Encoding:
         checked = [rows.checked(each, self.kinds) for each in self.numerics]
         return checked, [rows.levels(each, self.kinds) for each in self.categories]
 
-    def _require_kind(self, rows: "Rows", name: str) -> None:
+    def _require_kind(self, rows: Rows, name: str) -> None:
         learned = self.kinds[name]
         if learned in DATES:
             rows.read_as_dates(name)
@@ -95,7 +97,7 @@ class Encoding:
             + f" column as {learned}"
         )
 
-    def shared_with(self, other: "Encoding") -> "Encoding":
+    def shared_with(self, other: Encoding) -> Encoding:
         """Return the encoding for the rows of both, or refuse."""
         mine = [each.text for each in self.formula.factors + self.categories]
         theirs = [each.text for each in other.formula.factors + other.categories]

@@ -1,5 +1,7 @@
 """Working out a formula's expressions on the complete rows of a table."""
 
+from __future__ import annotations
+
 import math
 
 from ..data.cells import is_finite, native, numbers, plain_number
@@ -34,7 +36,7 @@ LARGEST = 1 << 1024
 SMALL_POWERS = (0, 1, 2, 3, 4)  # which leave an int or a Fraction exact, and not too long
 
 
-def _power(a: "Any", b: "Any") -> "Any":
+def _power(a: Any, b: Any) -> Any:
     is_exact = float not in (type(a), type(b)) and b in SMALL_POWERS
     power = a**b if is_exact else math.pow(a, b)
     if abs(power) > LARGEST:
@@ -42,7 +44,7 @@ def _power(a: "Any", b: "Any") -> "Any":
     return power
 
 
-OPERATORS: "dict[str, Callable[..., Any]]" = {
+OPERATORS: dict[str, Callable[..., Any]] = {
     "+": lambda a, b: a + b,
     "-": lambda a, b: a - b,
     "*": mul,
@@ -53,7 +55,7 @@ OPERATORS: "dict[str, Callable[..., Any]]" = {
 }
 
 
-def named(X: "Any", wanted: "list[str] | None" = None) -> Named:
+def named(X: Any, wanted: list[str] | None = None) -> Named:
     """Return X as a table with names, or say that it needs them."""
     X = native(X, "X")
     if not hasattr(X, "keys") and not len(X):
@@ -70,7 +72,7 @@ class Rows:
     """
 
     def __init__(
-        self, columns: "dict[Any, Column]", labels: "Sequence[int]", noun: str, exact: bool = False
+        self, columns: dict[Any, Column], labels: Sequence[int], noun: str, exact: bool = False
     ) -> None:
         self.columns, self.labels, self._noun, self._exact = {}, labels, noun, exact
         self.kinds: dict[str, str] = {}
@@ -87,7 +89,7 @@ class Rows:
         if gaps:
             self.keep([i for i in range(len(labels)) if i not in gaps])
 
-    def keep(self, places: "list[int]") -> None:
+    def keep(self, places: list[int]) -> None:
         """Leave out all the other rows."""
         self.labels, self.kinds = [self.labels[i] for i in places], {}
         self.columns = {name: [cells[i] for i in places] for name, cells in self.columns.items()}
@@ -114,13 +116,13 @@ class Rows:
                 self.columns[name] = [dates[text] for text in self.columns[name]]
                 del self.kinds[name]
 
-    def checked(self, expression: "Expression", units: "dict[str, str]") -> "tuple[Column, float]":
+    def checked(self, expression: Expression, units: dict[str, str]) -> tuple[Column, float]:
         """Return an expression's values and their sum, as `numbers` does."""
         # Days cannot be taken from seconds, so beside a time, a date counts seconds too.
         self._in_seconds = MOMENT in [units.get(c) or self.kind(c) for c in expression.columns()]
         return self.as_numbers(self.values(expression, units), expression.label())
 
-    def as_numbers(self, values: "Column", name: str) -> "tuple[Column, float]":
+    def as_numbers(self, values: Column, name: str) -> tuple[Column, float]:
         """Check some values, one for each row."""
         try:
             return numbers(values, name, 0, self._exact)
@@ -130,7 +132,7 @@ class Rows:
                     raise InputError(f"{self.where(i)}: {name} is {value!r}, not a finite number")
             raise
 
-    def values(self, expression: "Expression", units: "dict[str, str]") -> "Column":
+    def values(self, expression: Expression, units: dict[str, str]) -> Column:
         """Return an expression's value in each row. `units` keeps each column's first type."""
         kind, parts = expression.kind, expression.parts
         if kind == NAME:
@@ -159,7 +161,7 @@ class Rows:
             raise InputError(f"{self.where(i)}: {expression.text} is {fault}")
         return values
 
-    def levels(self, expression: "Expression", units: "dict[str, str]") -> "Column":
+    def levels(self, expression: Expression, units: dict[str, str]) -> Column:
         """Return the category of each row."""
         if expression.kind == "C":
             return self.levels(expression.parts[0], units)
@@ -176,7 +178,7 @@ class Rows:
         cells = self.as_numbers(self.columns[name], name)[0]
         return list(map(plain_number, cells)) if self._exact else cells
 
-    def _numbers(self, name: str, units: "dict[str, str]") -> "Column":
+    def _numbers(self, name: str, units: dict[str, str]) -> Column:
         kind, cells = self.kind(name), self.columns[name]
         if kind in DATES:
             from .dates import count
@@ -189,7 +191,7 @@ class Rows:
             raise InputError(f"{self.where(0)}: {name} is the text {cells[0][:60]!r}, not a number")
         return cells
 
-    def _calendar(self, part_name: str, name: str) -> "Column":
+    def _calendar(self, part_name: str, name: str) -> Column:
         self.read_as_dates(name)
         from .dates import part
 
@@ -198,10 +200,10 @@ class Rows:
             raise InputError(f"{part_name}() needs dates, but {name!r} is of type {kind}")
         return [part(cell, part_name) for cell in self.columns[name]]
 
-    def _constant(self, digits: str) -> "Any":
+    def _constant(self, digits: str) -> Any:
         return int(digits) if digits.isdigit() else self._real()(digits)
 
-    def _operands(self, values: "Column", part: "Expression") -> "Column":
+    def _operands(self, values: Column, part: Expression) -> Column:
         """Return plain numbers; or with `exact`, Fractions for Decimals, which would round."""
         real = self._real()
         if set(map(type, values)) <= ({int, float, bool} if real is float else {float}):
@@ -209,7 +211,7 @@ class Rows:
         values = self.as_numbers(values, part.label())[0]
         return [v if type(v) is float else real(v) for v in values] if self._exact else values
 
-    def _real(self) -> "Any":
+    def _real(self) -> Any:
         if not (self._exact and FULL_PYTHON):
             return float
         from fractions import Fraction
@@ -222,7 +224,7 @@ class Rows:
             raise InputError(self.columns[name][0].reason)
 
 
-def weights_expression(text: str, known: "list[str]", has: "Any" = None) -> "Expression":
+def weights_expression(text: str, known: list[str], has: Any = None) -> Expression:
     """Parse weights that are given as a column's name, however odd, or as an expression."""
     is_name = text in known or has and has(text)
     return column(text) if is_name else Parser(text, known, has).whole()

@@ -1,5 +1,7 @@
 """New rows as the columns of a formula's design, with a 0 or 1 for each level."""
 
+from __future__ import annotations
+
 from ..data.features import Block
 from ..errors import InputError
 from ..runtime import BLOCK_ROWS
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 class Expanded:
     """It serves as `Features` does, for the rows that have no gap. Those are the `kept` ones."""
 
-    def __init__(self, design: "Coded", X: "Any", exact: bool) -> None:
+    def __init__(self, design: Coded, X: Any, exact: bool) -> None:
         rows = table_rows(X, design.formula.columns, exact)
         self._design, self.rows = design, len(rows.labels)
         self.all_rows = self.rows + len(rows.gaps)
@@ -35,7 +37,7 @@ class Expanded:
                 )
         warn_of_gaps(rows.gaps, "Predicted nan for")
 
-    def blocks(self) -> "Iterator[Block]":
+    def blocks(self) -> Iterator[Block]:
         """Yield the rows a block at a time."""
         for start in range(0, self.rows, BLOCK_ROWS):
             end = min(start + BLOCK_ROWS, self.rows)
@@ -47,7 +49,7 @@ class Expanded:
             numerics = [(_part(column, start, end), total) for column, total in self._numerics]
             yield Block(numerics + [(column, 0) for column in cells] or [([0] * (end - start), 0)])
 
-    def spread(self, values: "list[Any]", filler: "Any") -> "list[Any]":
+    def spread(self, values: list[Any], filler: Any) -> list[Any]:
         """Return the kept rows' values, with the filler in the places of the others."""
         result = [filler] * self.all_rows
         for i, value in zip(self.kept or (), values):
@@ -55,5 +57,5 @@ class Expanded:
         return result
 
 
-def _part(column: "Any", start: int, end: int) -> "Any":
+def _part(column: Any, start: int, end: int) -> Any:
     return type(column)(column[start:end])  # so that `Rationals` stay so

@@ -6,6 +6,8 @@ signed  = "-" signed | atom [("^" | "**") signed]
 atom    = number | column | function "(" sum ")" | "(" sum ")"
 """
 
+from __future__ import annotations
+
 from ..data.listing import listing
 from ..errors import InputError
 from .tokens import END, NAME, NUMBER, TEXT, Tokens, quoted
@@ -26,7 +28,7 @@ INSTEAD = {"factor": "C(x)", "as.factor": "C(x)", "poly": "x + I(x^2)", "log1p":
 class Expression:
     """A column, a number, or an operation on its `parts`. Equal ones have equal text."""
 
-    def __init__(self, kind: str, text: str, parts: "list[Expression]", value: str = "") -> None:
+    def __init__(self, kind: str, text: str, parts: list[Expression], value: str = "") -> None:
         self.kind = kind
         self.text = text
         self.parts = parts
@@ -37,7 +39,7 @@ class Expression:
         """Return the text, with no backticks around a lone column."""
         return self.value if self.kind == NAME else self.text
 
-    def columns(self) -> "list[str]":
+    def columns(self) -> list[str]:
         """Return the columns that it uses, with repeats."""
         return [self.value] if self.kind == NAME else [c for p in self.parts for c in p.columns()]
 
@@ -50,7 +52,7 @@ def column(name: str) -> Expression:
 class Parser:
     """Reads expressions over the `known` columns. `has` may allow other spellings of them."""
 
-    def __init__(self, text: str, known: "list[str]", has: "Callable[[str], object] | None" = None):
+    def __init__(self, text: str, known: list[str], has: Callable[[str], object] | None = None):
         self.tokens, self.known, self._has = Tokens(text), known, has
         self.mentioned: list[str] = []
         self._depth = 0
@@ -65,7 +67,7 @@ class Parser:
         """Read terms that are added and subtracted."""
         return self._chain(("+", "-"), lambda: self._chain(("*", "/"), self._signed))
 
-    def _chain(self, operators: "tuple[str, str]", read: "Callable[[], Expression]") -> Expression:
+    def _chain(self, operators: tuple[str, str], read: Callable[[], Expression]) -> Expression:
         left = read()
         while self.tokens.kind in operators:
             kind, _, place = self.tokens.take()
@@ -139,10 +141,10 @@ class Parser:
         return Expression(name, f"{name}({part.text}{more})", [part], baseline)
 
 
-def _no_such(what: str, name: str, known: "list[str]") -> str:
+def _no_such(what: str, name: str, known: list[str]) -> str:
     """Say that a name is unknown, and suggest the one that shares most pairs of letters with it."""
 
-    def pairs(text: str) -> "set[str]":
+    def pairs(text: str) -> set[str]:
         text = f" {text.lower()} "
         return {text[i : i + 2] for i in range(len(text) - 1)} | set(text.strip())
 

@@ -7,6 +7,8 @@ joined  = factor {":" factor}
 factor  = column | function "(" ... ")" | "." | "0" | "1" | "(" terms ")"
 """
 
+from __future__ import annotations
+
 from ..errors import OptionError
 from . import MAX_TERMS
 from .expressions import Expression, Parser, column
@@ -28,7 +30,7 @@ class Formula:
     """
 
     def __init__(
-        self, text: str, known: "list[str]", has: "Callable[[str], object] | None" = None
+        self, text: str, known: list[str], has: Callable[[str], object] | None = None
     ) -> None:
         self._parser = parser = Parser(text, known, has)
         self.factors: list[Expression] = []
@@ -55,7 +57,7 @@ class Formula:
         if not (self.terms or self.intercept):
             raise OptionError("the formula has no terms and no intercept")
 
-    def _terms(self, adding: bool) -> "Terms":
+    def _terms(self, adding: bool) -> Terms:
         tokens = self._parser.tokens
         terms: Terms = []
         plus = tokens.accept("+") or not tokens.accept("-")
@@ -66,20 +68,20 @@ class Formula:
                 return terms
             plus = tokens.take()[0] == "+"
 
-    def _crossed(self, adding: bool) -> "Terms":
+    def _crossed(self, adding: bool) -> Terms:
         terms = self._joined(adding)
         while self._parser.tokens.accept("*"):
             more = self._joined(adding)
             terms = self._union(self._union(terms, more), self._products(terms, more))
         return terms
 
-    def _joined(self, adding: bool) -> "Terms":
+    def _joined(self, adding: bool) -> Terms:
         terms = self._factor(adding)
         while self._parser.tokens.accept(":"):
             terms = self._products(terms, self._factor(adding))
         return terms
 
-    def _factor(self, adding: bool) -> "Terms":
+    def _factor(self, adding: bool) -> Terms:
         parser, tokens = self._parser, self._parser.tokens
         place, text = tokens.place, "..."
         if tokens.kind == NUMBER:
@@ -113,13 +115,13 @@ class Formula:
             raise tokens.error(advice, place)
         return terms
 
-    def _term(self, factor: Expression) -> "tuple[int, ...]":
+    def _term(self, factor: Expression) -> tuple[int, ...]:
         texts = [each.text for each in self.factors]
         if factor.text not in texts:
             self.factors.append(factor)
         return ((texts + [factor.text]).index(factor.text),)
 
-    def _products(self, left: "Terms", right: "Terms") -> "Terms":
+    def _products(self, left: Terms, right: Terms) -> Terms:
         if not (left and right):
             raise self._parser.tokens.error("one side of this product is empty")
         terms: Terms = []
@@ -127,13 +129,13 @@ class Formula:
             terms = self._union(terms, [self._product(a, b) for b in right])
         return terms
 
-    def _product(self, a: "tuple[int, ...]", b: "tuple[int, ...]") -> "tuple[int, ...]":
+    def _product(self, a: tuple[int, ...], b: tuple[int, ...]) -> tuple[int, ...]:
         term, first = tuple(sorted(set(a + b))), self.written.get(a, a)
         rest = [k for k in self.written.get(b, b) if k not in a]
         self.written.setdefault(term, first + tuple(rest))
         return term
 
-    def _union(self, terms: "Terms", more: "Terms") -> "Terms":
+    def _union(self, terms: Terms, more: Terms) -> Terms:
         seen, terms = set(terms), list(terms)
         for term in more:
             if term not in seen:

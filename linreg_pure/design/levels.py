@@ -1,5 +1,7 @@
 """Refusing a category whose levels say that it was not meant as one, or not as it stands."""
 
+from __future__ import annotations
+
 from ..data.listing import listing
 from ..errors import InputError, NotEnoughDataError
 from ..runtime import FULL_PYTHON
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
     from .expressions import Expression
 
 
-def require_sound_levels(design: "Coded", rows: int, has_rows_enough: bool) -> None:
+def require_sound_levels(design: Coded, rows: int, has_rows_enough: bool) -> None:
     """Check each category, now that all its levels are known. C() vouches for a column."""
     pairs = list(zip(design.encoding.categories, design.levels))
     for factor, levels in pairs:
@@ -37,12 +39,12 @@ def require_sound_levels(design: "Coded", rows: int, has_rows_enough: bool) -> N
         )
 
 
-def listed(factor: "Expression", levels: "list[Any]") -> str:
+def listed(factor: Expression, levels: list[Any]) -> str:
     """Return a clause that lists the levels."""
     return "the levels are " + listing([repr(level_name(factor, level)) for level in levels])
 
 
-def _require_words(name: str, levels: "list[str]") -> None:
+def _require_words(name: str, levels: list[str]) -> None:
     words = [level for level in levels if not _is_value(level)]
     has_codes = any(word.isdigit() for word in words)
     if 2 * len(words) < len(levels) and not has_codes:

@@ -1,5 +1,7 @@
 """Re-expressing a model's terms about another centre, exactly."""
 
+from __future__ import annotations
+
 from ..arithmetic.integers import split_all, twos_in
 
 TYPE_CHECKING = False
@@ -19,7 +21,7 @@ class Shift:
     [1, 2, 4]
     """
 
-    def __init__(self, terms: "list[Term]", centre: "list[float]") -> None:
+    def __init__(self, terms: list[Term], centre: list[float]) -> None:
         numerators, shift = split_all(centre + [0])
         spare = twos_in(numerators + [1 << shift])
         numerators, self._shift = [n >> spare for n in numerators], shift - spare
@@ -35,14 +37,14 @@ class Shift:
                     steps.append((j, done, -power, places[term], places[term[:k] + term[k + 1 :]]))
         self._steps = [(higher, lower, numerators[j]) for j, _, _, higher, lower in sorted(steps)]
 
-    def terms(self, values: "Sequence[int]") -> "list[int]":
+    def terms(self, values: Sequence[int]) -> list[int]:
         """Turn values of 1, x, x², …, or sums of them, into those of 1, t, t², …."""
         result = [value << self.gain for value in values]
         for higher, lower, c in self._steps:
             result[higher] -= c * result[lower] >> self._shift
         return result
 
-    def coefficients(self, values: "Sequence[int]") -> "list[int]":
+    def coefficients(self, values: Sequence[int]) -> list[int]:
         """Turn a polynomial's coefficients on 1, x, x², … into those on 1, t, t², …."""
         result = [value << self.gain for value in values]
         for higher, lower, c in self._steps:  # undo each step, and the polynomial is unchanged
@@ -51,7 +53,7 @@ class Shift:
 
 
 def on_both_sides(
-    change: "Callable[[Sequence[int]], list[int]]", matrix: "list[list[int]]"
-) -> "list[list[int]]":
+    change: Callable[[Sequence[int]], list[int]], matrix: list[list[int]]
+) -> list[list[int]]:
     """Apply a linear change to the rows and to the columns of a symmetric matrix."""
     return [change(column) for column in zip(*map(change, matrix))]

@@ -1,5 +1,7 @@
 """Tables whose y and weights are among their own columns."""
 
+from __future__ import annotations
+
 from ..data.cells import cut, native, require_paired
 from ..data.listing import numbered
 from ..data.samples import flattened, one_column
@@ -24,17 +26,17 @@ Y, WEIGHTS = 0, 1
 class Lined(dict):  # type: ignore[type-arg]  # MicroPython cannot subscript `dict`
     """A dict of columns that knows each row's line in a file, so that errors can name it."""
 
-    lines: "Sequence[int]"
+    lines: Sequence[int]
 
 
-def lined(columns: "dict[str, Any]", lines: "Sequence[int]") -> Lined:
+def lined(columns: dict[str, Any], lines: Sequence[int]) -> Lined:
     """Return such a dict."""
     table = Lined(columns)
     table.lines = lines
     return table
 
 
-def table_rows(X: "Any", wanted: "list[str]", exact: bool) -> Rows:
+def table_rows(X: Any, wanted: list[str], exact: bool) -> Rows:
     """Return all the rows of those columns."""
     table = named(X, wanted)
     columns: dict[Any, Any] = {name: [] for name in wanted}
@@ -44,13 +46,13 @@ def table_rows(X: "Any", wanted: "list[str]", exact: bool) -> Rows:
     return _rows(X, columns, 0, table.rows, exact)
 
 
-def _rows(X: "Any", columns: "dict[Any, Column]", start: int, end: int, exact: bool) -> Rows:
+def _rows(X: Any, columns: dict[Any, Column], start: int, end: int, exact: bool) -> Rows:
     if isinstance(X, Lined):
         return Rows(columns, X.lines[start:end], "line", exact)
     return Rows(columns, range(start, end), "row", exact)
 
 
-def weights_of(rows: Rows, expression: "Expression | None") -> "Column":
+def weights_of(rows: Rows, expression: Expression | None) -> Column:
     """Return the rows' checked weights: the expression's values, or else those that they hold."""
     cells = rows.values(expression, {}) if expression else rows.columns[WEIGHTS]
     weights = rows.as_numbers(cells, expression.label() if expression else "sample_weight")[0]
@@ -60,7 +62,7 @@ def weights_of(rows: Rows, expression: "Expression | None") -> "Column":
     return weights
 
 
-def weights_in(X: "Any", text: str, exact: bool = False, only: "Any" = None) -> "Column":
+def weights_in(X: Any, text: str, exact: bool = False, only: Any = None) -> Column:
     """Return the weight of every row, or `only` some, from a column or an expression."""
     expression = weights_expression(text, named(X, []).unused)
     rows = table_rows(X, sorted(set(expression.columns())), exact)
@@ -74,7 +76,7 @@ def weights_in(X: "Any", text: str, exact: bool = False, only: "Any" = None) -> 
     return weights_of(rows, expression) if rows.labels else []
 
 
-def without_weights(X: "Any", text: str, exact: bool) -> "tuple[Any, Column]":
+def without_weights(X: Any, text: str, exact: bool) -> tuple[Any, Column]:
     """Return X less any column that is just the weights, and the weights."""
     table, weights = named(X), weights_in(X, text, exact)
     return table.without(text), weights
@@ -83,7 +85,7 @@ def without_weights(X: "Any", text: str, exact: bool) -> "tuple[Any, Column]":
 class Table:
     """X with y and the weights, each of which may come from X or stand beside it."""
 
-    def __init__(self, X: "Any", y: "Any", weights: "Any", exact: bool) -> None:
+    def __init__(self, X: Any, y: Any, weights: Any, exact: bool) -> None:
         require_paired([("X", X), ("y", y), ("sample_weight", weights)])
         X = native(X, "X")
         whole = named(X, [])
@@ -103,8 +105,8 @@ class Table:
         self.orders: dict[str, list[Any]] = {}  # the levels of the columns that are categorical
 
     def blocks(
-        self, formula: "Formula", size: int
-    ) -> "Iterator[tuple[Rows, tuple[Column, float], Column | None]]":
+        self, formula: Formula, size: int
+    ) -> Iterator[tuple[Rows, tuple[Column, float], Column | None]]:
         """Yield the complete rows of nonzero weight, `size` blocks at once, with y and weights."""
         if (formula.response is None) != (Y in self._given):
             fault = "gives y, so pass none" if formula.response else "is empty, so pass y"
@@ -139,7 +141,7 @@ class Table:
             elif rows.labels:
                 yield rows, rows.as_numbers(rows.columns[Y], "y"), weights
 
-    def complete(self, formula: "Formula") -> "tuple[Any, Column, Column | None, Sequence[int]]":
+    def complete(self, formula: Formula) -> tuple[Any, Column, Column | None, Sequence[int]]:
         """Return at once X, y, the weights and the labels of the rows that `blocks` yields."""
         for rows, (y, _), weights in self.blocks(formula, self.rows or 1):
             warn_of_gaps(self.gaps)
@@ -148,16 +150,14 @@ class Table:
         raise InputError("there are no complete rows")
 
 
-def warn_of_gaps(rows: "list[int]", action: str = "Left out") -> None:
+def warn_of_gaps(rows: list[int], action: str = "Left out") -> None:
     """Name the rows that have a gap."""
     if rows:
         count = f"{len(rows)} row" + "s" * (len(rows) > 1)
         warn(DataWarning(f"{action} {count} with a gap: " + numbered("row", rows)))
 
 
-def prepared(
-    design: "Any", X: "Any", y: "Any", weights: "Any", exact: bool
-) -> "tuple[Any, Any, Any, Any]":
+def prepared(design: Any, X: Any, y: Any, weights: Any, exact: bool) -> tuple[Any, Any, Any, Any]:
     """Return X, y and the weights apart, with no gaps; and which rows those are, if not all."""
     if design.formula:
         table = Table(X, y, weights, exact)

@@ -1,5 +1,7 @@
 """A formula's text as a stream of tokens, which knows how to point at a mistake."""
 
+from __future__ import annotations
+
 from ..errors import OptionError
 
 MAX_LENGTH = 20_000
@@ -23,7 +25,7 @@ class Tokens:
         self.kind, self.value, self.place = END, "", 0
         self.take()
 
-    def take(self) -> "tuple[str, str, int]":
+    def take(self) -> tuple[str, str, int]:
         """Return the current token, and move on to the next."""
         token, text, i = (self.kind, self.value, self.place), self._text, self._end
         while text[i : i + 1].isspace():
@@ -68,7 +70,7 @@ class Tokens:
             hint = ". A formula cannot compare; make a column of true and false"
         return self.error(f"expected {wanted}, but {found}" + hint * (self.kind != END))
 
-    def error(self, message: str, place: int = -1, kind: "type" = OptionError) -> "OptionError":
+    def error(self, message: str, place: int = -1, kind: type = OptionError) -> OptionError:
         """Return an error that shows the formula, with a caret under a place or the next token."""
         place = self.place if place < 0 else place
         start = max(place - CONTEXT, 0)

@@ -1,5 +1,7 @@
 """From moments to estimates and predictions. `Fit` holds it all; `precision` is the way in."""
 
+from __future__ import annotations
+
 from ..errors import DataWarning
 from ..runtime import FULL_PYTHON, TidyHeap, warn
 
@@ -21,9 +23,9 @@ class Outcome:
 
     def __init__(
         self,
-        line: "Line",
-        dropped: "list[int]",
-        cost_history: "Sequence[float]" = (),
+        line: Line,
+        dropped: list[int],
+        cost_history: Sequence[float] = (),
         converged: bool = True,
     ) -> None:
         self.line = line
@@ -39,7 +41,7 @@ class Fit:
     New rows make a new Fit, so a call that fails changes none.
     """
 
-    def __init__(self, design: "Design", moments: "Moments", options: "Options") -> None:
+    def __init__(self, design: Design, moments: Moments, options: Options) -> None:
         self.design = design
         self.moments = moments
         self.options = options
@@ -60,7 +62,7 @@ class Fit:
             self.lighten()
         return self.solved
 
-    def derived(self, make: "Callable[[Fit], T]") -> "T":
+    def derived(self, make: Callable[[Fit], T]) -> T:
         """Return make(self), which is kept for the next caller."""
         if make not in self._derived:
             made = make(self)
@@ -73,7 +75,7 @@ class Fit:
         if not FULL_PYTHON:
             self._derived = {}
 
-    def dropped_note(self, dropped: "list[int]") -> str:
+    def dropped_note(self, dropped: list[int]) -> str:
         """Return a sentence that names the dropped columns."""
         terms = self.design.term_names()
         names = ", ".join([terms[j] for j in dropped])

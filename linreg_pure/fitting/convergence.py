@@ -1,5 +1,7 @@
 """Running gradient descent for a model, and refusing a run that did not converge."""
 
+from __future__ import annotations
+
 from ..arithmetic.integers import quotient
 from ..arithmetic.ratio import Ratio
 from ..errors import ConvergenceError, OutOfRangeError
@@ -12,13 +14,13 @@ from .standardising import Standardised
 from .sums import centre_of, residual_squares, total_weight
 
 
-def constant_columns(equations: Standardised) -> "list[int]":
+def constant_columns(equations: Standardised) -> list[int]:
     """Return the columns that vary by no more than their rounding."""
     problem = equations.problem
     return [j for j, row in enumerate(problem.xtx) if problem.is_dependent(j, row[j], {})]
 
 
-def converge(fit: Fit, equations: Standardised, constant: "list[int]") -> Outcome:
+def converge(fit: Fit, equations: Standardised, constant: list[int]) -> Outcome:
     """Descend with the `constant` columns held at 0, or raise ConvergenceError."""
     options, terms = fit.options, fit.design.terms
     rate, tol, centre = options.learning_rate, options.tol, []
@@ -66,7 +68,7 @@ def _trouble(end: Descent, options: Options) -> str:
     )
 
 
-def costs_of(fit: Fit) -> "list[float]":
+def costs_of(fit: Fit) -> list[float]:
     """Return a descent's history, with J at the line where it ended as its `final`."""
     history, line = Costs(fit.outcome().cost_history), fit.outcome().line
     slopes = line.numerators[1:]

@@ -1,5 +1,7 @@
 """The options for robust standard errors, checked."""
 
+from __future__ import annotations
+
 from ..data.cells import plain_number
 from ..errors import OptionError
 
@@ -10,7 +12,7 @@ if TYPE_CHECKING:
 COV_TYPES = ("HC0", "HC1", "HC2", "HC3", "cluster", "HAC")
 
 
-def checked_lags(options: "Options") -> "int | None":
+def checked_lags(options: Options) -> int | None:
     """Return `max_lags` as an int, if it and `cov_type` make sense."""
     lags = plain_number(options.max_lags)
     if options.max_lags is not None and options.cov_type != "HAC":
@@ -25,7 +27,7 @@ def checked_lags(options: "Options") -> "int | None":
     return None if lags is None else int(lags)
 
 
-def refuse_robust(options: "Options", action: str) -> None:
+def refuse_robust(options: Options, action: str) -> None:
     """Refuse what has only the sums to work from, and so cannot honour `cov_type`."""
     if options.cov_type:
         raise OptionError(

@@ -1,5 +1,7 @@
 """Noticing new rows that break a dependence among the columns, on which the fit rests."""
 
+from __future__ import annotations
+
 from ..data.listing import listing
 from ..design import times
 from ..errors import DataWarning, OutOfRangeError
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 TOLERANCE = 10_000 * EPSILON
 
 
-def relations(fit: "Fit") -> "list[tuple[list[float], float]]":
+def relations(fit: Fit) -> list[tuple[list[float], float]]:
     """Return, for each dropped term, a v with v·z = 0 on the rows fitted, and its terms' size."""
     (inverse, factor), sums = fit.derived(minimum).inverse(), fit.moments.sums
     found, sizes = [], term_sizes(fit.moments)
@@ -29,7 +31,7 @@ def relations(fit: "Fit") -> "list[tuple[list[float], float]]":
     return found
 
 
-def undetermined(fit: "Fit", X: "Features") -> "list[int]":
+def undetermined(fit: Fit, X: Features) -> list[int]:
     """Return the rows whose prediction depends on which column was dropped, and warn of them."""
     broken, done = [], 0
     try:

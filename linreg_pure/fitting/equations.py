@@ -3,6 +3,8 @@
 Everything here is done in integers, so centring cancels no digits and no square overflows.
 """
 
+from __future__ import annotations
+
 from ..arithmetic.integers import split
 from ..arithmetic.ratio import Ratio
 from ..matrix.core import multiply_vector
@@ -21,7 +23,7 @@ class Equations:
     as zero. The moments' integers are first shifted up by `padding` bits or more.
     """
 
-    def __init__(self, fit: "Fit", padding: int = 0) -> None:
+    def __init__(self, fit: Fit, padding: int = 0) -> None:
         moments = self.moments = fit.moments.reduced()
         ridge, ridge_shift = split(fit.options.ridge)
         up, self.centred = max(padding, ridge_shift), fit.options.fit_intercept
@@ -38,12 +40,12 @@ class Equations:
         for j in range(self.p):
             self.matrix[j][j] += self.penalty
 
-    def line(self, slopes: "list[int]", over: int) -> Line:
+    def line(self, slopes: list[int], over: int) -> Line:
         """Return the line with these slopes, each over `over`, that passes through the means."""
         intercept = self.totals[-1] * over - dot(self.totals[:-1], slopes)
         return Line([intercept] + [self.weight * b for b in slopes], self.weight * over)
 
-    def inverse(self, c: "list[list[int]]", over: int) -> "tuple[list[list[int]], Ratio]":
+    def inverse(self, c: list[list[int]], over: int) -> tuple[list[list[int]], Ratio]:
         """Rebuild (XᵀX)⁻¹ from C, the inverse for the centred columns, and their means x̄:
 
         [ 1/W + x̄ᵀCx̄   -x̄ᵀC ]
@@ -56,6 +58,6 @@ class Equations:
         return rows, Ratio(self._over, w * over)
 
 
-def diagonal_of(rows: "list[list[int]]", factor: Ratio) -> "list[Ratio]":
+def diagonal_of(rows: list[list[int]], factor: Ratio) -> list[Ratio]:
     """Return the diagonal of what `Equations.inverse` returns."""
     return [factor * row[j] for j, row in enumerate(rows)]

@@ -1,5 +1,7 @@
 """Evaluating a function of new rows: in floats where that is accurate, or else in integers."""
 
+from __future__ import annotations
+
 import math
 
 from ..arithmetic.ratio import Ratio
@@ -31,7 +33,7 @@ def tame_root(square: Ratio) -> float:
     return size
 
 
-def term_sizes(moments: "Moments") -> "list[float]":
+def term_sizes(moments: Moments) -> list[float]:
     """Return the root mean square of the constant and of each term."""
     sums = moments.sums
     return [tame_root(Ratio(max(row[j], 0), sums[0][0])) for j, row in enumerate(sums[:-1])]
@@ -44,7 +46,7 @@ class Evaluator:
     and failing that in integers. A subclass gives the function, in both kinds of number.
     """
 
-    def __init__(self, fit: "Fit", from_zero: bool, from_centre: bool) -> None:
+    def __init__(self, fit: Fit, from_zero: bool, from_centre: bool) -> None:
         self._design = design = fit.design
         self.centre: list[float] | None = None
         try:
@@ -57,26 +59,26 @@ class Evaluator:
         except OutOfRangeError:
             pass
 
-    def _rounds_well(self, fit: "Fit", centre: "list[float]", sizes: "list[float]") -> bool:
+    def _rounds_well(self, fit: Fit, centre: list[float], sizes: list[float]) -> bool:
         """Round the constants about `centre`, and say if they will do for terms of these sizes."""
         raise NotImplementedError
 
-    def _of_floats(self, terms: "list[Column]") -> "list[float] | None":
+    def _of_floats(self, terms: list[Column]) -> list[float] | None:
         """Return the values, given a column for each term after the constant."""
         raise NotImplementedError
 
-    def _of_integers(self, rows: "list[Column]", over: int) -> "list[float]":
+    def _of_integers(self, rows: list[Column], over: int) -> list[float]:
         """Return the values, given each row's constant and terms as integers over `over`."""
         raise NotImplementedError
 
-    def of_features(self, X: "Features") -> "list[float]":
+    def of_features(self, X: Features) -> list[float]:
         """Return the value for each row."""
         values = []
         for block in X.blocks():
             values += self._in_floats(block) or self._in_integers(block)
         return values
 
-    def _in_floats(self, block: "Block") -> "list[float] | None":
+    def _in_floats(self, block: Block) -> list[float] | None:
         columns = block.columns
         if self.centre is None or not self._design.terms or Rationals in map(type, columns):
             return None
@@ -87,7 +89,7 @@ class Evaluator:
             return None
         return values if values and math.isfinite(sum(values)) else None
 
-    def _in_integers(self, block: "Block") -> "list[float]":
+    def _in_integers(self, block: Block) -> list[float]:
         ones = to_integers([1] * len(block.columns[0]), True)
         terms = [ones] + self._design.expand(integer_columns(block), mul)
         shift, divisor = common_unit(terms)

@@ -1,5 +1,7 @@
 """The minimum for sums that were made in floats, and the check on whether they are good enough."""
 
+from __future__ import annotations
+
 import math
 
 from ..arithmetic.integers import quotient, split_all
@@ -27,7 +29,7 @@ U = 1.01 * 2.0**-53
 class Checked:
     """The solver's answer in floats."""
 
-    def __init__(self, fit: "Fit") -> None:
+    def __init__(self, fit: Fit) -> None:
         self._equations = Standardised(fit)
         self._solution = direct_solver(fit.options.solver)(self._equations.problem)
         self.dropped = self._solution.dropped
@@ -85,19 +87,19 @@ class Checked:
         explained: float = quadratic_form(self._solution.inverse, means)  # the share, of the ones
         return explained > 1 - 10 * STANDARD_ERROR_TOLERANCE
 
-    def line(self) -> "Line":
+    def line(self) -> Line:
         """Return the least-squares line."""
         return self._equations.unstandardised(self._solution.theta)
 
-    def residual_squares(self) -> "Ratio":
+    def residual_squares(self) -> Ratio:
         """Return the least possible RSS. The error in the line counts only by its square."""
         return residual_squares(self._equations.moments, self.line())
 
-    def diagonal(self) -> "list[Ratio]":
+    def diagonal(self) -> list[Ratio]:
         """Return the diagonal of `inverse`."""
         return diagonal_of(*self.inverse())
 
-    def inverse(self) -> "tuple[list[list[int]], Ratio]":
+    def inverse(self) -> tuple[list[list[int]], Ratio]:
         """Return (XᵀX)⁻¹, with the constant first, as integers and their common factor."""
         c, scales, whole = self._solution.inverse, self._equations.scales[:-1], 2.0**80
         top = bit_length(max(scales)) + 64
@@ -110,7 +112,7 @@ class Checked:
         return self._equations.inverse(rows, 2 * int(whole) << 2 * top)
 
 
-def _exact_sum(values: "list[float]") -> float:
+def _exact_sum(values: list[float]) -> float:
     if FULL_PYTHON:
         return math.fsum(values)
     integers, shift = split_all(values)  # a board may be adding rows to a model from elsewhere

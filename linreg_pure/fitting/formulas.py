@@ -1,5 +1,7 @@
 """From the rows of a table to the `Fit` of a formula."""
 
+from __future__ import annotations
+
 from ..data.features import Block
 from ..data.samples import Source
 from ..design.coding import Coded, require_few
@@ -27,7 +29,7 @@ BATCH = 4 if FULL_PYTHON else 1
 FLOAT_COLUMNS = 80
 
 
-def fit_formula(X: "Any", y: "Any", weights: "Any", options: Options) -> Fit:
+def fit_formula(X: Any, y: Any, weights: Any, options: Options) -> Fit:
     """Return the solved fit."""
     from .precision import SMALL_ROWS, fit_rows
 
@@ -37,7 +39,7 @@ def fit_formula(X: "Any", y: "Any", weights: "Any", options: Options) -> Fit:
 
 
 def from_sums(
-    encoding: Encoding, plain: "Moments", groups: Groups, options: Options, weights: "str | None"
+    encoding: Encoding, plain: Moments, groups: Groups, options: Options, weights: str | None
 ) -> Fit:
     """Return the unsolved fit for these sums."""
     levels = [groups.levels(c) for c in range(len(encoding.categories))]
@@ -55,7 +57,7 @@ def from_sums(
     return Fit(design, selected(design, plain, groups), options)
 
 
-def joined(a: "Any", b: "Any", options: Options) -> Fit:
+def joined(a: Any, b: Any, options: Options) -> Fit:
     """Return the fit for the rows of two designs together."""
     groups = a.sums[1].copy()
     groups.add(b.sums[1])
@@ -67,7 +69,7 @@ def joined(a: "Any", b: "Any", options: Options) -> Fit:
 class FormulaRows:
     """Rows in memory or in a file, to be summed for a formula as any `earlier` design's were."""
 
-    def __init__(self, X: "Any", y: "Any", weights: "Any", options: Options, earlier: "Any" = None):
+    def __init__(self, X: Any, y: Any, weights: Any, options: Options, earlier: Any = None):
         self._options, self._file = options, X if isinstance(X, Source) else None
         self._table = None if self._file else Table(X, y, weights, options.exact)
         self._weights = X.weights if self._file else weights if isinstance(weights, str) else None
@@ -76,7 +78,7 @@ class FormulaRows:
         self.rereadable = X.rereadable if self._file else True
         self._has_warned = False
 
-    def summed(self, kernel: "Any" = None) -> "Fit | None":
+    def summed(self, kernel: Any = None) -> Fit | None:
         """Return the unsolved fit, or None if there are no rows or a float `kernel` fails."""
         batches, groups = self._batches(), Groups({})
         first = next(batches, None)
@@ -88,7 +90,7 @@ class FormulaRows:
             return None
         needed = needs(encoding.parts, len(encoding.numerics))
 
-        def blocks() -> "Iterator[Block]":
+        def blocks() -> Iterator[Block]:
             batch: Any = first
             while batch:
                 _, block, levels = batch
@@ -100,13 +102,13 @@ class FormulaRows:
         plain = kernel(blocks()) if kernel else exact_moments(blocks(), encoding.plain)
         return from_sums(encoding, plain, groups, self._options, self._weights) if plain else None
 
-    def _tables(self) -> "Iterator[Table]":
+    def _tables(self) -> Iterator[Table]:
         if self._table:
             yield self._table
         for part in self._file.parts() if self._file else ():
             yield Table(part.X, part.y, part.weights, self._options.exact)
 
-    def _batches(self) -> "Iterator[tuple[Encoding, Block, Any]]":
+    def _batches(self) -> Iterator[tuple[Encoding, Block, Any]]:
         options, encoding = self._options, None
         formula = self._earlier.formula if self._earlier else None
         kinds = dict(self._earlier.kinds) if self._earlier else {}

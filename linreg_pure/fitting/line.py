@@ -1,5 +1,7 @@
 """A fitted line, plane or polynomial, held exactly."""
 
+from __future__ import annotations
+
 from ..arithmetic.integers import quotient
 
 TYPE_CHECKING = False
@@ -14,15 +16,15 @@ class Line:
     is a small difference between enormous terms.
     """
 
-    def __init__(self, numerators: "list[int]", denominator: int) -> None:
+    def __init__(self, numerators: list[int], denominator: int) -> None:
         self.numerators = numerators
         self.denominator = denominator
 
-    def rounded(self) -> "list[float]":
+    def rounded(self) -> list[float]:
         """Return the intercept and the coefficients as the nearest floats."""
         return [quotient(n, self.denominator) for n in self.numerators]
 
-    def about(self, terms: "list[Term]", centre: "list[float]") -> "Line":
+    def about(self, terms: list[Term], centre: list[float]) -> Line:
         """Return the same curve as a function of x - centre."""
         if not any(centre):
             return self

@@ -1,5 +1,7 @@
 """A model's options, checked."""
 
+from __future__ import annotations
+
 from ..data.cells import plain_number
 from ..design import MAX_DEGREE, MAX_TERMS
 from ..errors import OptionError
@@ -17,7 +19,7 @@ NAMES = """solver fit_intercept degree ridge exact learning_rate max_iter tol fo
 class Options:
     """The constructor's arguments as plain values, as they stood when data was last added."""
 
-    def __init__(self, given: "dict[str, Any]") -> None:
+    def __init__(self, given: dict[str, Any]) -> None:
         def require(name: str, is_valid: object, wanted: str) -> None:
             if not is_valid:
                 raise OptionError(f"{name} is {given[name]!r}; it must be {wanted}")
@@ -61,11 +63,11 @@ class Options:
         if self.learning_rate and not self.descends:
             raise OptionError(f"learning_rate is for gradient_descent, not {self.solver}")
 
-    def to_dict(self) -> "dict[str, Any]":
+    def to_dict(self) -> dict[str, Any]:
         """Return the options by name, as given; a formula may since have removed the intercept."""
         return dict(self._values)
 
-    def but(self, **changes: "Any") -> "Options":
+    def but(self, **changes: Any) -> Options:
         """Return these options, with some changed."""
         return Options(dict(self._values, **changes))
 
@@ -78,10 +80,10 @@ class Options:
             raise too_wide(self, features)
 
 
-_latest: "list[tuple[dict[str, Any], Options]]" = []
+_latest: list[tuple[dict[str, Any], Options]] = []
 
 
-def checked(given: "dict[str, Any]") -> Options:
+def checked(given: dict[str, Any]) -> Options:
     """Return Options(given). A stream gives the same ones with each row, so the last are kept."""
     for known, options in _latest:
         if not [name for name in NAMES if known[name] is not given[name]]:

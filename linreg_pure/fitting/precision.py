@@ -4,6 +4,8 @@ Sums are made in floats first. If their rounding could show in the answer, the r
 again in integers, and the answer is then the true one, correctly rounded.
 """
 
+from __future__ import annotations
+
 from ..errors import NotEnoughDataError, PrecisionError
 from ..moments.exact import exact_moments
 from ..runtime import FULL_PYTHON
@@ -29,12 +31,12 @@ if TYPE_CHECKING:
 SMALL_ROWS, SMALL_FEATURES = 64, 8
 
 
-def fit_source(data: "Source", design: "Design", options: "Options") -> Fit:
+def fit_source(data: Source, design: Design, options: Options) -> Fit:
     """Return the solved fit of plain columns."""
     if data.rows is not None:
         _require_rows(data.rows, design, options)
 
-    def summed(kernel: "Any" = None) -> "Fit | None":
+    def summed(kernel: Any = None) -> Fit | None:
         moments = kernel(data.blocks()) if kernel else exact_moments(data.blocks(), design)
         return Fit(design, moments, options) if moments else None
 
@@ -43,7 +45,7 @@ def fit_source(data: "Source", design: "Design", options: "Options") -> Fit:
     return fit_rows(summed, options, in_floats)
 
 
-def fit_rows(summed: "Callable[..., Fit | None]", options: "Options", in_floats: bool) -> Fit:
+def fit_rows(summed: Callable[..., Fit | None], options: Options, in_floats: bool) -> Fit:
     """Have the rows summed, again if floats turn out not to be enough, and solve."""
     if in_floats and FULL_PYTHON and not options.exact:  # a board's floats are too short to try
         from ..moments.floats import float_moments
@@ -65,7 +67,7 @@ def _solved(fit: Fit) -> Fit:
     return fit
 
 
-def minimum(fit: Fit) -> "Minimum":
+def minimum(fit: Fit) -> Minimum:
     """Solve the normal equations, in the arithmetic that their sums call for."""
     if fit.moments.noise:
         from .float_check import Checked
@@ -110,11 +112,11 @@ def solve(fit: Fit) -> Outcome:
     return Outcome(least.line(), least.dropped)
 
 
-def _is_small(rows: "int | None", features: int) -> bool:
+def _is_small(rows: int | None, features: int) -> bool:
     return rows is not None and rows <= SMALL_ROWS and features <= SMALL_FEATURES
 
 
-def _require_rows(rows: int, design: "Design", options: "Options") -> None:
+def _require_rows(rows: int, design: Design, options: Options) -> None:
     parameters = len(design.terms) + options.fit_intercept
     if not rows or rows < parameters and not options.ridge:
         from .refusals import too_few_rows
@@ -122,7 +124,7 @@ def _require_rows(rows: int, design: "Design", options: "Options") -> None:
         raise too_few_rows(rows, parameters)
 
 
-def _require_columns(dropped: "list[int]", fit: Fit) -> None:
+def _require_columns(dropped: list[int], fit: Fit) -> None:
     if dropped and len(dropped) == len(fit.design.terms):
         from .refusals import no_slope
 

@@ -1,5 +1,7 @@
 """Predictions from a fit."""
 
+from __future__ import annotations
+
 import math
 
 from ..arithmetic.integers import quotient
@@ -23,7 +25,7 @@ PLAIN_ROWS = {list, tuple}
 class Predictor(Evaluator):
     """The fitted line."""
 
-    def __init__(self, fit: "Fit") -> None:
+    def __init__(self, fit: Fit) -> None:
         self._fit, self._line = fit, fit.outcome().line
         super().__init__(fit, from_zero=True, from_centre=fit.options.fit_intercept)
         self._has_dependent = bool(fit.outcome().dropped)
@@ -33,7 +35,7 @@ class Predictor(Evaluator):
         is_simple = fit.design.is_linear and fit.design.ordered and not self._has_dependent
         self._is_plain = is_simple and not (fit.options.exact or any(self.centre or [1]))
 
-    def _rounds_well(self, fit: "Fit", centre: "list[float]", sizes: "list[float]") -> bool:
+    def _rounds_well(self, fit: Fit, centre: list[float], sizes: list[float]) -> bool:
         self._level, *slopes = self._line.about(fit.design.terms, centre).rounded()
         self._slopes = tuple(slopes)
         # A term is rounded once for each of its factors.
@@ -42,7 +44,7 @@ class Predictor(Evaluator):
         self._most = CANCELLATION * tame_root(total_squares(fit) / total_weight(fit))
         return bool(dot(weights, sizes[1:]) <= self._most)
 
-    def _of_floats(self, terms: "list[Column]") -> "list[float] | None":
+    def _of_floats(self, terms: list[Column]) -> list[float] | None:
         level, slopes = self._level, self._slopes
         # A power far outgrows its usual size.
         if sum([w * max(map(abs, terms[j])) for j, w in self._products]) > FARTHEST * self._most:
@@ -52,11 +54,11 @@ class Predictor(Evaluator):
             return [level + t * slope for t in terms[0]]
         return [level + dot(row, slopes) for row in zip(*terms)]
 
-    def _of_integers(self, rows: "list[Column]", over: int) -> "list[float]":
+    def _of_integers(self, rows: list[Column], over: int) -> list[float]:
         numerators, denominator = self._line.numerators, self._line.denominator * over
         return [quotient(dot(row, numerators), denominator) for row in rows]
 
-    def of_table(self, X: "Any") -> "tuple[list[float], Any, list[int]]":
+    def of_table(self, X: Any) -> tuple[list[float], Any, list[int]]:
         """Return the predictions, X as it was read, and the rows that the fit cannot speak for."""
         fit, doubtful = self._fit, []
         features = fit.design.features(X, fit.options.exact)
@@ -67,7 +69,7 @@ class Predictor(Evaluator):
             doubtful = undetermined(fit, features)
         return predictions, features, doubtful
 
-    def predict(self, X: "Any") -> "list[float]":
+    def predict(self, X: Any) -> list[float]:
         """Return a prediction for each row, which is nan if it has a gap."""
         plain = self.of_plain_rows(X)
         if plain:
@@ -75,7 +77,7 @@ class Predictor(Evaluator):
         predictions, features, _ = self.of_table(X)
         return predictions if features.kept is None else features.spread(predictions, NAN)
 
-    def of_plain_rows(self, X: "Any") -> "list[float] | None":
+    def of_plain_rows(self, X: Any) -> list[float] | None:
         """Return predictions for a list of rows of Python numbers, or None for any other input.
 
         Nothing is checked beforehand. A bad cell either raises here or shows in the sum.

@@ -4,6 +4,8 @@ The residual r = b - Aθ can be computed exactly, and adding A⁻¹r to θ then 
 sliver of its error, even though that inverse is only approximate.
 """
 
+from __future__ import annotations
+
 from ..arithmetic.integers import quotient, split, split_all, twos_in
 from ..arithmetic.ratio import Ratio
 from ..errors import OutOfRangeError, PrecisionError
@@ -36,7 +38,7 @@ BEYOND = 1 << MAX_EXPONENT
 class Refined:
     """The minimum for exact sums. Here the constant is a column like the rest, if there is one."""
 
-    def __init__(self, fit: "Fit") -> None:
+    def __init__(self, fit: Fit) -> None:
         moments = fit.moments.reduced()
         ridge, up = split(fit.options.ridge)
         self._first = first = 0 if fit.options.fit_intercept else 1
@@ -64,12 +66,12 @@ class Refined:
                 self._bits *= 2
         self.dropped = [j + first - 1 for j, d in enumerate(self._inverse.pivots) if not d]
 
-    def _invert(self, fit: "Fit") -> None:
+    def _invert(self, fit: Fit) -> None:
         bits, halves, first = self._bits, self._halves, self._first
         rounding: list[tuple[int, int, int]] = []
         shares: list[int] = []  # what each column adds to the trace of the inverse
 
-        def is_dependent(leftover: int, v: "list[int]") -> bool:
+        def is_dependent(leftover: int, v: list[int]) -> bool:
             """Compare what a column leaves over with what rounding, combined as v is, would."""
             size, leftover = dot(v, v), leftover << 2 * bits
             noise = size << GUARD_BITS
@@ -96,7 +98,7 @@ class Refined:
         # this one. A vector is at most n times as long as its largest entry.
         self._stretch = bit_length(2 * len(lower) * sum(shares))
 
-    def _steps(self) -> "Iterator[tuple[list[int], int, list[int], int]]":
+    def _steps(self) -> Iterator[tuple[list[int], int, list[int], int]]:
         """Yield ever better θ: its numerators, their shift, their residual, and a size s.
 
         No entry of the scaled residual reaches 2ˢ, so numerator j is off by less than
@@ -164,13 +166,13 @@ class Refined:
             if 2 * size + self._stretch + NEGLIGIBLE_BITS < bit_length(squares):
                 return Ratio(squares, self._over << 2 * shift)
 
-    def diagonal(self) -> "list[Ratio]":
+    def diagonal(self) -> list[Ratio]:
         """Return the diagonal of `inverse`."""
         pairs = zip(self._inverse.lower(diagonal_only=True), self._halves)
         entries = [Ratio(c * self._over, 1 << self._bits + 2 * h) for [c], h in pairs]
         return [Ratio(0)] * self._first + entries
 
-    def inverse(self) -> "tuple[list[list[int]], Ratio]":
+    def inverse(self) -> tuple[list[list[int]], Ratio]:
         """Return (XᵀX)⁻¹, with the constant first, as integers and their common factor."""
         top, pad = max(self._halves), [0] * self._first
         ups = [top - h for h in self._halves]
@@ -180,7 +182,7 @@ class Refined:
         return [[0] * len(rows[0])] * self._first + rows, factor
 
 
-def _nearest(n: int, d: int) -> "float":
+def _nearest(n: int, d: int) -> float:
     try:
         return quotient(n, d)
     except OutOfRangeError:  # a later, narrower interval may be back in range

@@ -1,5 +1,7 @@
 """Saying why a model cannot be fitted. It is loaded only then, which spares a board's heap."""
 
+from __future__ import annotations
+
 from ..arithmetic.ratio import Ratio
 from ..design import MAX_TERMS
 from ..errors import NotEnoughDataError, OptionError, PrecisionError
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
     from .options import Options
 
 
-def too_wide(options: "Options", features: int) -> OptionError:
+def too_wide(options: Options, features: int) -> OptionError:
     """Return the error for more columns than the solver or the limit allows."""
     if options.solver == "closed_form":
         return OptionError(
@@ -44,7 +46,7 @@ def too_coarse() -> PrecisionError:
     )
 
 
-def no_slope(fit: "Fit") -> NotEnoughDataError:
+def no_slope(fit: Fit) -> NotEnoughDataError:
     """Return the error, telling a constant column from one that varies in its last few bits."""
     for j, name in enumerate(fit.design.term_names()):
         last_bit = Ratio(fit.moments.sums[j + 1][j + 1], fit.moments.over() << ROUNDING_SHIFT)

@@ -1,5 +1,7 @@
 """From the equations to a `Problem` in floats, and from its slopes back to the caller's units."""
 
+from __future__ import annotations
+
 from ..arithmetic.integers import quotient, root, split_all
 from ..moments import mirrored
 from ..runtime import FLOAT_BITS, bit_length
@@ -21,7 +23,7 @@ FLOOR = 2.0 ** (8 - FLOAT_BITS)
 class Standardised(Equations):
     """The equations with each column's scale: W times its sd, or `by_size` its root mean square."""
 
-    def __init__(self, fit: "Fit", by_size: bool = False) -> None:
+    def __init__(self, fit: Fit, by_size: bool = False) -> None:
         super().__init__(fit, PADDING)
         sums = self.moments.sums
         scales: list[int] = []
@@ -39,7 +41,7 @@ class Standardised(Equations):
         *xty, yty = rows.pop()
         self.problem = Problem([row[:-1] for row in rows], xty, yty, rounding, 1.0)
 
-    def unstandardised(self, theta: "list[float]", miss: float = 0.0) -> "Line":
+    def unstandardised(self, theta: list[float], miss: float = 0.0) -> Line:
         """Return the line for standardised slopes, passing `miss` sds above the means."""
         (numerators, shift), extra = split_all(theta + [miss]), bit_length(max(self.scales[:-1]))
         *scaled, lift = [n * self.scales[-1] << extra for n in numerators]

@@ -1,5 +1,7 @@
 """Models of some of a fit's terms. Their moments are a sub-matrix, so no row is read."""
 
+from __future__ import annotations
+
 from ..arithmetic.ratio import Ratio
 from ..design import Design
 from ..moments import Moments
@@ -8,7 +10,7 @@ from . import Fit
 from .refinement import GUARD_BITS, Refined
 
 
-def of_terms(fit: Fit, places: "list[int]") -> Fit:
+def of_terms(fit: Fit, places: list[int]) -> Fit:
     """Return the unsolved fit of these terms in this order, where -1 is a column of ones."""
     old, design = fit.moments, Design(None, 0)
     design.terms = [fit.design.terms[j] if j >= 0 else () for j in places]
@@ -21,7 +23,7 @@ def of_terms(fit: Fit, places: "list[int]") -> Fit:
 class Stepwise(Refined):
     """What each column adds to those before it, which the elimination finds on its way."""
 
-    def directions(self) -> "dict[int, tuple[list[int], Ratio, Ratio]]":
+    def directions(self) -> dict[int, tuple[list[int], Ratio, Ratio]]:
         """Return what earlier terms leave of each one that is kept. The constant is -1.
 
         That is its integer coefficients on the constant and the terms, its Σ w·q², and its Σ w·q·y.
@@ -41,7 +43,7 @@ class Stepwise(Refined):
         return found
 
 
-def gains(fit: Fit) -> "dict[int, Ratio]":
+def gains(fit: Fit) -> dict[int, Ratio]:
     """Return the fall in RSS as each kept term is added to those before it."""
     found = Stepwise(fit).directions()
     return {j: product * product / square for j, (_, square, product) in found.items()}

@@ -1,5 +1,7 @@
 """The means and sums of squares that can be read straight off a fit's moments."""
 
+from __future__ import annotations
+
 from ..arithmetic.integers import quotient
 from ..arithmetic.ratio import Ratio
 from ..matrix.core import quadratic_form
@@ -18,30 +20,30 @@ DATA_ROUNDING = 45
 ROUNDING_SHIFT = 2 * FLOAT_BITS - 2
 
 
-def total_weight(fit: "Fit") -> Ratio:
+def total_weight(fit: Fit) -> Ratio:
     """Return W = Σ w, which without weights is the number of rows."""
     return Ratio(fit.moments.sums[0][0], fit.moments.over())
 
 
-def is_weighted(fit: "Fit") -> bool:
+def is_weighted(fit: Fit) -> bool:
     """Say whether any weight differs from 1. Only if none does are Σ w = n and Σ log w = 0."""
     return bool(fit.moments.log_weight or total_weight(fit) - fit.moments.count)
 
 
-def total_squares(fit: "Fit", j: int = -1, centred: bool = False) -> Ratio:
+def total_squares(fit: Fit, j: int = -1, centred: bool = False) -> Ratio:
     """Return TSS = Σ w·(y - ȳ)², or without an intercept Σ w·y²; or the same for column j."""
     sums = fit.moments.sums
     weight, total = sums[0][0], sums[0][j] if centred or fit.options.fit_intercept else 0
     return Ratio(max(weight * sums[j][j] - total * total, 0), weight * fit.moments.over())
 
 
-def residual_squares(moments: "Moments", line: "Line") -> Ratio:
+def residual_squares(moments: Moments, line: Line) -> Ratio:
     """Return RSS = Σ w·(h - y)² = θᵀXᵀXθ - 2θᵀXᵀy + yᵀy."""
     squares = quadratic_form(moments.sums, line.numerators + [-line.denominator])
     return Ratio(max(squares, 0), line.denominator**2 * moments.over())
 
 
-def rounding_products(fit: "Fit", sums: "list[list[int]]") -> "list[tuple[int, int, int]]":
+def rounding_products(fit: Fit, sums: list[list[int]]) -> list[tuple[int, int, int]]:
     """Return i, j and the sum of products of the data's rounding in those terms, over ε².
 
     An error of δ·x in x is one of a·δ·xᵃ in xᵃ. So the errors in xᵃ and xᵇ have products that sum
@@ -56,7 +58,7 @@ def rounding_products(fit: "Fit", sums: "list[list[int]]") -> "list[tuple[int, i
     return [(i, j, a * b * sums[i + 1][j + 1]) for g in groups for i, a in g for j, b in g]
 
 
-def centre_of(fit: "Fit") -> "list[float]":
+def centre_of(fit: Fit) -> list[float]:
     """Return each column's mean as a float, or as an int where that loses nothing useful.
 
     Taking an int from an int is exact however long they are, as with a timestamp.

@@ -1,5 +1,7 @@
 """Tests of whole terms, from the moments alone."""
 
+from __future__ import annotations
+
 from ..arithmetic.ratio import Ratio
 from ..errors import OptionError
 from ..fitting.cov_types import refuse_robust
@@ -25,7 +27,7 @@ class Anova(Printable):
 
     FIELDS = "names df sum_sq f_values p_values df_resid sum_sq_resid kind"
 
-    def __init__(self, fit: "Fit", kind: int) -> None:
+    def __init__(self, fit: Fit, kind: int) -> None:
         if kind not in (1, 2):
             raise OptionError(f"kind is {kind!r}; it must be 1 (sequential) or 2")
         refuse_robust(fit.options, "anova")
@@ -41,7 +43,7 @@ class Anova(Printable):
         tests = [f_test(total, df, c) for total, df in zip(totals, self.df)]
         self.f_values, self.p_values = [f for f, _ in tests], [p for _, p in tests]
 
-    def layout(self) -> "tuple[list[list[str]], list[str]]":
+    def layout(self) -> tuple[list[list[str]], list[str]]:
         """Return the table, and a line that says what each term is tested against."""
         table = [["", "df", "sum of squares", "F", "p"]]
         rows = zip(self.names, self.df, self.sum_sq, self.f_values, self.p_values)
@@ -52,7 +54,7 @@ class Anova(Printable):
         return table, ["Each term is tested after " + given]
 
 
-def f_test(gain: Ratio, df: float, c: Covariance) -> "tuple[float, float]":
+def f_test(gain: Ratio, df: float, c: Covariance) -> tuple[float, float]:
     """Return F and its p-value, for a fall in RSS that took so many parameters."""
     if not df or not (gain or c.residual_squares):
         return NAN, NAN
@@ -60,7 +62,7 @@ def f_test(gain: Ratio, df: float, c: Covariance) -> "tuple[float, float]":
     return f, f_tail(f, df, c.df_resid)
 
 
-def _terms(design: "Any") -> "tuple[list[str], list[Sequence[int]], list[set[int]]]":
+def _terms(design: Any) -> tuple[list[str], list[Sequence[int]], list[set[int]]]:
     """Return each term's name, the places of its columns, and its factors."""
     formula = design.formula
     if formula is None:
@@ -72,8 +74,8 @@ def _terms(design: "Any") -> "tuple[list[str], list[Sequence[int]], list[set[int
 
 
 def _given_the_others(
-    fit: "Fit", c: Covariance, i: int, spans: "list[Sequence[int]]", factors: "list[set[int]]"
-) -> "list[Ratio]":
+    fit: Fit, c: Covariance, i: int, spans: list[Sequence[int]], factors: list[set[int]]
+) -> list[Ratio]:
     """Return what each of term i's columns gains, after the terms that do not contain it."""
     others = [j for span, own in zip(spans, factors) if not factors[i] <= own for j in span]
     if len(spans[i]) == 1 == len(fit.design.terms) - len(others) and not fit.outcome().dropped:
@@ -83,12 +85,12 @@ def _given_the_others(
     return [gain for j, gain in found.items() if j >= len(others)]
 
 
-def _exact_line(fit: "Fit") -> "Any":
+def _exact_line(fit: Fit) -> Any:
     """Return the least-squares line, which a descent's own only approaches."""
     return fit.derived(minimum).line()
 
 
-def _total(parts: "list[Ratio]") -> Ratio:
+def _total(parts: list[Ratio]) -> Ratio:
     """Add them to 200 bits, since their denominators would multiply up."""
     shift = max([bit_length(part.d) - bit_length(part.n) for part in parts if part] + [0]) + 200
     return Ratio(sum([(part.n << shift) // part.d for part in parts]), 1 << shift)

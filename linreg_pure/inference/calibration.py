@@ -1,5 +1,7 @@
 """The x that gives a y on a straight line, with Fieller's interval."""
 
+from __future__ import annotations
+
 import math
 
 from ..arithmetic.ratio import Ratio
@@ -24,8 +26,8 @@ RUNAWAY = 1e30
 
 
 def inverse_prediction(
-    fit: "Fit", y: "Any", level: float, replicates: "Any", weight: "Any"
-) -> "tuple[float, float, float]":
+    fit: Fit, y: Any, level: float, replicates: Any, weight: Any
+) -> tuple[float, float, float]:
     """Return x, and the ends of the x whose prediction interval holds y.
 
     With d = (y - ȳ)/b, r = tσ/|b| and g = r²/Sxx, those are
@@ -68,7 +70,7 @@ def inverse_prediction(
     return float(x), end(-1), end(1)
 
 
-def _variance(fit: "Fit", y: float, weight: "Any") -> "Callable[[float], float]":
+def _variance(fit: Fit, y: float, weight: Any) -> Callable[[float], float]:
     """Return a reading's 1/w as a function of its x."""
     if weight is not None or not is_weighted(fit):
         given = 1 if weight is None else plain_number(weight)

@@ -3,6 +3,8 @@
 A model keeps no rows, so both conditions are judged by its sums.
 """
 
+from __future__ import annotations
+
 import math
 
 from ..arithmetic.integers import quotient, split_all
@@ -30,7 +32,7 @@ AGREEMENT = 1e-9
 Y = -1  # its place in the sums
 
 
-def compare(large: "Fit", small: "Fit") -> "tuple[float, float]":
+def compare(large: Fit, small: Fit) -> tuple[float, float]:
     """Return F and its p-value."""
     for fit in (large, small):
         refuse_robust(fit.options, "compare")
@@ -47,7 +49,7 @@ def compare(large: "Fit", small: "Fit") -> "tuple[float, float]":
     return f_test(other.residual_squares - c.residual_squares, other.df_resid - c.df_resid, c)
 
 
-def _is_nested(large: "Fit", small: "Fit") -> bool:
+def _is_nested(large: Fit, small: Fit) -> bool:
     """Find each of the smaller model's columns in the larger, by its sums or by its formula."""
     if small.options.fit_intercept and not has_constant(large):
         return False
@@ -66,17 +68,17 @@ def _is_nested(large: "Fit", small: "Fit") -> bool:
     return True
 
 
-def _is_margin(large: "Any", small: "Any", j: int) -> bool:
+def _is_margin(large: Any, small: Any, j: int) -> bool:
     """Say whether column j is a sum of the larger model's, as a level is of its cells."""
 
-    def parts(design: "Any") -> "list[tuple[list[str], set[str]]]":
+    def parts(design: Any) -> list[tuple[list[str], set[str]]]:
         e = design.encoding
         return [
             (sorted([e.numerics[k].text for k in a]), {e.categories[k].text for k in b})
             for a, b in e.parts
         ]
 
-    def weights(design: "Any", name: str) -> "dict[Any, float]":
+    def weights(design: Any, name: str) -> dict[Any, float]:
         c = [each.text for each in design.categories].index(name)
         totals, over = design.sums[1].tables[(c,), ()]
         return {level: quotient(n, over) for level, n in totals.items()}
@@ -86,7 +88,7 @@ def _is_margin(large: "Any", small: "Any", j: int) -> bool:
     return is_inside and all(weights(large, name) == weights(small, name) for name in categories)
 
 
-def _is_by_level(large: "Any", small: "Any", j: int) -> bool:
+def _is_by_level(large: Any, small: Any, j: int) -> bool:
     """Say whether column j of the sums follows from a category's level, as x does from C(x)."""
     design, term = large.design, small.design.terms[j - 1]
     factors = [small.design.encoding.numerics[k] for k in term if k < small.design.numerics]
@@ -100,7 +102,7 @@ def _is_by_level(large: "Any", small: "Any", j: int) -> bool:
     return False
 
 
-def _sums_by_level(fit: "Any", c: int, factors: "list[Any]") -> "Sums":
+def _sums_by_level(fit: Any, c: int, factors: list[Any]) -> Sums:
     """Return the sums for 1, x and y, where x is the product of the factors at each row's level."""
     from ..design.evaluation import Rows
 
@@ -120,11 +122,11 @@ def _sums_by_level(fit: "Any", c: int, factors: "list[Any]") -> "Sums":
     return mirrored([[sum(w) * unit * unit], [total_x, dot(w, times(x, x))], [total_y, xy, yy]])
 
 
-def _miss(s: "Sums", t: "Sums", pairs: "list[tuple[int, int]]") -> float:
+def _miss(s: Sums, t: Sums, pairs: list[tuple[int, int]]) -> float:
     """Return how far the last pair of columns differ: in mean, or in covariance with any pair."""
     i, j = pairs[-1]
 
-    def covariance(sums: "Sums", x: int, y: int) -> Ratio:
+    def covariance(sums: Sums, x: int, y: int) -> Ratio:
         return Ratio(sums[0][0] * sums[x][y] - sums[0][x] * sums[0][y], sums[0][0] ** 2)
 
     spread = covariance(s, i, i)

@@ -1,5 +1,7 @@
 """Finding out whether a model with no intercept has a constant hidden among its terms."""
 
+from __future__ import annotations
+
 from ..fitting import Fit
 from ..fitting.precision import minimum
 from ..fitting.refinement import Refined

@@ -1,5 +1,7 @@
 """The residual variance σ² and the matrix (XᵀX)⁻¹, whose product is the covariance of θ."""
 
+from __future__ import annotations
+
 from ..arithmetic.ratio import Ratio
 from ..data.cells import plain_number
 from ..errors import OptionError
@@ -19,7 +21,7 @@ NEAR_ENOUGH = 1000
 class Covariance:
     """What the summary and the intervals share."""
 
-    def __init__(self, fit: "Fit") -> None:
+    def __init__(self, fit: Fit) -> None:
         outcome, terms = fit.outcome(), len(fit.design.terms)
         self.obstacle = ""  # why there are no standard errors, if there are none
         self.diagonal = [Ratio(0)] * (terms + 1)  # of (XᵀX)⁻¹, with the constant first
@@ -42,7 +44,7 @@ class Covariance:
         self.sd = (self.residual_squares / self.df_resid).sqrt() if self.df_resid > 0 else NAN
         fit.lighten()
 
-    def _measure(self, fit: "Fit") -> None:
+    def _measure(self, fit: Fit) -> None:
         least = self.residual_squares = fit.derived(minimum).residual_squares()
         if not fit.outcome().converged:
             # The excess over the least RSS, in units of σ², is the squared distance in std errors.

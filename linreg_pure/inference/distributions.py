@@ -7,6 +7,8 @@ Both are the regularised incomplete beta function I_x(a, b), which is
 Each part is arranged so that nothing large cancels, even at 1e9 degrees of freedom.
 """
 
+from __future__ import annotations
+
 import math
 
 from ..runtime import EPSILON, INFINITY
@@ -49,7 +51,7 @@ def t_critical(level: float, df: float) -> float:
     return t
 
 
-def _tail(root: float, d1: float, d2: float) -> "tuple[float, float, float]":
+def _tail(root: float, d1: float, d2: float) -> tuple[float, float, float]:
     """Return P(F > root²) = I_x(d2/2, d1/2), its complement, and xᵃ(1 - x)ᵇ / B(a, b).
 
     Here x = d2 / (d2 + d1·F). The root is passed because F itself may overflow.

@@ -4,6 +4,8 @@ For a row of terms z, the fitted mean has variance σ²·h, where h = zᵀ(XᵀX
 A new y of weight w adds its own σ²/w.
 """
 
+from __future__ import annotations
+
 from math import isfinite, sqrt
 
 from ..data.cells import require_paired
@@ -24,8 +26,8 @@ if TYPE_CHECKING:
 
 
 def intervals(
-    fit: "Fit", table: "Any", level: float, kind: str, weights: "Any"
-) -> "list[tuple[float, float]]":
+    fit: Fit, table: Any, level: float, kind: str, weights: Any
+) -> list[tuple[float, float]]:
     """Return each prediction ± t·σ·√(h + 1/w), with no 1/w for a confidence interval."""
     require_paired([("X", table), ("sample_weight", weights)])
     c, predictor = fit.derived(Covariance), fit.derived(Predictor)
@@ -51,9 +53,7 @@ def intervals(
     return ends if kept is None else X.spread(ends, (NAN, NAN))
 
 
-def _own_sds(
-    fit: "Fit", table: "Any", rows: int, kept: "Any", weights: "Any"
-) -> "list[float] | None":
+def _own_sds(fit: Fit, table: Any, rows: int, kept: Any, weights: Any) -> list[float] | None:
     """Return √(1/w) for each new row that is kept, or None if there are no weights."""
     if weights is None and not is_weighted(fit):
         return None

@@ -1,5 +1,7 @@
 """Results laid out as tables."""
 
+from __future__ import annotations
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -12,11 +14,11 @@ class Printable:
 
     FIELDS = ""
 
-    def layout(self) -> "tuple[list[list[str]], list[str]]":
+    def layout(self) -> tuple[list[list[str]], list[str]]:
         """Return the table, whose first row is its head, and the lines."""
         raise NotImplementedError
 
-    def to_dict(self) -> "dict[str, Any]":
+    def to_dict(self) -> dict[str, Any]:
         """Return every field by name."""
         return {name: getattr(self, name) for name in self.FIELDS.split()}
 
@@ -32,7 +34,7 @@ class Printable:
         return as_html(*self.layout())
 
 
-def aligned(table: "list[list[str]]") -> "list[str]":
+def aligned(table: list[list[str]]) -> list[str]:
     """Return the rows as lines, with the first column set left and the others right."""
     text = "".join(map("".join, table))
     if visible(text) != text:
@@ -62,7 +64,7 @@ def _count(df: float) -> str:
     return str(df) if isinstance(df, int) else figure(df) + " effective"
 
 
-def table_of(s: "Summary") -> "list[list[str]]":
+def table_of(s: Summary) -> list[list[str]]:
     """Return the cells of the table of estimates."""
     tail = 50 * (1 - s.level)
     table = [["", "estimate", "std error", "t", "p", f"{tail:.6g}%", f"{100 - tail:.6g}%", "VIF"]]
@@ -79,7 +81,7 @@ def table_of(s: "Summary") -> "list[list[str]]":
     return table if has_tests else [row[:2] for row in table]
 
 
-def footer_of(s: "Summary") -> "list[str]":
+def footer_of(s: Summary) -> list[str]:
     """Return the lines that follow it."""
     r_squared = "R-squared" if s.centred else "R-squared (uncentred)"
     lines = [f"{s.n} rows, {r_squared} {figure(s.r_squared)}"]

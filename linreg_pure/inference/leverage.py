@@ -3,6 +3,8 @@
 In floats M is factored as RᵀR, and √h is then the length of Rz.
 """
 
+from __future__ import annotations
+
 from math import sqrt
 
 from ..arithmetic.integers import quotient
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 class Leverage(Evaluator):
     """√h for any row."""
 
-    def __init__(self, fit: "Fit") -> None:
+    def __init__(self, fit: Fit) -> None:
         if fit.robust:  # its covariance, in the same units of σ²
             c = fit.derived(Covariance)
             self._exact = fit.robust.matrix
@@ -40,7 +42,7 @@ class Leverage(Evaluator):
         if self.takes_plain_rows:
             self.centre = [0.0] * fit.design.width
 
-    def _rounds_well(self, fit: "Fit", centre: "list[float]", sizes: "list[float]") -> bool:
+    def _rounds_well(self, fit: Fit, centre: list[float], sizes: list[float]) -> bool:
         shift = Shift(fit.design.terms, centre)
         rows = on_both_sides(shift.coefficients, self._exact)
         unit = self._factor / (1 << 2 * shift.gain)
@@ -58,27 +60,27 @@ class Leverage(Evaluator):
             self._point, self.takes_plain_rows = [a + b for a, b in zip(self._point, moved)], True
         return True
 
-    def of_plain_rows(self, X: "Rows") -> "list[float]":
+    def of_plain_rows(self, X: Rows) -> list[float]:
         """Return the values for a list of rows that is known to be sound."""
         roots = []
         for k in range(0, len(X), BLOCK_ROWS):
             roots += self._lengths(X[k : k + BLOCK_ROWS])
         return roots
 
-    def _of_floats(self, terms: "list[Column]") -> "list[float]":
+    def _of_floats(self, terms: list[Column]) -> list[float]:
         return self._lengths(list(zip(*terms)))
 
-    def _lengths(self, rows: "list[Any]") -> "list[float]":
+    def _lengths(self, rows: list[Any]) -> list[float]:
         n = len(rows)
         products = [map(dot, rows, [slopes] * n) for slopes in self._slopes[1:]]
         return list(map(distance, zip([0.0] * n, *products), [tuple(self._point)] * n))
 
-    def _of_integers(self, rows: "list[Column]", over: int) -> "list[float]":
+    def _of_integers(self, rows: list[Column], over: int) -> list[float]:
         unit = self._factor / (over * over)
         return [(unit * max(quadratic_form(self._exact, z), 0)).sqrt() for z in rows]
 
 
-def _cholesky(m: "Rows") -> "Rows | None":
+def _cholesky(m: Rows) -> Rows | None:
     """Return the lower triangular R with RᵀR = M, or None if rounding has spoilt M.
 
     The diagonal is raised by a few roundings, so that an M which is only semidefinite has one too.

@@ -1,5 +1,7 @@
 """Results as HTML, for a notebook or a report. This needs full Python."""
 
+from __future__ import annotations
+
 from html import escape
 
 from .layout import visible

@@ -3,6 +3,8 @@
 RSS and TSS are the residual and the total sum of squares.
 """
 
+from __future__ import annotations
+
 import math
 
 from ..arithmetic.ratio import Ratio

@@ -1,5 +1,7 @@
 """Refusing inference on a fit to which the usual formulas do not apply."""
 
+from __future__ import annotations
+
 from ..errors import NotEnoughDataError, OptionError
 from .covariance import Covariance
 
@@ -8,7 +10,7 @@ if TYPE_CHECKING:
     from ..fitting import Fit
 
 
-def usable(fit: "Fit", wanted: str) -> Covariance:
+def usable(fit: Fit, wanted: str) -> Covariance:
     """Return the fit's covariance, or say why it has none of what is wanted."""
     c = fit.derived(Covariance)
     if c.obstacle:

@@ -1,5 +1,7 @@
 """A covariance of θ that a second pass over the rows has made. `sandwich` makes one."""
 
+from __future__ import annotations
+
 from ..arithmetic.ratio import Ratio
 from ..runtime import INFINITY, NAN
 
@@ -13,12 +15,12 @@ class Robust:
 
     def __init__(
         self,
-        matrix: "list[list[int]]",
+        matrix: list[list[int]],
         factor: Ratio,
         df: int,
         f: float,
-        undefined: "list[int]",
-        notes: "list[str]",
+        undefined: list[int],
+        notes: list[str],
     ) -> None:
         self.matrix, self.factor, self.df, self.f = matrix, factor, df, f
         self.undefined, self.notes = undefined, notes
@@ -27,12 +29,12 @@ class Robust:
         """Return that of estimate j, where 0 is the intercept."""
         return NAN if j in self.undefined else (self.factor * max(self.matrix[j][j], 0)).sqrt()
 
-    def integers(self) -> "list[int]":
+    def integers(self) -> list[int]:
         """Return its numbers, for a checksum."""
         entries = [n for row in self.matrix for n in row]
         return entries + [self.factor.n, self.factor.d, self.df] + self.undefined
 
-    def to_document(self) -> "dict[str, Any]":
+    def to_document(self) -> dict[str, Any]:
         """Return it as plain dicts and lists."""
         return {
             "matrix": [list(map(hex, row)) for row in self.matrix],
@@ -44,7 +46,7 @@ class Robust:
         }
 
     @staticmethod
-    def from_document(saved: "Any") -> "Robust":
+    def from_document(saved: Any) -> Robust:
         """Return the one that `to_document` described."""
         matrix = [[int(text, 16) for text in row] for row in saved["matrix"]]
         factor = Ratio(*[int(text, 16) for text in saved["factor"]])

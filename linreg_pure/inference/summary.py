@@ -1,5 +1,7 @@
 """The table of estimates, tests and measures of fit."""
 
+from __future__ import annotations
+
 import math
 
 from ..fitting.sums import total_squares, total_weight
@@ -25,10 +27,10 @@ class Summary(Printable):
         " adj_r_squared centred residual_sd rmse f_statistic f_p_value aic bic vif dropped notes"
         " cov_type"
     )
-    cov_type: "str | None" = None
+    cov_type: str | None = None
     _df_tests = 0
 
-    def __init__(self, fit: "Fit", level: float) -> None:
+    def __init__(self, fit: Fit, level: float) -> None:
         c = fit.derived(Covariance)
         critical = c.critical(level)
         self.level = float(level)
@@ -60,7 +62,7 @@ class Summary(Printable):
         """The degrees of freedom of the t and F tests. With G clusters, they are G - 1."""
         return self._df_tests or self.df_resid
 
-    def _test_estimates(self, fit: "Fit", c: Covariance, critical: float) -> None:
+    def _test_estimates(self, fit: Fit, c: Covariance, critical: float) -> None:
         first, estimates = 0 if fit.options.fit_intercept else 1, fit.outcome().estimates
         self.names = (["intercept"] + fit.design.term_names())[first:]
         self.estimates = estimates[first:]
@@ -70,7 +72,7 @@ class Summary(Printable):
         self.p_values = [t_tails(t, self.df_tests) for t in self.t_values]
         self.conf_int = [(b - critical * se, b + critical * se) for b, se in pairs]
 
-    def _measure_fit(self, fit: "Fit", c: Covariance) -> None:
+    def _measure_fit(self, fit: Fit, c: Covariance) -> None:
         rss, tss, n = c.residual_squares, total_squares(fit, -1, self.centred), self.n
         self.residual_sd = c.sd
         self.rmse = (rss / total_weight(fit)).sqrt()
@@ -88,6 +90,6 @@ class Summary(Printable):
         parameters = n - self.df_resid + 1  # σ counts as one
         self.aic, self.bic = misfit + 2 * parameters, misfit + math.log(n) * parameters
 
-    def layout(self) -> "tuple[list[list[str]], list[str]]":
+    def layout(self) -> tuple[list[list[str]], list[str]]:
         """Return the table of estimates, and the lines that follow it."""
         return table_of(self), footer_of(self)

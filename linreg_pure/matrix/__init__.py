@@ -1,5 +1,7 @@
 """Matrices, from scratch. The solvers call `core` and `elimination`, and `Matrix` wraps them."""
 
+from __future__ import annotations
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .dense import Matrix as Matrix

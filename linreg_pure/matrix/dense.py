@@ -1,5 +1,7 @@
 """`Matrix`: the plain functions as operators, with checks. Fractions stay exact."""
 
+from __future__ import annotations
+
 from ..data.cells import as_list, bad_cell, is_finite
 from ..data.rows import as_rows
 from ..errors import InputError, OutOfRangeError, SingularMatrixError
@@ -26,29 +28,29 @@ class Matrix:
     True
     """
 
-    def __init__(self, rows: "Iterable[Iterable[Number]] | Matrix") -> None:
+    def __init__(self, rows: Iterable[Iterable[Number]] | Matrix) -> None:
         self._rows = _checked(rows)
 
     @staticmethod
-    def identity(n: int) -> "Matrix":
+    def identity(n: int) -> Matrix:
         """Return the n × n matrix with ones on its diagonal and zeros elsewhere."""
         return Matrix(identity(n))
 
     @property
-    def shape(self) -> "tuple[int, int]":
+    def shape(self) -> tuple[int, int]:
         """The number of rows and the number of columns."""
         return len(self._rows), len(self._rows[0])
 
     @property
-    def T(self) -> "Matrix":
+    def T(self) -> Matrix:
         """The transpose: (Aᵀ)ᵢⱼ = Aⱼᵢ."""
         return Matrix(transpose(self._rows))
 
-    def tolist(self) -> "Rows":
+    def tolist(self) -> Rows:
         """Return a copy of the rows."""
         return [list(row) for row in self._rows]
 
-    def __getitem__(self, index: "tuple[int, int]") -> "Number":
+    def __getitem__(self, index: tuple[int, int]) -> Number:
         if not isinstance(index, tuple):
             raise TypeError("index a Matrix as a[i, j]; for its rows, use a.tolist()")
         i, j = index
@@ -57,20 +59,20 @@ class Matrix:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Matrix) and self._rows == other._rows
 
-    def __add__(self, other: "Matrix") -> "Matrix":
+    def __add__(self, other: Matrix) -> Matrix:
         if not isinstance(other, Matrix):
             return NotImplemented
         if self.shape != other.shape:
             raise InputError(f"the shapes {self.shape} and {other.shape} must be the same")
         return _result([[a + b for a, b in zip(*pair)] for pair in zip(self._rows, other._rows)])
 
-    def __neg__(self) -> "Matrix":
+    def __neg__(self) -> Matrix:
         return self * -1
 
-    def __sub__(self, other: "Matrix") -> "Matrix":
+    def __sub__(self, other: Matrix) -> Matrix:
         return self + -other if isinstance(other, Matrix) else NotImplemented
 
-    def __mul__(self, factor: "Number") -> "Matrix":
+    def __mul__(self, factor: Number) -> Matrix:
         if isinstance(factor, Matrix):
             raise TypeError("* multiplies a Matrix by a number; for the matrix product, use @")
         if not is_finite(factor):
@@ -79,7 +81,7 @@ class Matrix:
 
     __rmul__ = __mul__
 
-    def __matmul__(self, other: "Any") -> "Any":
+    def __matmul__(self, other: Any) -> Any:
         """Return the product: (AB)ᵢⱼ = Σₖ Aᵢₖ·Bₖⱼ. A flat list is a column, and gives a list."""
         if not isinstance(other, Matrix):
             return _flat(self @ _column(other))
@@ -90,7 +92,7 @@ class Matrix:
             )
         return _result(multiply(self._rows, other._rows))
 
-    def solve(self, b: "Any", record: "Recorder" = ignore) -> "Any":
+    def solve(self, b: Any, record: Recorder = ignore) -> Any:
         """Return the x for which Ax = b, by reducing [A | b] to [I | x]. A list gives a list.
 
         >>> Matrix([[0, 2], [3, 1]]).solve([4, 5])
@@ -111,12 +113,12 @@ class Matrix:
             )
         return _result([row[n:] for row in rows])
 
-    def inverse(self, record: "Recorder" = ignore) -> "Matrix":
+    def inverse(self, record: Recorder = ignore) -> Matrix:
         """Return A⁻¹, which is the X for which AX = I."""
         inverse: Matrix = self.solve(Matrix.identity(self._side()), record)
         return inverse
 
-    def determinant(self) -> "Number":
+    def determinant(self) -> Number:
         """Return the product of the pivots, or 0 if the matrix is singular up to rounding."""
         pivots = sorted(_reduce(self.tolist(), self._side()), key=abs)
         product = 1 if len(pivots) == self._side() else 0 * abs(self[0, 0])
@@ -143,22 +145,22 @@ class Matrix:
         return "\n".join(f"[ {line} ]" for line in lines)
 
 
-def _reduce(rows: "Rows", width: int, record: "Recorder" = ignore) -> "list[Number]":
+def _reduce(rows: Rows, width: int, record: Recorder = ignore) -> list[Number]:
     try:
         return gauss_jordan(rows, width, record)
     except OverflowError:
         raise OutOfRangeError("an int is too large to divide as a float; use Fractions")
 
 
-def _column(values: "Iterable[Number]") -> Matrix:
+def _column(values: Iterable[Number]) -> Matrix:
     return Matrix([[value] for value in as_list(values, "the vector")])
 
 
-def _flat(column: Matrix) -> "list[Number]":
+def _flat(column: Matrix) -> list[Number]:
     return [row[0] for row in column.tolist()]
 
 
-def _result(rows: "Rows") -> Matrix:
+def _result(rows: Rows) -> Matrix:
     """Wrap computed rows. Their inputs were finite, so a bad cell can only be an overflow."""
     try:
         return Matrix(rows)
@@ -166,7 +168,7 @@ def _result(rows: "Rows") -> Matrix:
         raise OutOfRangeError("the result is too large for a float; rescale, or use Fractions")
 
 
-def _checked(rows: "Any") -> "Rows":
+def _checked(rows: Any) -> Rows:
     """Return a copy of the rows, having checked that they are a rectangle of finite numbers."""
     table = [as_list(row, "each row") for row in as_rows(rows, "the rows of a matrix")]
     if not table or not table[0]:

@@ -1,5 +1,7 @@
 """Gauss-Jordan elimination on a list of rows, for any kind of number."""
 
+from __future__ import annotations
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -14,7 +16,7 @@ def ignore(*step: object) -> None:
     """Record nothing."""
 
 
-def eliminate(rows: "Rows", r: int, c: int, record: "Recorder" = ignore) -> None:
+def eliminate(rows: Rows, r: int, c: int, record: Recorder = ignore) -> None:
     """Turn column c into a 1 in row r and a 0 in every other row, in place.
 
     >>> rows = [[2, 4], [3, 7]]
@@ -36,7 +38,7 @@ def eliminate(rows: "Rows", r: int, c: int, record: "Recorder" = ignore) -> None
             record("subtract", rows, i, factor, r)
 
 
-def gauss_jordan(rows: "Rows", width: int, record: "Recorder" = ignore) -> "list[Number]":
+def gauss_jordan(rows: Rows, width: int, record: Recorder = ignore) -> list[Number]:
     """Reduce the first `width` columns in place, so that [A | B] becomes [I | A⁻¹B].
 
     Return the pivots, negated where rows were swapped. Their number is the rank of A,

@@ -1,5 +1,7 @@
 """Choosing pivots, and telling a small one from a zero that has been rounded."""
 
+from __future__ import annotations
+
 from ..runtime import epsilon
 
 TYPE_CHECKING = False
@@ -13,7 +15,7 @@ SAFE_SHRINKAGE = 10_000
 class _Origin:
     """A row as it began, and the multiple of each pivot row that has been taken from it."""
 
-    def __init__(self, values: "list[Number]") -> None:
+    def __init__(self, values: list[Number]) -> None:
         self.values = values
         self.largest = max(map(abs, values))
         self.multipliers: list[Number] = []
@@ -23,11 +25,11 @@ class _Origin:
 class PivotChooser:
     """Watches an elimination of these rows, so as to know how much rounding each entry holds."""
 
-    def __init__(self, rows: "Rows", width: int) -> None:
+    def __init__(self, rows: Rows, width: int) -> None:
         self._rows = rows
         self._origins = [_Origin(row[:width]) for row in rows]
 
-    def choose(self, r: int, c: int) -> "int | None":
+    def choose(self, r: int, c: int) -> int | None:
         """Return the row to swap with row r and eliminate column c by, or None if none will do."""
         rows, origins, best = self._rows, self._origins, self._strongest(r, c)
         if best is not None:
@@ -37,14 +39,14 @@ class PivotChooser:
             origins[r].pivot_column = c
         return best
 
-    def _strongest(self, r: int, c: int) -> "int | None":
+    def _strongest(self, r: int, c: int) -> int | None:
         """Return the row, from r down, whose entry in column c is largest for that row's size.
 
         Dividing by a small pivot magnifies rounding; dividing by rounding alone gives nonsense.
         """
         rows, origins = self._rows, self._origins
 
-        def strength(i: int) -> "Number":
+        def strength(i: int) -> Number:
             return abs(rows[i][c]) / origins[i].largest
 
         candidates = [i for i in range(r, len(rows)) if rows[i][c]]
@@ -59,7 +61,7 @@ class PivotChooser:
         candidates = [i for i in candidates if abs(rows[i][c]) > tolerance * sizes[i]]
         return max(candidates, key=strength) if candidates else None
 
-    def _cancelled(self, r: int, c: int) -> "list[Number]":
+    def _cancelled(self, r: int, c: int) -> list[Number]:
         """Return, for each row, the size of the terms that cancelled to leave its entry in c.
 
         The entry is what remains of the original column after taking away rows[k][c] times each

@@ -4,6 +4,8 @@ It is the elimination of `solvers/normal_equation`, but each row waits until its
 then takes all its subtractions at once as dot products, which Python does quickly.
 """
 
+from __future__ import annotations
+
 from ..runtime import dot
 
 TYPE_CHECKING = False
@@ -25,7 +27,7 @@ class Inverse:
     """
 
     def __init__(
-        self, lower: "list[list[int]]", bits: int, is_dependent: "Callable[[int, list[int]], bool]"
+        self, lower: list[list[int]], bits: int, is_dependent: Callable[[int, list[int]], bool]
     ) -> None:
         multipliers: list[list[int]] = []  # the rows of L, to the left of its diagonal
         rows: list[list[int]] = []  # those of V, up to its diagonal
@@ -46,13 +48,13 @@ class Inverse:
             rows.append(v)
             pivots.append(0 if is_dependent(leftover, v) else leftover)
 
-    def times(self, x: "list[int]") -> "list[int]":
+    def times(self, x: list[int]) -> list[int]:
         """Return A⁻¹x."""
         bits = self._bits
         y = self._divided([dot(row, x[: len(row)]) >> bits for row in self.rows])
         return [dot(column, y[k:]) >> bits for k, column in enumerate(self._columns)]
 
-    def lower(self, diagonal_only: bool = False) -> "list[list[int]]":
+    def lower(self, diagonal_only: bool = False) -> list[list[int]]:
         """Return the lower triangle of A⁻¹, or only the last entry of each of its rows."""
         result, columns = [], self._columns
         for i, column in enumerate(columns):
@@ -60,6 +62,6 @@ class Inverse:
             result.append([dot(scaled, columns[k][i - k :]) >> self._bits for k in places])
         return result
 
-    def _divided(self, values: "list[int]", first: int = 0) -> "list[int]":
+    def _divided(self, values: list[int], first: int = 0) -> list[int]:
         bits = self._bits
         return [d and (value << bits) // d for value, d in zip(values, self.pivots[first:])]

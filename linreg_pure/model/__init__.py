@@ -5,6 +5,8 @@
 Methods import what they alone need, which spares a short program time and a board its heap.
 """
 
+from __future__ import annotations
+
 from ..data.samples import Samples, Source
 from ..design import Design
 from ..errors import InputError, NotFittedError, OptionError
@@ -54,12 +56,12 @@ class LinearRegression(Protocols):
         degree: int = 1,
         ridge: float = 0.0,
         exact: bool = False,
-        learning_rate: "float | None" = None,
+        learning_rate: float | None = None,
         max_iter: int = 50_000,
-        tol: "float | None" = DEFAULT_TOL,
-        formula: "str | None" = None,
-        cov_type: "str | None" = None,
-        max_lags: "int | None" = None,
+        tol: float | None = DEFAULT_TOL,
+        formula: str | None = None,
+        cov_type: str | None = None,
+        max_lags: int | None = None,
     ) -> None:
         self.solver = solver
         self.fit_intercept = fit_intercept
@@ -76,8 +78,8 @@ class LinearRegression(Protocols):
     # Learning
 
     def fit(
-        self, X: "Any", y: "Any" = None, sample_weight: "Any" = None, groups: "Any" = None
-    ) -> "LinearRegression":
+        self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None
+    ) -> LinearRegression:
         """Fit these rows, forgetting any earlier ones. `groups` are for clustered errors."""
         options = checked(self.get_params())
         if options.cov_type or groups is not None:
@@ -89,9 +91,7 @@ class LinearRegression(Protocols):
             self._state = _fit(X, y, sample_weight, options)
         return self
 
-    def partial_fit(
-        self, X: "Any", y: "Any" = None, sample_weight: "Any" = None
-    ) -> "LinearRegression":
+    def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> LinearRegression:
         """Add these rows to those already seen. Nothing is solved until a result is read."""
         options = checked(self.get_params())
         if FULL_PYTHON and self._takes_one(X, y, sample_weight, options):
@@ -124,7 +124,7 @@ class LinearRegression(Protocols):
             new = added(old, new, new.options)
         self._state = new
 
-    def merge(self, other: "LinearRegression") -> "LinearRegression":
+    def merge(self, other: LinearRegression) -> LinearRegression:
         """Return a new model, as if fitted on the rows of both."""
         if not isinstance(other, LinearRegression):
             raise InputError(f"merge needs another LinearRegression, not {type(other).__name__}")
@@ -138,11 +138,11 @@ class LinearRegression(Protocols):
 
     # Using
 
-    def predict(self, X: "Any") -> "list[float]":
+    def predict(self, X: Any) -> list[float]:
         """Return a prediction for each row. Named columns are matched by name."""
         return self.learned().derived(_predictor).predict(X)
 
-    def summary(self, level: float = 0.95) -> "Summary":
+    def summary(self, level: float = 0.95) -> Summary:
         """Return the standard errors, tests and intervals, which print as a table."""
         fit = self.learned()
         fit.outcome()
@@ -154,7 +154,7 @@ class LinearRegression(Protocols):
     # Results
 
     @property
-    def coef_(self) -> "list[float]":
+    def coef_(self) -> list[float]:
         """The coefficients: those of x, x², … of the first feature, then of the next."""
         return self.learned().outcome().estimates[1:]
 
@@ -164,12 +164,12 @@ class LinearRegression(Protocols):
         return self.learned().outcome().estimates[0]
 
     @property
-    def dropped_(self) -> "list[int]":
+    def dropped_(self) -> list[int]:
         """The places in `coef_` of the columns that earlier ones explain."""
         return list(self.learned().outcome().dropped)
 
     @property
-    def cost_history_(self) -> "list[float]":
+    def cost_history_(self) -> list[float]:
         """The cost before each step of gradient descent. Empty for the other solvers."""
         fit = self.learned()
         if not fit.options.descends:
@@ -195,7 +195,7 @@ class LinearRegression(Protocols):
         return design.width if design.names is None else len(design.names)
 
     @property
-    def feature_names_in_(self) -> "list[str] | None":
+    def feature_names_in_(self) -> list[str] | None:
         """The names of the columns in X, or None if they had none."""
         names = self.learned().design.names
         return names and list(names)
@@ -218,7 +218,7 @@ class LinearRegression(Protocols):
             return to_json(self.learned())
 
     @classmethod
-    def from_json(cls, text: "str | bytes") -> "LinearRegression":
+    def from_json(cls, text: str | bytes) -> LinearRegression:
         """Return the model that `to_json` saved."""
         with TidyHeap("from_json"):
             from .saving import from_json
@@ -230,11 +230,11 @@ class LinearRegression(Protocols):
 
     # What scikit-learn asks of an estimator
 
-    def get_params(self, deep: bool = True) -> "dict[str, Any]":
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's arguments by name."""
         return {name: getattr(self, name) for name in NAMES}
 
-    def set_params(self, **params: "Any") -> "LinearRegression":
+    def set_params(self, **params: Any) -> LinearRegression:
         """Change options. They take effect at the next `fit` or `partial_fit`."""
         for name in params:
             if name not in NAMES:
@@ -249,7 +249,7 @@ class LinearRegression(Protocols):
         return type(self).__name__ + "(" + ", ".join(changed) + ")"
 
 
-def _fit(X: "Any", y: "Any", weights: "Any", options: Options) -> Fit:
+def _fit(X: Any, y: Any, weights: Any, options: Options) -> Fit:
     if options.formula:
         from ..fitting.formulas import fit_formula
 
@@ -261,7 +261,7 @@ def _fit(X: "Any", y: "Any", weights: "Any", options: Options) -> Fit:
     return fit_source(data, _design(data, options), options)
 
 
-def _samples(X: "Any", y: "Any", weights: "Any", names: "Any", options: Options) -> Samples:
+def _samples(X: Any, y: Any, weights: Any, names: Any, options: Options) -> Samples:
     source = weights if isinstance(weights, str) else None
     if source is not None:
         from ..design.tables import without_weights
@@ -272,9 +272,7 @@ def _samples(X: "Any", y: "Any", weights: "Any", names: "Any", options: Options)
     return data
 
 
-def _summed(
-    X: "Any", y: "Any", weights: "Any", options: Options, design: "Design | None"
-) -> "Fit | None":
+def _summed(X: Any, y: Any, weights: Any, options: Options, design: Design | None) -> Fit | None:
     """Return the unsolved fit of more rows, with their columns matched to any earlier design's."""
     data = _samples(X, y, weights, design and design.names, options)
     if not data.rows:
@@ -298,7 +296,7 @@ def _design(data: Source, options: Options) -> Design:
     return design
 
 
-def _predictor(fit: Fit) -> "Predictor":
+def _predictor(fit: Fit) -> Predictor:
     """Import it only once, since an import costs as much as predicting a row."""
     fit.outcome()
     with TidyHeap("Predictor"):

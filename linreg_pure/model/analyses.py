@@ -1,5 +1,7 @@
 """The methods of `LinearRegression` that examine a fit, or write it out."""
 
+from __future__ import annotations
+
 from ..data.cells import require_paired
 from ..errors import InputError
 from ..runtime import TidyHeap, require_full_python
@@ -16,15 +18,15 @@ if TYPE_CHECKING:
 class Analyses:
     """A base of `LinearRegression`. A board loads it only when one of these is called."""
 
-    def learned(self) -> "Fit":
+    def learned(self) -> Fit:
         """Return the model's `Fit`."""
         raise NotImplementedError
 
-    def predict(self, X: "Any") -> "list[float]":
+    def predict(self, X: Any) -> list[float]:
         """Return a prediction for each row."""
         raise NotImplementedError
 
-    def score(self, X: "Any", y: "Any" = None, sample_weight: "Any" = None) -> float:
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Return the R² of the predictions for X; for a constant y, 1 or 0 as in scikit-learn."""
         from ..metrics import score
 
@@ -37,8 +39,8 @@ class Analyses:
         return score(y, self.predict(X), sample_weight)
 
     def predict_interval(
-        self, X: "Any", level: float = 0.95, kind: str = "prediction", sample_weight: "Any" = None
-    ) -> "list[tuple[float, float]]":
+        self, X: Any, level: float = 0.95, kind: str = "prediction", sample_weight: Any = None
+    ) -> list[tuple[float, float]]:
         """Return each row's (low, high): for a new y, or with kind="confidence" for its mean."""
         fit = self.learned()
         fit.outcome()
@@ -47,13 +49,13 @@ class Analyses:
 
         return intervals(fit, X, level, kind, sample_weight)
 
-    def anova(self, kind: int = 2) -> "Anova":
+    def anova(self, kind: int = 2) -> Anova:
         """Test each term: 1 after those before it, or 2 after all those that do not contain it."""
         from ..inference.anova import Anova
 
         return Anova(self.learned(), kind)
 
-    def compare(self, smaller: "Analyses") -> "tuple[float, float]":
+    def compare(self, smaller: Analyses) -> tuple[float, float]:
         """Return F and its p-value, for what this model adds to a smaller one of the same rows."""
         from ..inference.comparison import compare
 
@@ -67,14 +69,14 @@ class Analyses:
         y: float,
         level: float = 0.95,
         replicates: int = 1,
-        sample_weight: "float | None" = None,
-    ) -> "tuple[float, float, float]":
+        sample_weight: float | None = None,
+    ) -> tuple[float, float, float]:
         """Return (x, low, high) for a y that is the mean of so many readings, on a line."""
         from ..inference.calibration import inverse_prediction
 
         return inverse_prediction(self.learned(), y, level, replicates, sample_weight)
 
-    def diagnose(self, X: "Any", y: "Any" = None, sample_weight: "Any" = None) -> "Diagnostics":
+    def diagnose(self, X: Any, y: Any = None, sample_weight: Any = None) -> Diagnostics:
         """Return the influence of each of the fitted rows, and tests of their residuals."""
         require_full_python("diagnose")
         from ..inference.diagnostics import Diagnostics

@@ -1,5 +1,7 @@
 """Joining two models as if one had seen the rows of both."""
 
+from __future__ import annotations
+
 from ..design import Design
 from ..errors import InputError, OptionError
 from ..fitting import Fit
@@ -11,7 +13,7 @@ if TYPE_CHECKING:
     from ..fitting.options import Options
 
 
-def require_addable(options: "Options", earlier: "Options") -> None:
+def require_addable(options: Options, earlier: Options) -> None:
     """Refuse to add rows to sums that were made for other terms."""
     for each in (options, earlier):
         refuse_robust(each, "partial_fit")
@@ -20,7 +22,7 @@ def require_addable(options: "Options", earlier: "Options") -> None:
             raise OptionError(f"earlier rows were summed at {name} {getattr(earlier, name)}")
 
 
-def merged(fits: "list[Fit]", options: "list[Options]") -> "Fit | None":
+def merged(fits: list[Fit], options: list[Options]) -> Fit | None:
     """Return the sum of up to two fits, if they and their models' `options` are all alike."""
     refuse_robust(options[0], "merge")
     for name in NAMES:
@@ -33,7 +35,7 @@ def merged(fits: "list[Fit]", options: "list[Options]") -> "Fit | None":
     return added(fits[0], fits[1], options[0])
 
 
-def added(first: Fit, second: Fit, options: "Options") -> Fit:
+def added(first: Fit, second: Fit, options: Options) -> Fit:
     """Return the fit for the rows of both."""
     if options.formula:
         from ..fitting.formulas import joined

@@ -1,5 +1,7 @@
 """A model as JSON, and back. docs/saved-models.md describes the format."""
 
+from __future__ import annotations
+
 import json
 
 from ..design import Design
@@ -31,7 +33,7 @@ def to_json(fit: Fit) -> str:
     return json.dumps(to_document(fit))
 
 
-def from_json(text: "str | bytes") -> Fit:
+def from_json(text: str | bytes) -> Fit:
     """Return the model in the text."""
     try:
         document = json.loads(text)
@@ -42,7 +44,7 @@ def from_json(text: "str | bytes") -> Fit:
     return from_document(document)
 
 
-def to_document(fit: Fit) -> "dict[str, Any]":
+def to_document(fit: Fit) -> dict[str, Any]:
     """Return the model as plain dicts and lists. Big integers are hexadecimal strings."""
     design: Any = fit.design
     moments, outcome, encoding = stored_moments(fit).reduced(), fit.solved, None
@@ -76,13 +78,13 @@ def to_document(fit: Fit) -> "dict[str, Any]":
     }
 
 
-def stored_moments(fit: "Any") -> Moments:
+def stored_moments(fit: Any) -> Moments:
     """Return the moments to save. Those of a formula leave out its categories."""
     moments: Moments = fit.design.sums[0] if fit.design.formula else fit.moments
     return moments
 
 
-def _checksum(moments: Moments, fit: Fit, encoding: "Any") -> str:
+def _checksum(moments: Moments, fit: Fit, encoding: Any) -> str:
     """Return the model's integers as the digits of one number, modulo a prime."""
     parts = [[moments.count, moments.exponent, moments.divisor, moments.log_weight]]
     parts += [row[: i + 1] for i, row in enumerate(moments.sums)]
@@ -103,7 +105,7 @@ def _checksum(moments: Moments, fit: Fit, encoding: "Any") -> str:
     return hex(total)
 
 
-def _solution_document(outcome: Outcome) -> "dict[str, Any]":
+def _solution_document(outcome: Outcome) -> dict[str, Any]:
     return {
         "numerators": _hex(outcome.line.numerators),
         "denominator": hex(outcome.line.denominator),
@@ -113,7 +115,7 @@ def _solution_document(outcome: Outcome) -> "dict[str, Any]":
     }
 
 
-def from_document(document: "Any") -> Fit:
+def from_document(document: Any) -> Fit:
     """Return the model that `to_document` described."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ModelFileError('this is not a saved model: it has no "format": "linreg_pure"')
@@ -145,7 +147,7 @@ def from_document(document: "Any") -> Fit:
     return fit
 
 
-def _read_fit(document: "Any") -> Fit:
+def _read_fit(document: Any) -> Fit:
     options, names = Options(document["options"]), document["feature_names"]
     _require((document["encoding"] is None) == (options.formula is None), "encoding")
     _require(document["by_name_only"] in (False, names is not None), "by_name_only")
@@ -172,7 +174,7 @@ def _read_fit(document: "Any") -> Fit:
     return fit
 
 
-def _read_moments(saved: "Any", terms: int) -> Moments:
+def _read_moments(saved: Any, terms: int) -> Moments:
     count, exponent, whole = saved["count"], saved["exponent"], saved["whole"]
     lower, size = [_unhex(row) for row in saved["sums"]], terms + 2
     noise = None if saved["noise"] is None else _unhex(saved["noise"])
@@ -187,7 +189,7 @@ def _read_moments(saved: "Any", terms: int) -> Moments:
     return Moments(count, mirrored(lower), exponent, whole, log_weight, noise, divisor)
 
 
-def _read_solution(document: "Any", fit: Fit) -> Outcome:
+def _read_solution(document: Any, fit: Fit) -> Outcome:
     saved, size = document["solution"], len(fit.moments.sums) - 1
     line = Line(_unhex(saved["numerators"]), int(saved["denominator"], 16))
     dropped, converged = saved["dropped"], saved["converged"]
@@ -211,9 +213,9 @@ def _require(is_sound: object, field: str) -> None:
         raise ModelFileError(f"the value of {field} does not agree with the rest")
 
 
-def _hex(integers: "list[int]") -> "list[str]":
+def _hex(integers: list[int]) -> list[str]:
     return [hex(n) for n in integers]
 
 
-def _unhex(strings: "list[str]") -> "list[int]":
+def _unhex(strings: list[str]) -> list[int]:
     return [int(text, 16) for text in strings]

@@ -1,5 +1,7 @@
 """The part of a saved model that only a formula has."""
 
+from __future__ import annotations
+
 from ..arithmetic.integers import gcd
 from ..design.encoding import Encoding
 from ..design.formula import Formula
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
     from ..moments import Moments
 
 
-def encoding_document(design: "Any") -> "dict[str, Any]":
+def encoding_document(design: Any) -> dict[str, Any]:
     """Return the columns' types, and the group totals in lowest terms and in a set order."""
     encoding, tables = design.encoding, []
     places = [{level: n for n, level in enumerate(levels)} for levels in design.levels]
@@ -38,13 +40,13 @@ def encoding_document(design: "Any") -> "dict[str, Any]":
     }
 
 
-def integers_in(saved: "Any") -> "list[int]":
+def integers_in(saved: Any) -> list[int]:
     """Return the integers of an `encoding_document`, for the checksum."""
     texts = [text for table in saved["groups"] for text in [table[2]] + [c[-1] for c in table[3]]]
     return [int(text, 16) for text in texts]
 
 
-def read_fit(saved: "Any", options: "Options", read_moments: "Callable[[int], Moments]") -> "Fit":
+def read_fit(saved: Any, options: Options, read_moments: Callable[[int], Moments]) -> Fit:
     """Return the unsolved fit. `read_moments` takes the number of plain terms."""
     formula = Formula(options.formula, saved["columns"], saved["mentioned"].count)
     kinds = dict(saved["types"])

@@ -1,5 +1,7 @@
 """Opening a model that was saved in format version 1."""
 
+from __future__ import annotations
+
 from ..arithmetic.integers import root, split
 from ..errors import ModelFileError
 from ..matrix.core import multiply_vector
@@ -16,7 +18,7 @@ ADDED_OPTIONS = {"formula": None, "cov_type": None, "max_lags": None}
 ROUGH_BITS, EXACT_BITS = 30, 60
 
 
-def upgraded(document: "Any") -> "Any":
+def upgraded(document: Any) -> Any:
     """Return the document with the keys that version 2 added, apart from its checksum."""
     document = dict(document, weights=None, encoding=None, robust=None)
     document["moments"] = dict(document["moments"], divisor="0x1")
@@ -24,7 +26,7 @@ def upgraded(document: "Any") -> "Any":
     return document
 
 
-def require_consistent(fit: "Fit") -> None:
+def require_consistent(fit: Fit) -> None:
     """Refuse sums that no rows could have, or that the saved line does not solve."""
     sums, outcome = fit.moments.sums, fit.solved
     bits = ROUGH_BITS if fit.moments.noise else EXACT_BITS

@@ -3,6 +3,8 @@
 Two kernels make these sums: `floats` quickly, and `exact` with no rounding at all.
 """
 
+from __future__ import annotations
+
 from ..arithmetic.integers import gcd, twos_in
 from ..errors import InputError
 
@@ -29,11 +31,11 @@ class Moments:
     def __init__(
         self,
         count: int,
-        sums: "list[list[int]]",
+        sums: list[list[int]],
         exponent: int,
-        whole: "list[bool]",
+        whole: list[bool],
         log_weight: int = 0,
-        noise: "list[int] | None" = None,
+        noise: list[int] | None = None,
         divisor: int = 1,
     ) -> None:
         self.count = count  # rows of nonzero weight
@@ -49,14 +51,14 @@ class Moments:
         """Return the denominator of the sums."""
         return self.divisor << self.exponent
 
-    def __add__(self, other: "Moments") -> "Moments":
+    def __add__(self, other: Moments) -> Moments:
         """Return the moments of both sets of rows together."""
         exponent = max(self.exponent, other.exponent)
         divisor = common_divisor(self.divisor, other.divisor, MOST_FACTORS)
         up, other_up = exponent - self.exponent, exponent - other.exponent
         times, other_times = divisor // self.divisor, divisor // other.divisor
 
-        def add(mine: "list[int]", theirs: "list[int]") -> "list[int]":
+        def add(mine: list[int], theirs: list[int]) -> list[int]:
             return [(a * times << up) + (b * other_times << other_up) for a, b in zip(mine, theirs)]
 
         none = [0] * (len(self.sums) - 1)
@@ -70,7 +72,7 @@ class Moments:
             divisor,
         )
 
-    def reduced(self) -> "Moments":
+    def reduced(self) -> Moments:
         """Return exact sums in lowest terms, which are the same however the rows were chunked."""
         if self.noise:
             return self
@@ -84,7 +86,7 @@ class Moments:
         exponent = self.exponent + twos - spare
         return Moments(self.count, sums, exponent, self.whole, self.log_weight, None, odd // common)
 
-    def about(self, terms: "list[Term]", centre: "list[float]") -> "Moments":
+    def about(self, terms: list[Term], centre: list[float]) -> Moments:
         """Return the moments that the rows would have had, with `centre` taken from each."""
         if not any(centre):
             return self
@@ -110,6 +112,6 @@ def common_divisor(a: int, b: int, factors: int = 1) -> int:
     return multiple
 
 
-def mirrored(lower: "Rows") -> "Rows":
+def mirrored(lower: Rows) -> Rows:
     """Return the symmetric matrix that has this lower triangle."""
     return [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower)]

@@ -1,5 +1,7 @@
 """The exact kernel: scale each column to integers, and sum their products with no rounding."""
 
+from __future__ import annotations
+
 import math
 
 from ..arithmetic.integers import scaled
@@ -22,18 +24,18 @@ LONG_BITS = 200
 class IntegerColumn:
     """A column of numbers, each values[i] / (divisor·2^shift), with |values[i]| < 2^bits."""
 
-    def __init__(self, values: "Column", shift: int, bits: int, divisor: int = 1) -> None:
+    def __init__(self, values: Column, shift: int, bits: int, divisor: int = 1) -> None:
         self.values = values
         self.shift = shift
         self.bits = bits
         self.divisor = divisor
 
-    def __mul__(self, other: "IntegerColumn") -> "IntegerColumn":
+    def __mul__(self, other: IntegerColumn) -> IntegerColumn:
         values, divisor = list(map(mul, self.values, other.values)), self.divisor * other.divisor
         return IntegerColumn(values, self.shift + other.shift, self.bits + other.bits, divisor)
 
 
-def to_integers(cells: "Column", whole: bool) -> IntegerColumn:
+def to_integers(cells: Column, whole: bool) -> IntegerColumn:
     """Return the column as integers over one denominator."""
     divisor = 1
     if type(cells) is Rationals:
@@ -46,7 +48,7 @@ def to_integers(cells: "Column", whole: bool) -> IntegerColumn:
     return IntegerColumn(cells, 0, bit_length(int(max(map(abs, cells)))), divisor)
 
 
-def integer_columns(block: "Block", places: "Iterable[int] | None" = None) -> "list[IntegerColumn]":
+def integer_columns(block: Block, places: Iterable[int] | None = None) -> list[IntegerColumn]:
     """Return a block's columns, or some of them. Each is converted only once."""
     places = range(len(block.columns)) if places is None else places
     for j in places:
@@ -55,7 +57,7 @@ def integer_columns(block: "Block", places: "Iterable[int] | None" = None) -> "l
     return [block.integers[j] for j in places]
 
 
-def common_unit(columns: "list[IntegerColumn]") -> "tuple[int, int]":
+def common_unit(columns: list[IntegerColumn]) -> tuple[int, int]:
     """Return a shift and a divisor over which all of these columns can be written."""
     divisor = 1
     for column in columns:
@@ -63,7 +65,7 @@ def common_unit(columns: "list[IntegerColumn]") -> "tuple[int, int]":
     return max([column.shift for column in columns]), divisor
 
 
-def exact_moments(blocks: "Iterable[Block]", design: "Design") -> "Moments | None":
+def exact_moments(blocks: Iterable[Block], design: Design) -> Moments | None:
     """Return the moments of the rows, or None if there are none."""
     total, divisor = None, 1
     for block in blocks:
@@ -82,7 +84,7 @@ def exact_moments(blocks: "Iterable[Block]", design: "Design") -> "Moments | Non
     return total
 
 
-def _of_block(block: "Block", columns: "list[IntegerColumn]") -> Moments:
+def _of_block(block: Block, columns: list[IntegerColumn]) -> Moments:
     count, log_weight = len(block.columns[0]), 0
     w, weighted = IntegerColumn([count], 0, 0), columns
     if block.weights is not None:
@@ -103,9 +105,7 @@ def _of_block(block: "Block", columns: "list[IntegerColumn]") -> Moments:
     return Moments(count, mirrored(lower), exponent, block.whole[:-1], log_weight, None, divisor)
 
 
-def _products(
-    left: "list[IntegerColumn]", right: "list[IntegerColumn]", n: int
-) -> "list[list[int]]":
+def _products(left: list[IntegerColumn], right: list[IntegerColumn], n: int) -> list[list[int]]:
     """Return Σ leftᵢ·rightⱼ for every j ≤ i.
 
     Each row's values are packed side by side into one long integer, since

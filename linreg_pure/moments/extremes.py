@@ -1,5 +1,7 @@
 """Setting aside the rows with a tiny or a huge cell, which lengthens its whole column."""
 
+from __future__ import annotations
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..data.features import Block
@@ -8,7 +10,7 @@ if TYPE_CHECKING:
 EXTREME = 1 << 40
 
 
-def extremes_apart(block: "Block") -> "list[Block]":
+def extremes_apart(block: Block) -> list[Block]:
     """Return the ordinary rows and the others, as two blocks; or as one if all are alike."""
     extreme: set[int] = set()
     for column in block.columns:

@@ -18,6 +18,8 @@ So a sum about any centre is within eₐ·e_b, where e = √noise + √2·s and 
 Cauchy-Schwarz, the noises of several blocks add.
 """
 
+from __future__ import annotations
+
 from itertools import chain
 from math import dist, fsum, ldexp, log, sqrt
 
@@ -41,7 +43,7 @@ WEIGHTING = 4
 BATCH = 64
 
 
-def float_moments(blocks: "Iterator[Block]") -> "Moments | None":
+def float_moments(blocks: Iterator[Block]) -> Moments | None:
     """Return the moments of the rows, or None if there are none or floats cannot hold them."""
     first = next(blocks, None)
     if first is None:
@@ -63,7 +65,7 @@ def float_moments(blocks: "Iterator[Block]") -> "Moments | None":
     return _add(total, batch, count, whole).about(columns, [-c for c in centre])
 
 
-def _centre(column: "Column", far: float) -> float:
+def _centre(column: Column, far: float) -> float:
     """Return a value to take from the column: about its mean, or 0 if it is near enough already."""
     sample = column[:: len(column) // 32 | 1]  # an odd stride, or alternating rows would mislead
     mean: float = sum(sample) / len(sample)
@@ -74,9 +76,7 @@ def _centre(column: "Column", far: float) -> float:
     return mean
 
 
-def _add(
-    total: "Moments | None", batch: "list[list[float]]", n: int, whole: "list[bool]"
-) -> Moments:
+def _add(total: Moments | None, batch: list[list[float]], n: int, whole: list[bool]) -> Moments:
     """Add the figures from `_of_block` to a running total."""
     *figures, log_weight = batch[0] if len(batch) == 1 else map(fsum, zip(*batch))
     integers, exponent = split_all(figures)
@@ -87,7 +87,7 @@ def _add(
     return moments if total is None else total + moments
 
 
-def _of_block(block: "Block", centre: "list[float]") -> "list[float]":
+def _of_block(block: Block, centre: list[float]) -> list[float]:
     """Return in one list the lower triangle of the sums, each column's noise, and Σ log w."""
     weights, pairs = block.weights, list(zip(block.columns, centre))
     sums: list[float | None] = [None] * len(pairs)

@@ -1,5 +1,7 @@
 """The sums that involve a category. They are group totals, so no column of 0s and 1s is made."""
 
+from __future__ import annotations
+
 from ..arithmetic.integers import gcd
 from ..design import multiplied
 from ..runtime import FULL_PYTHON, mul
@@ -28,14 +30,14 @@ class Groups:
     to solve.
     """
 
-    def __init__(self, tables: "dict[tuple[Places, Places], tuple[Totals, int]]") -> None:
+    def __init__(self, tables: dict[tuple[Places, Places], tuple[Totals, int]]) -> None:
         self.tables = tables
 
-    def copy(self) -> "Groups":
+    def copy(self) -> Groups:
         """Return one that can be added to."""
         return Groups({key: (dict(totals), over) for key, (totals, over) in self.tables.items()})
 
-    def add(self, other: "Groups") -> None:
+    def add(self, other: Groups) -> None:
         """Add the totals of other rows, in place."""
         for key, (more, more_over) in other.tables.items():
             totals, over = self.tables.get(key) or ({}, more_over)
@@ -47,12 +49,12 @@ class Groups:
                 totals[levels] = totals.get(levels, 0) + n * times
             self.tables[key] = totals, over
 
-    def levels(self, category: int) -> "set[Any]":
+    def levels(self, category: int) -> set[Any]:
         """Return the levels that have been seen."""
         return {level for (level,) in self.tables[(category,), ()][0]}
 
 
-def needs(parts: "list[tuple[Places, Places]]", y: int) -> "dict[Places, set[Places]]":
+def needs(parts: list[tuple[Places, Places]], y: int) -> dict[Places, set[Places]]:
     """Return which products must be summed by which categories, for terms with these parts."""
     needed: dict[Places, set[Places]] = {}
     for a, a_groups in parts:
@@ -64,9 +66,7 @@ def needs(parts: "list[tuple[Places, Places]]", y: int) -> "dict[Places, set[Pla
     return needed
 
 
-def group_sums(
-    block: "Block", levels: "list[Column]", needed: "dict[Places, set[Places]]"
-) -> Groups:
+def group_sums(block: Block, levels: list[Column], needed: dict[Places, set[Places]]) -> Groups:
     """Return the totals for one block, given each row's level of each category."""
     every = sorted({places for products in needed.values() for places in products if places})
     used = sorted({j for places in every for j in places})
@@ -93,13 +93,13 @@ def group_sums(
     return Groups(tables)
 
 
-def _total(values: "Column", rows: "list[int]") -> int:
+def _total(values: Column, rows: list[int]) -> int:
     is_quick = FULL_PYTHON and len(rows) > 1  # given one place, `itemgetter` makes no tuple
     total: int = sum(itemgetter(*rows)(values) if is_quick else [values[i] for i in rows])
     return total
 
 
-def _members(levels: "list[Column]") -> "list[tuple[tuple[Any, ...], list[int]]]":
+def _members(levels: list[Column]) -> list[tuple[tuple[Any, ...], list[int]]]:
     """Return each combination of levels that occurs, with its rows."""
     keys = levels[0] if len(levels) == 1 else list(zip(*levels))
     members: dict[Any, list[int]] = {key: [] for key in set(keys)}

@@ -6,6 +6,8 @@ With that comes the column's P: a·b is off by at most 2⁻⁵³·√(PₐP_b)·
 OverflowError on numbers too extreme for floats.
 """
 
+from __future__ import annotations
+
 import math
 import sys
 from math import dist, frexp, fsum, ldexp, sqrt
@@ -31,7 +33,7 @@ DIST_ROUNDINGS = 2 if sys.version_info >= (3, 10) else 8
 ALIKE = 4
 
 
-def by_sumprod(columns: "list[Column]", sums: "Sums") -> "Products":
+def by_sumprod(columns: list[Column], sums: Sums) -> Products:
     """Use `math.sumprod` and `sum`, which from 3.12 carry extra digits and round only once.
 
     Either may stop doing so at an int among floats, so a mixed column is first made all floats.
@@ -49,7 +51,7 @@ def by_sumprod(columns: "list[Column]", sums: "Sums") -> "Products":
     return _in_range(lower, columns, 1)
 
 
-def _square_of_floats(a: "Column") -> float:
+def _square_of_floats(a: Column) -> float:
     """Return a·a, or 0 if an int has cost it the extra digits. That is quicker than looking.
 
     Only a sum that still has those digits survives having a huge number added and taken away.
@@ -57,7 +59,7 @@ def _square_of_floats(a: "Column") -> float:
     return type(a[0]) is float and dot([*a, SWAMP, SWAMP], [*a, 1.0, -1.0])
 
 
-def by_loop(columns: "list[Column]", sums: "Sums") -> "Products":
+def by_loop(columns: list[Column], sums: Sums) -> Products:
     """Use a plain loop, which a JIT runs faster than it can call C. It has three roundings."""
     floats: list[Column] = [[x + 0.0 for x in a] for a in columns]
     lower = [
@@ -66,7 +68,7 @@ def by_loop(columns: "list[Column]", sums: "Sums") -> "Products":
     return _in_range(lower, columns, 3)
 
 
-def _compensated_dot(a: "Column", b: "Column") -> float:
+def _compensated_dot(a: Column, b: Column) -> float:
     """Return Σ aᵢ·bᵢ by Kahan's summation, which carries each addition's rounding into the next."""
     total = lost = 0.0
     for i in range(len(a)):
@@ -76,13 +78,13 @@ def _compensated_dot(a: "Column", b: "Column") -> float:
     return total
 
 
-def _in_range(lower: "list[list[float]]", columns: "list[Column]", p: float) -> "Products":
+def _in_range(lower: list[list[float]], columns: list[Column], p: float) -> Products:
     # A square that has underflowed to zero must not pass for a column of zeros.
     require_range([sqrt(row[-1]) or any(a) * SHORTEST for row, a in zip(lower, columns)])
     return [(row, p) for row in lower]
 
 
-def by_distance(columns: "list[Column]", sums: "Sums") -> "Products":
+def by_distance(columns: list[Column], sums: Sums) -> Products:
     """Use `math.dist`, the one accurate loop over two columns in CPython before 3.12:
 
         a·b = (‖a‖² + ‖b‖² - ‖a - b‖²) / 2.
@@ -115,19 +117,19 @@ def by_distance(columns: "list[Column]", sums: "Sums") -> "Products":
     return result
 
 
-def _commonest(lengths: "list[float]") -> "tuple[float, float]":
+def _commonest(lengths: list[float]) -> tuple[float, float]:
     """Return the least and greatest of the largest group of sorted lengths that are alike."""
     groups = [[x for x in lengths[i:] if x <= ALIKE * low] for i, low in enumerate(lengths)]
     best = max(groups, key=len, default=[1.0])
     return best[0], best[-1]
 
 
-def weighted_total(a: "Column", roots: "Column") -> float:
+def weighted_total(a: Column, roots: Column) -> float:
     """Return Σ aᵢ·rootsᵢ, with at most one rounding of each product and one of the sum."""
     return float(dot(a, roots)) if products is by_sumprod else fsum(map(mul, a, roots))
 
 
-def require_range(lengths: "list[float]") -> None:
+def require_range(lengths: list[float]) -> None:
     """Raise OverflowError unless each length is zero, or safe to square."""
     for length in lengths:
         if length and not SHORTEST < length < LONGEST:

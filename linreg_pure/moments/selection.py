@@ -1,5 +1,7 @@
 """Choosing, from the plain moments and the group totals, the moments of a formula's design."""
 
+from __future__ import annotations
+
 from ..arithmetic.integers import gcd, twos_in
 from . import Moments, mirrored
 
@@ -11,7 +13,7 @@ if TYPE_CHECKING:
     from .groups import Groups
 
 
-def selected(design: "Coded", plain: Moments, groups: "Groups") -> Moments:
+def selected(design: Coded, plain: Moments, groups: Groups) -> Moments:
     """Return the sums that a kernel would have made from the design's own columns."""
     width = design.numerics
     places = {term: i for i, term in enumerate([()] + design.encoding.plain.terms + [(width,)])}
@@ -28,7 +30,7 @@ def selected(design: "Coded", plain: Moments, groups: "Groups") -> Moments:
     times = over // plain.over()
     tables = {key: (totals, over // own) for key, (totals, own) in groups.tables.items()}
 
-    def entry(a: "tuple[int, ...]", a_levels: "Any", b: "tuple[int, ...]", b_levels: "Any") -> int:
+    def entry(a: tuple[int, ...], a_levels: Any, b: tuple[int, ...], b_levels: Any) -> int:
         if not (a_levels or b_levels):
             return plain.sums[places[a]][places[b]] * times
         levels = dict(a_levels)

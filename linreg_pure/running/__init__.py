@@ -1,5 +1,7 @@
 """A fit that follows live data one sample at a time, in floats and in fixed memory."""
 
+from __future__ import annotations
+
 from ..errors import InputError, NotEnoughDataError, NotFittedError, OptionError
 from ..runtime import EPSILON, NAN
 
@@ -23,7 +25,7 @@ class RunningRegression:
     (2.0, 21.0, 10.0)
     """
 
-    def __init__(self, window: "int | None" = None, forget: "float | None" = None) -> None:
+    def __init__(self, window: int | None = None, forget: float | None = None) -> None:
         if window is not None and (type(window) is not int or window < 2 or forget is not None):
             raise OptionError("window must be a whole number, 2 or more, and excludes forget")
         if forget is not None and not 0 < _number(forget, "forget") <= 1:
@@ -37,7 +39,7 @@ class RunningRegression:
         self._xs: list[Any] = [0] * (window or 0)
         self._ys: list[Any] = [0] * (window or 0)
 
-    def add(self, x: "Any", y: float) -> None:
+    def add(self, x: Any, y: float) -> None:
         """Take in a sample, where x is a number or a sequence. A bad one changes nothing."""
         sums, window = self._sums, self.window
         if not (self._is_line and type(x) in PLAIN and type(y) in PLAIN):
@@ -61,7 +63,7 @@ class RunningRegression:
         elif sums.remove(old_x, old_y, WEAR * window) or self._fresh:
             self._renew(x, y, window)
 
-    def _renew(self, x: "Any", y: float, window: int) -> None:
+    def _renew(self, x: Any, y: float, window: int) -> None:
         """Replace worn sums: a sample at a time, or at once if a spike has just left them."""
         if self._sums.is_worn(4 * WEAR * window):
             fresh = self._new(self._width)
@@ -73,7 +75,7 @@ class RunningRegression:
         if fresh.weight >= window:
             self._sums, self._fresh = fresh, None
 
-    def _new(self, width: int) -> "Any":
+    def _new(self, width: int) -> Any:
         lasts = not self.window and self._keep == 1
         if width == 1:
             from .line import LastingLine, Line
@@ -83,7 +85,7 @@ class RunningRegression:
 
         return Lasting(width) if lasts else Plane(width)
 
-    def _point(self, x: "Any") -> "list[Any]":
+    def _point(self, x: Any) -> list[Any]:
         if type(x) not in (list, tuple):
             is_row = getattr(x, "ndim", 0) == 1 or type(x).__name__ in ("array", "deque", "range")
             x = list(x) if is_row or isinstance(x, (list, tuple)) else [x]
@@ -93,7 +95,7 @@ class RunningRegression:
         return [v if type(v) in PLAIN else _number(v, "x") for v in x]
 
     @property
-    def coef_(self) -> "list[float]":
+    def coef_(self) -> list[float]:
         """The slopes. While the samples do not decide them, this raises NotEnoughDataError."""
         if not self._sums:
             raise NotFittedError("this model has seen no samples; call add first")
@@ -117,7 +119,7 @@ class RunningRegression:
         squares = last[-1] - sum([b * product for b, product in zip(slopes, last)])
         return float(max(squares, 0) / df) ** 0.5 if df > 0.01 else NAN
 
-    def predict_one(self, x: "Any") -> float:
+    def predict_one(self, x: Any) -> float:
         """Return the prediction at x."""
         slopes, (origin, mean, _) = self.coef_, self._sums.state()
         parts = zip(slopes, self._point(x), origin, mean)
@@ -140,7 +142,7 @@ def _beyond(origin: float, offset: float) -> float:
     return origin + (round(offset) if is_long else offset)
 
 
-def _number(value: "Any", name: str) -> float:
+def _number(value: Any, name: str) -> float:
     """Return an int or a float. This spares a board from loading `data`."""
     if type(value) in PLAIN:
         return value  # type: ignore[no-any-return]

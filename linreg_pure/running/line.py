@@ -1,5 +1,7 @@
 """The sums of `plane` for one feature, as plain numbers: lists would take most of the time."""
 
+from __future__ import annotations
+
 from ..runtime import EPSILON, FLOAT_BITS, INFINITY
 
 # Below this, a sum of squares that is fading away has begun to lose its digits.
@@ -51,12 +53,12 @@ class Line:
         """Say whether the sums that have been rounded add up to `limit` times the present ones."""
         return self.wear_x / limit > self.xx or self.wear_y / limit > self.yy
 
-    def slopes(self) -> "list[float] | None":
+    def slopes(self) -> list[float] | None:
         """Return Σ(x - x̄)(y - ȳ) / Σ(x - x̄)², or None if x has not moved."""
         xx, rounding = self.xx, STILL * self.x if type(self.x) is float else 0
         return [self.xy / xx] if xx > FAINT + self.weight * rounding * rounding else None
 
-    def state(self) -> "tuple[list[float], list[float], list[float]]":
+    def state(self) -> tuple[list[float], list[float], list[float]]:
         """Return the origin, the means as offsets from it, and the sums with y."""
         return [self.x, self.y], [self.mean_x, self.mean_y], [self.xy, self.yy]
 

@@ -4,6 +4,8 @@ A sample that lies d from the means adds d·dᵀ·W/(W + 1) to the sums. Nothing
 and the means are kept as offsets from a sample, so that integer timestamps keep their digits.
 """
 
+from __future__ import annotations
+
 from ..matrix.elimination import eliminate
 from ..runtime import EPSILON, INFINITY
 from .line import FAINT, STILL
@@ -31,10 +33,10 @@ class Plane:
         self._places = [[_place(i, j) for j in range(size)] for i in range(width)]
         self.sums = [0.0] * len(self._pairs)
 
-    def _gaps(self, z: "list[float]") -> "list[float]":
+    def _gaps(self, z: list[float]) -> list[float]:
         return [v - at - m for v, at, m in zip(z, self.origin if self.weight else z, self.mean)]
 
-    def add(self, x: "list[float]", y: float, keep: float) -> None:
+    def add(self, x: list[float], y: float, keep: float) -> None:
         """Multiply the weights by `keep`, and add a sample; or raise OverflowError."""
         z, weight = x + [y], self.weight * keep
         d, share = self._gaps(z), weight / (weight + 1)
@@ -44,7 +46,7 @@ class Plane:
         self.origin, self.weight, self.sums = z, weight + 1, sums
         self.mean = [-share * v for v in d]
 
-    def remove(self, x: "list[float]", y: float, limit: int) -> bool:
+    def remove(self, x: list[float], y: float, limit: int) -> bool:
         """Take a sample out, and say whether the sums are now worn."""
         d, weight = self._gaps(x + [y]), self.weight - 1
         share = self.weight / weight
@@ -57,7 +59,7 @@ class Plane:
         """Say whether the sums that have been rounded add up to `limit` times the present ones."""
         return any([wear / limit > self.sums[k] for wear, k in zip(self.wear, self._diagonal)])  # noqa: C419
 
-    def slopes(self) -> "list[float] | None":
+    def slopes(self) -> list[float] | None:
         """Reduce [XᵀX | Xᵀy] to [I | θ], or return None if a pivot is only rounding."""
         sums = self.sums
         rows = [[sums[k] for k in places] for places in self._places]
@@ -69,7 +71,7 @@ class Plane:
             eliminate(rows, j, j)
         return [row[-1] for row in rows]
 
-    def state(self) -> "tuple[list[float], list[float], list[float]]":
+    def state(self) -> tuple[list[float], list[float], list[float]]:
         """Return the origin, the means as offsets from it, and the sums with y."""
         return self.origin, self.mean, self.sums[-1 - self.width :]
 
@@ -85,7 +87,7 @@ class Lasting(Plane):
         self.weight = 0  # an int, since a float stops counting
         self._lost = [0.0] * (len(self.sums) + width + 1)
 
-    def add(self, x: "list[float]", y: float, keep: float) -> None:
+    def add(self, x: list[float], y: float, keep: float) -> None:
         """Add a sample, or raise OverflowError."""
         z, n = x + [y], self.weight + 1
         d, share = self._gaps(z), self.weight / n

@@ -1,5 +1,7 @@
 """The slope of a line."""
 
+from __future__ import annotations
+
 from .problem import Problem, Solution
 
 

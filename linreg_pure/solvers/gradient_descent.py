@@ -1,5 +1,7 @@
 """Gradient descent, at a cost per step that does not depend on the number of rows."""
 
+from __future__ import annotations
+
 import math
 
 from ..matrix.core import multiply_vector
@@ -23,7 +25,7 @@ FINEST_TOL = 0 if FLOAT_BITS > 24 else 16 * EPSILON
 class Descent:
     """Where a descent stopped, and how it got there."""
 
-    def __init__(self, theta: "Vector", costs: "Vector", steepness: float, diverged: bool) -> None:
+    def __init__(self, theta: Vector, costs: Vector, steepness: float, diverged: bool) -> None:
         self.theta = theta  # θ₀ - ȳ, and then the slopes
         self.costs = costs  # J before each step
         self.steepness = steepness  # ‖∇J‖ at the end
@@ -35,15 +37,15 @@ class Descent:
 
 
 def gradient_descent(
-    problem: "Problem",
+    problem: Problem,
     mean_y: float,
-    learning_rate: "float | None",
+    learning_rate: float | None,
     max_iter: int,
-    tol: "float | None",
+    tol: float | None,
 ) -> Descent:
     """Step downhill until ‖∇J‖ ≤ tol, for at most `max_iter` steps."""
 
-    def cost_and_gradient(theta: "Vector") -> "tuple[float, Vector]":
+    def cost_and_gradient(theta: Vector) -> tuple[float, Vector]:
         """Return J and ∇J = Xᵀ(Xθ - y)/m, computed as (XᵀXθ - Xᵀy)/m so that no row is read.
 
         On centred columns the intercept's error, θ₀ - ȳ, is independent of the slopes' errors.
@@ -80,23 +82,23 @@ def gradient_descent(
     return end
 
 
-def _lengths(gradient: "Vector") -> "Vector":
+def _lengths(gradient: Vector) -> Vector:
     """Measure the intercept's part apart from the slopes', whose growth it could hide."""
     return [abs(gradient[0]), math.sqrt(dot(gradient[1:], gradient[1:]))]
 
 
-def _has_blown_up(now: "Vector", first: "Vector") -> bool:
+def _has_blown_up(now: Vector, first: Vector) -> bool:
     return not (now[0] <= BLOW_UP * first[0] and now[1] <= BLOW_UP * first[1])  # or is nan
 
 
-def _is_growing(now: "Vector", previous: "Vector", first: "Vector") -> bool:
+def _is_growing(now: Vector, previous: Vector, first: Vector) -> bool:
     """Say whether either part grew in the last step by more than rounding could explain."""
     return any(a > b + math.sqrt(EPSILON) * c for a, b, c in zip(now, previous, first))
 
 
 def descend_with_momentum(
-    cost_and_gradient: "Callable[[Vector], tuple[float, Vector]]", theta: "Vector", step: float
-) -> "Iterator[tuple[Vector, float, Vector]]":
+    cost_and_gradient: Callable[[Vector], tuple[float, Vector]], theta: Vector, step: float
+) -> Iterator[tuple[Vector, float, Vector]]:
     """Yield what `textbook.descend` does, but carry on by a growing share of the last move.
 
     This is Nesterov's method. In a narrow valley it needs about the square root of the number of

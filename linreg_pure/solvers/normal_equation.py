@@ -1,5 +1,7 @@
 """The normal equation, XᵀXθ = Xᵀy."""
 
+from __future__ import annotations
+
 from ..matrix.core import identity
 from ..matrix.elimination import eliminate
 from .problem import Problem, Solution

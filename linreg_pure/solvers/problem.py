@@ -1,5 +1,7 @@
 """What a solver is given and what it hands back."""
 
+from __future__ import annotations
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..runtime import Number, Rows
@@ -17,11 +19,11 @@ class Problem:
 
     def __init__(
         self,
-        xtx: "Rows",
-        xty: "list[Number]",
-        yty: "Number",
-        rounding: "list[list[tuple[int, Number]]]",
-        one: "Number",
+        xtx: Rows,
+        xty: list[Number],
+        yty: Number,
+        rounding: list[list[tuple[int, Number]]],
+        one: Number,
     ) -> None:
         self.xtx = xtx
         self.xty = xty
@@ -30,7 +32,7 @@ class Problem:
         self.one = one
         self.zero = one - one
 
-    def is_dependent(self, j: int, leftover: "Number", parts: "dict[int, Number]") -> bool:
+    def is_dependent(self, j: int, leftover: Number, parts: dict[int, Number]) -> bool:
         """Say whether column j is, but for rounding, the sum of parts[k] times each column k.
 
         `leftover` is the mean square of what that sum fails to explain. It is compared with the
@@ -49,7 +51,7 @@ class Problem:
 class Solution:
     """A direct solver's answer. A dropped column has 0 in θ, and zeros throughout `inverse`."""
 
-    def __init__(self, theta: "list[Number]", inverse: "Rows", dropped: "list[int]") -> None:
+    def __init__(self, theta: list[Number], inverse: Rows, dropped: list[int]) -> None:
         self.theta = theta
         self.inverse = inverse  # of xtx: it gives the standard errors, and bounds the rounding
         self.dropped = dropped
