@@ -1,22 +1,124 @@
-"""Checking that a column is a sequence of finite numbers, and naming the cell that is not one."""
+"""Checking that the cells of a column are finite numbers, and naming the cell that is not one."""
 
 from __future__ import annotations
 
+from ..arithmetic import IntegerColumn, common_denominator, to_integer_column
 from ..errors import InputError
-from ..runtime import BLOCK_ROWS, NAN
+from ..runtime import NAN, bit_length
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
-    from ..runtime import Column
+    # A column as the user gave it, whose cells may be anything.
+    Cells = Sequence[Any]
 
-PLAIN = (float, int, bool)
+PLAIN_TYPES = (float, int, bool)
+# A few characters can spell a Decimal that would fill the memory as an int. This limits its digits.
 LONGEST_DECIMAL = 4000
 
 
-class Rationals(list):  # type: ignore[type-arg]  # MicroPython cannot subscript `list`
-    """A column in which Decimals or Fractions have been kept as they are."""
+class Categorical:
+    """A column that its library marks as categorical, with its `levels` in their own order."""
+
+    def __init__(self, cells: Cells, levels: Cells) -> None:
+        self.cells = cells
+        self.levels = levels
+
+
+class NumberColumn:
+    """A column whose cells are known to be finite numbers.
+
+    They are ints and floats, unless it `has_ratios`: Decimals or Fractions that are kept unrounded.
+    `total` is their sum, which checking them has found anyway. With ratios it is only a zero. In
+    both cases it is an int if no cell is a float.
+    """
+
+    def __init__(self, cells: Sequence[float], total: float, has_ratios: bool = False) -> None:
+        self.cells = cells
+        self.total = total
+        self.has_ratios = has_ratios
+        self.is_whole = type(total) is int  # only a float may have been rounded before we got it
+        self._integers: IntegerColumn | None = None
+
+    def take(self, places: Sequence[int]) -> NumberColumn:
+        """Return the cells at these places, of which there must be some."""
+        return check_numbers([self.cells[i] for i in places], "", places, self.has_ratios)
+
+    def as_integers(self) -> IntegerColumn:
+        """Return the cells as integers over one denominator. They are converted only once."""
+        if self._integers is None:
+            if self.has_ratios:
+                self._integers = _ratios_as_integers(self.cells)
+            elif self.is_whole:
+                self._integers = _as_they_are(self.cells, 1)
+            else:
+                self._integers = to_integer_column(self.cells)
+        return self._integers
+
+
+def _ratios_as_integers(cells: Sequence[float]) -> IntegerColumn:
+    ratios = [cell.as_integer_ratio() for cell in cells]
+    divisor = 1
+    for denominator in {d for _, d in ratios}:
+        divisor = common_denominator(divisor, denominator)
+    return _as_they_are([n * (divisor // d) for n, d in ratios], divisor)
+
+
+def _as_they_are(integers: Cells, divisor: int) -> IntegerColumn:
+    return IntegerColumn(integers, 0, bit_length(int(max(map(abs, integers)))), divisor)
+
+
+def check_numbers(
+    cells: Cells, name: str, rows: Sequence[int], exact: bool = False
+) -> NumberColumn:
+    """Return the cells as numbers, or raise an error that has the column's name and a cell's row.
+
+    A bad cell or a foreign kind of number shows in the column's sum, so a clean column is never
+    looked at cell by cell. With `exact`, Decimals and Fractions are not rounded.
+    """
+    if exact and not set(map(type, cells)) <= set(PLAIN_TYPES):
+        return _check_unrounded(cells, name, rows)
+    if type(cells[0]) in PLAIN_TYPES:
+        try:
+            total = sum(cells)
+            if type(total) in PLAIN_TYPES and total * 0 == 0:
+                return NumberColumn(cells, total)
+        except (TypeError, ValueError, ArithmeticError):
+            pass
+    numbers = []
+    for i, number in enumerate(map(plain_number, cells)):
+        if number is None:
+            raise bad_cell(cells[i], f"{name}, row {rows[i]}")
+        numbers.append(number)
+    try:
+        return NumberColumn(numbers, sum(numbers))
+    except OverflowError:  # a float beside an int that is beyond any float
+        return NumberColumn(numbers, NAN)
+
+
+def _check_unrounded(cells: Cells, name: str, rows: Sequence[int]) -> NumberColumn:
+    """Do as `check_numbers` does, but keep Decimals and Fractions as they are."""
+    numbers = []
+    for cell, row in zip(cells, rows):
+        number = cell if _is_ratio(cell) else plain_number(cell)
+        if number is None:
+            raise bad_cell(cell, f"{name}, row {row}")
+        if hasattr(cell, "adjusted") and cell and abs(cell.adjusted()) > LONGEST_DECIMAL:
+            raise InputError(f"{name}, row {row} is too large or small to keep exactly")
+        numbers.append(number)
+    types = set(map(type, numbers))
+    if types <= set(PLAIN_TYPES):
+        return check_numbers(numbers, name, rows)
+    return NumberColumn(numbers, 0.0 if float in types else 0, has_ratios=True)
+
+
+def _is_ratio(cell: object) -> bool:
+    """Say whether the cell is a finite Decimal or Fraction."""
+    if isinstance(cell, (int, float)) or hasattr(cell, "tolist"):  # the latter is one of numpy's
+        return False
+    return hasattr(cell, "as_integer_ratio") and is_finite(cell)
 
 
 def is_finite(cell: Any) -> bool:
@@ -29,17 +131,20 @@ def is_finite(cell: Any) -> bool:
 
 def plain_number(cell: Any) -> float | None:
     """Return the cell as Python's own int or float, or None if it is no finite real number."""
-    if type(cell) in PLAIN:
-        return (cell + 0) if cell * 0 == 0 else None
-    if hasattr(cell, "dtype"):  # one of numpy's, whose times would turn into ints
-        cell = None if getattr(cell.dtype, "kind", "") in ("m", "M") else cell.tolist()
+    if type(cell) in PLAIN_TYPES:
+        number: float = cell + 0  # which turns a bool into an int
+        return number if number * 0 == 0 else None
+    if hasattr(cell, "dtype"):  # one of numpy's
+        if getattr(cell.dtype, "kind", "") in ("m", "M"):  # a time, which would turn into an int
+            return None
+        cell = cell.tolist()
     if not is_finite(cell) or isinstance(cell, complex):
         return None
     if isinstance(cell, float):
         return float(cell)
     try:
         if hasattr(cell, "adjusted") and cell.adjusted() > LONGEST_DECIMAL:
-            return None  # a few characters can spell a Decimal that would fill the memory as an int
+            return None
         number = int(cell) if cell == int(cell) else float(cell)
     except (TypeError, OverflowError):
         return None
@@ -47,96 +152,26 @@ def plain_number(cell: Any) -> float | None:
 
 
 def bad_cell(cell: object, where: str) -> InputError:
-    """Return the error for a cell that is not a finite number."""
-    from .complaints import not_a_number
-
-    return not_a_number(cell, where)
-
-
-def numbers(
-    cells: Column, where: str, first_row: int = 0, exact: bool = False
-) -> tuple[Column, float]:
-    """Return a column as ints and floats, and its sum, which is an int if they all are.
-
-    A bad cell or a foreign kind of number shows in the column's sum, so a clean column is never
-    looked at cell by cell. With `exact`, Decimals and Fractions are not rounded.
-    """
-    if exact and not set(map(type, cells)) <= set(PLAIN):
-        from .rationals import unrounded
-
-        return unrounded(cells, where, first_row)
-    try:
-        total: Any = sum(cells) if type(cells[0]) in PLAIN else None
-    except (TypeError, ValueError, ArithmeticError):
-        total = None
-    if type(total) in PLAIN and is_finite(total):
-        return cells, total
-    plain: Column = [plain_number(cell) for cell in cells]
-    if None in plain:
-        i = plain.index(None)
-        raise bad_cell(cells[i], f"{where}, row {first_row + i}")
-    try:
-        return plain, sum(plain)
-    except OverflowError:  # a float beside an int that is beyond any float
-        return plain, NAN
+    """Return the error for a cell that is not a finite number, or for a column of categories."""
+    reason = getattr(cell, "reason", None)  # why `read_table` left it as text, if it did
+    if reason:
+        return InputError(reason)
+    shown = repr(cell)[:60]
+    advice = "convert it to a number first"
+    if where.startswith("X"):
+        advice += ', or give named columns to LinearRegression(formula="~ ."), which codes them'
+    if isinstance(cell, Categorical):
+        return InputError(f"{where} holds categories; {advice}")
+    if isinstance(cell, (str, bytes)):
+        return InputError(f"{where} is the text {shown}; {advice}")
+    if type(cell).__name__ in ("date", "datetime", "Timestamp", "datetime64"):
+        return InputError(f"{where} is the date {cell}; {advice}")
+    return InputError(f"{where} is {shown}, not a finite number; fix it or leave that row out")
 
 
-def native(values: Any, name: str) -> Any:
-    """Return something to cut blocks from or, if it has `keys`, a table of such things."""
-    if type(values) in (list, tuple, range, dict):
-        return values
-    from .containers import converted
-
-    return converted(values, name)
-
-
-def sliceable(values: Any, name: str) -> Any:
-    """Return a sequence to cut blocks from."""
-    values = native(values, name)
-    if hasattr(values, "keys"):
-        raise InputError(f"{name} must be a sequence, such as a list, and not a table or a dict")
-    if hasattr(values, "levels"):
-        raise bad_cell(values, name)
-    return values
-
-
-def as_list(values: Any, name: str) -> list[Any]:
-    """Return the items of a sequence as a new list."""
-    values = sliceable(values, name)
-    return values.tolist() if hasattr(values, "tolist") else list(values)
-
-
-def cut(values: Any, start: int) -> Column:
-    """Return one block of a `sliceable`."""
-    block = values[start : start + BLOCK_ROWS]
-    cells: Column = block if type(block) in (list, tuple) else as_list(block, "")
-    return cells
-
-
-def require_length(values: Any, rows: int, name: str, other: str) -> None:
-    """Refuse a column that is not as long as the `other`."""
-    if len(values) != rows:
-        raise InputError(f"{other} has {rows} rows, but {name} has {len(values)}")
-
-
-def is_row(item: Any) -> bool:
-    """Say whether this is a sequence of cells, and not itself a cell."""
-    if isinstance(item, (list, tuple)):
-        return True
-    if isinstance(item, (float, int, str, bytes, dict)):
-        return False
-    try:
-        return len(item) >= 0
-    except TypeError:
-        return False
-
-
-def require_paired(given: list[tuple[str, Any]]) -> None:
-    """Refuse arguments, each with its name, whose rows are labelled in different orders."""
-    for name, values in list(given):
-        if isinstance(values, dict):
-            given = given + [(f"{name} column '{key}'", column) for key, column in values.items()]
-    if any(hasattr(values, "iloc") for _, values in given):
-        from .containers import require_aligned
-
-        require_aligned(given)
+def check_weights(weights: NumberColumn, name: str, rows: Sequence[int], noun: str = "row") -> None:
+    """Refuse a weight that is below zero."""
+    least = min(weights.cells)
+    if least < 0:
+        row = rows[list(weights.cells).index(least)]
+        raise InputError(f"{name}, {noun} {row} is {least}; a weight cannot be negative")

@@ -10,7 +10,7 @@ class Unread(str):
 
     @staticmethod
     def of(text: str, reason: str) -> Unread:
-        """Return such a cell."""
+        """Return a cell with this text and this reason."""
         cell = Unread(text)
         cell.reason = reason
         return cell

@@ -1,60 +1,91 @@
-"""Noticing new rows that break a dependence among the columns, on which the fit rests."""
+"""Noticing new rows that break a dependence among the terms, on which the fit rests.
+
+If a term was dropped, it followed from the others in every fitted row. For a new row in which it
+does not, the prediction depends on which of those terms was the one to be dropped.
+"""
 
 from __future__ import annotations
 
-from ..data.listing import listing
-from ..design import times
 from ..errors import DataWarning, OutOfRangeError
 from ..matrix.core import multiply_vector
-from ..runtime import EPSILON, dot, mul, warn
-from .evaluator import term_sizes
-from .precision import minimum
+from ..moments import Y
+from ..moments.terms import term_values, times
+from ..runtime import EPSILON, dot, mul
+from ..text_table import listing
+from .row_function import term_sizes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..data.features import Features
+    from collections.abc import Sequence
+
+    from ..data.blocks import Block
     from . import Fit
 
-# A row keeps a dependence if it misses it by less than this share of the terms in it.
+# A row keeps a dependence if it misses it by less than this share of the parts in it.
 TOLERANCE = 10_000 * EPSILON
 
 
-def relations(fit: Fit) -> list[tuple[list[float], float]]:
-    """Return, for each dropped term, a v with v·z = 0 on the rows fitted, and its terms' size."""
-    (inverse, factor), sums = fit.derived(minimum).inverse(), fit.moments.sums
-    found, sizes = [], term_sizes(fit.moments)
-    for j in fit.derived(minimum).dropped:  # its regression on the others, less itself
-        parts = multiply_vector(inverse, sums[j + 1][:-1])
-        v = [float(factor * part / fit.moments.over()) for part in parts]
-        v[j + 1] = -1.0
-        found.append((v, dot(list(map(abs, v)), sizes)))
-    return found
+class Relation:
+    """Coefficients v for which v·z = 0 in every fitted row, where z is its constant and terms."""
+
+    def __init__(self, v: list[float], usual_sizes: list[float]) -> None:
+        self._v = v
+        self._usual_size = dot(list(map(abs, v)), usual_sizes)
+
+    def is_broken_by(self, z: Sequence[float]) -> bool:
+        """Say whether |v·z| is more than rounding, given the size of its parts, usual and here."""
+        excess = abs(dot(self._v, z)) / TOLERANCE - self._usual_size
+        return excess > 0 and excess > sum(map(abs, map(mul, self._v, z)))
 
 
-def undetermined(fit: Fit, X: Features) -> list[int]:
-    """Return the rows whose prediction depends on which column was dropped, and warn of them."""
-    broken, done = [], 0
-    try:
-        for block in X.blocks():
-            columns = [list(map(float, column)) for column in block.columns]
-            terms = fit.design.expand(columns, times)
-            for z in zip([1.0] * len(columns[0]), *terms):
-                for v, size in fit.derived(relations):
-                    miss = abs(dot(v, z)) / TOLERANCE - size
-                    if miss > 0 and miss > sum(map(abs, map(mul, v, z))):
-                        broken.append(done)
-                        break
-                done += 1
-    except (OverflowError, OutOfRangeError):
-        pass  # numbers beyond a float's range cannot be judged in floats
-    if broken:
-        rows = [X.kept[i] for i in broken] if X.kept else broken
-        names = ", ".join([fit.design.term_names()[j] for j in fit.derived(minimum).dropped])
+class Dependences:
+    """The relation that each dropped term has with the others."""
+
+    def __init__(self, fit: Fit) -> None:
+        self._design = fit.design
+        self._dropped = fit.least_squares().dropped
+        try:
+            self._relations = _relations(fit)
+        except OutOfRangeError:  # numbers beyond a float's range cannot be judged in floats
+            self._relations = []
+
+    def broken_by(self, block: Block) -> list[int]:
+        """Return the labels of the rows that break any relation."""
+        try:
+            features: list[Sequence[float]] = [list(map(float, x.cells)) for x in block.features]
+        except OverflowError:
+            return []
+        rows = zip([1.0] * block.count, *term_values(self._design.terms, features, times))
+        broken = []
+        for label, z in zip(block.labels, rows):
+            if any(relation.is_broken_by(z) for relation in self._relations):
+                broken.append(label)
+        return broken
+
+    def warning(self, rows: list[int]) -> DataWarning:
+        """Return the warning that names these rows."""
+        all_names = self._design.term_names()
+        names = ", ".join([all_names[j] for j in self._dropped])
         warning = DataWarning(
             f"X row {listing(rows)}: the fit cannot tell what to predict, because in the rows"
             + f" fitted {names} was constant or followed from the other columns, and here it"
             + " does not"
         )
         warning.rows = rows
-        warn(warning)
-    return broken
+        return warning
+
+
+def _relations(fit: Fit) -> list[Relation]:
+    """Return each dropped term's regression on the others, (XᵀX)⁻¹Xᵀzⱼ, less the term itself."""
+    moments = fit.moments
+    inverse = fit.least_squares().inverse()
+    factor = inverse.factor / moments.denominator
+    sizes = term_sizes(moments)
+    relations = []
+    for j in fit.least_squares().dropped:
+        place = j + 1
+        parts = multiply_vector(inverse.integers, moments.sums[place][:Y])
+        v = [float(factor * part) for part in parts]
+        v[place] = -1.0
+        relations.append(Relation(v, sizes))
+    return relations

@@ -1,63 +1,145 @@
-"""The normal equations of the centred columns, and the way back to a model with an intercept.
-
-Everything here is done in integers, so centring cancels no digits and no square overflows.
-"""
+"""The normal equations XᵀXθ = Xᵀy, as they stand in the moments and after centring."""
 
 from __future__ import annotations
 
-from ..arithmetic.integers import split
-from ..arithmetic.ratio import Ratio
+from ..arithmetic import Ratio, to_fixed_point
+from ..errors import NotEnoughDataError
 from ..matrix.core import multiply_vector
-from ..runtime import dot
-from .line import Line
+from ..moments import CONSTANT, Y
+from ..runtime import EPSILON, FLOAT_BITS, dot
+from .least_squares import ExactLine, ScaledMatrix
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from . import Fit
+    from ..moments import Moments
+    from ..moments.terms import Term
+
+# A float in the data is trusted to this many epsilons: 1e-14, which allows for a few operations
+# on it, or for a spreadsheet's 15 digits. Any other number is trusted entirely.
+DATA_ROUNDING = 45
+# Shifting an integer down by this many bits multiplies it by ε².
+EPSILON_SQUARED_BITS = 2 * FLOAT_BITS - 2
 
 
 class Equations:
-    """With W the total weight, matrix[i][j] = W·Σw·zᵢzⱼ - Σw·zᵢ·Σw·zⱼ, and y comes last.
+    """A least-squares problem: the moments of some terms, and how they are to be fitted."""
 
-    That is W² times their covariance. Without an intercept nothing is centred: the `totals` count
-    as zero. The moments' integers are first shifted up by `padding` bits or more.
+    def __init__(self, moments: Moments, terms: list[Term], has_intercept: bool, ridge: float) -> None:
+        self.moments = moments
+        self.terms = terms
+        self.has_intercept = has_intercept
+        self.ridge = ridge
+
+    def spread(self, j: int) -> Ratio:
+        """Return Σ w·(zⱼ - z̄ⱼ)², or without an intercept Σ w·zⱼ², for place j in the moments."""
+        return self.moments.centred_squares(j) if self.has_intercept else self.moments.squares(j)
+
+    def sd(self, j: int) -> float:
+        """Return √(spread / W): the sd of zⱼ, or without an intercept its root mean square."""
+        return (self.spread(j) / self.moments.weight).sqrt()
+
+    def convenient_mean(self, j: int, feature: int) -> float:
+        """Return the mean of zⱼ, which is this feature alone: as an int, if that loses nothing useful.
+
+        Taking an int from an int is exact however long they are, as with a timestamp.
+        """
+        mean = float(self.moments.mean(j))
+        has_no_fraction = abs(mean) * EPSILON >= 1
+        return round(mean) if self.moments.whole[feature] or has_no_fraction else mean
+
+    def rounding_products(self, moments: Moments) -> list[tuple[int, int, int]]:
+        """Return (i, j, r), where r·ε² is Σ w·eᵢ·eⱼ and eᵢ is the data's own rounding in term i.
+
+        r is in the units of these moments, which are ours or ours reduced. An error of δ·x in x is
+        one of a·δ·xᵃ in xᵃ. So the errors in xᵃ and xᵇ have products that sum to a·b·δ²·Σ w·xᵃxᵇ,
+        and those in different features are unrelated.
+        """
+        if self.ridge:  # it tells any terms apart, so their rounding does not matter
+            return []
+        powers_by_feature: dict[int, list[tuple[int, int]]] = {}  # each term that has it, and a
+        for i, term in enumerate(self.terms):
+            for feature in set(term):
+                if not moments.whole[feature]:
+                    powers_by_feature.setdefault(feature, []).append((i, term.count(feature)))
+        products = []
+        for powers in powers_by_feature.values():
+            for i, a in powers:
+                for j, b in powers:
+                    size = a * b * DATA_ROUNDING * DATA_ROUNDING
+                    products.append((i, j, size * moments.sums[i + 1][j + 1]))
+        return products
+
+    def refuse_faint_term(self, j: int, name: str) -> None:
+        """Of a term that has been dropped as constant, say so if it does vary beyond its last bit."""
+        last_bit = self.moments.squares(j + 1) / (1 << EPSILON_SQUARED_BITS)
+        if not self.spread(j + 1) <= last_bit:
+            raise NotEnoughDataError(
+                f"{name} varies too little for its size: floats are trusted to"
+                + f" {DATA_ROUNDING * EPSILON:.0e} of their value. Measure it from a nearer"
+                + " starting point, or give it as ints in a smaller unit"
+            )
+
+
+class CentredEquations:
+    """The equations of the terms less their means, which have no intercept left to solve for.
+
+    With W the total weight, matrix[i][j] = W·Σw·zᵢzⱼ - Σw·zᵢ·Σw·zⱼ, which is W² times a covariance.
+    Its rows are the terms and then y, and only its lower triangle is kept. Without an intercept
+    nothing is centred: the `totals` Σw·zᵢ count as zero.
+
+    Everything is an integer, so centring cancels no digits and no square overflows. The moments'
+    integers are first shifted up by at least `padding` bits.
     """
 
-    def __init__(self, fit: Fit, padding: int = 0) -> None:
-        moments = self.moments = fit.moments.reduced()
-        ridge, ridge_shift = split(fit.options.ridge)
-        up, self.centred = max(padding, ridge_shift), fit.options.fit_intercept
-        self.weight, self._over = moments.sums[0][0] << up, moments.over() << up
-        self.totals = [total << up if self.centred else 0 for total in moments.sums[0][1:]]
-        self.unit = unit = self.weight << up  # what turns one of the moments into an entry
-        self.matrix = [  # it is symmetric, so this is only its lower triangle
-            [unit * value - a * b for value, b in zip(row[1 : i + 2], self.totals)]
-            for i, (row, a) in enumerate(zip(moments.sums[1:], self.totals))
-        ]
+    def __init__(self, equations: Equations, padding: int = 0) -> None:
+        self.moments = equations.moments.reduced()
+        self.has_intercept = equations.has_intercept
+        sums = self.moments.sums
+        ridge, ridge_shift = to_fixed_point(equations.ridge)
+        self.shift = max(padding, ridge_shift)
+        self._denominator = self.moments.denominator << self.shift
+        self.weight = sums[CONSTANT][CONSTANT] << self.shift
+        if self.has_intercept:
+            self.totals = [total << self.shift for total in sums[CONSTANT][1:]]
+        else:
+            self.totals = [0] * (len(sums) - 1)
+
+        unit = self.weight << self.shift
+        self.unit = unit  # multiplies one of the moments' integers into the units of `matrix`
+        self.matrix = []
+        for i, a in enumerate(self.totals, 1):
+            row = sums[i][1 : i + 1]
+            self.matrix.append([unit * value - a * b for value, b in zip(row, self.totals)])
+
         # Ridge adds its strength to the diagonal of XᵀX. Centring has spared the intercept.
-        self.penalty = self.weight * self._over * ridge >> ridge_shift
-        self.p = len(self.totals) - 1
-        for j in range(self.p):
+        self.penalty = (self.weight * self._denominator * ridge) >> ridge_shift
+        for j in range(len(equations.terms)):
             self.matrix[j][j] += self.penalty
 
-    def line(self, slopes: list[int], over: int) -> Line:
-        """Return the line with these slopes, each over `over`, that passes through the means."""
-        intercept = self.totals[-1] * over - dot(self.totals[:-1], slopes)
-        return Line([intercept] + [self.weight * b for b in slopes], self.weight * over)
+    def line(self, slopes: list[int], denominator: int, lift: int = 0) -> ExactLine:
+        """Return the line that has these slopes over this denominator, and passes through the means.
 
-    def inverse(self, c: list[list[int]], over: int) -> tuple[list[list[int]], Ratio]:
-        """Rebuild (XᵀX)⁻¹ from C, the inverse for the centred columns, and their means x̄:
-
-        [ 1/W + x̄ᵀCx̄   -x̄ᵀC ]
-        [     -Cx̄        C  ]
+        A `lift` raises it by lift / (W·denominator).
         """
-        w, totals = self.weight, self.totals[:-1]
-        cm, ww = multiply_vector(c, totals), w * w
-        rows = [[dot(cm, totals) + self.centred * over] + [-w * value for value in cm]]
-        rows += [[-w * first] + [ww * value for value in row] for first, row in zip(cm, c)]
-        return rows, Ratio(self._over, w * over)
+        intercept = self.totals[Y] * denominator - dot(self.totals[:Y], slopes) + lift
+        numerators = [intercept] + [self.weight * slope for slope in slopes]
+        return ExactLine(numerators, self.weight * denominator)
 
+    def full_inverse(self, c: list[list[int]], denominator: int) -> ScaledMatrix:
+        """Return (XᵀX)⁻¹, given the inverse of the terms' `matrix` as integers over a denominator.
 
-def diagonal_of(rows: list[list[int]], factor: Ratio) -> list[Ratio]:
-    """Return the diagonal of what `Equations.inverse` returns."""
-    return [factor * row[j] for j, row in enumerate(rows)]
+        With C the inverse for the centred terms, and x̄ their means, that is
+
+            [ 1/W + x̄ᵀCx̄   -x̄ᵀC ]
+            [     -Cx̄        C  ]
+        """
+        w = self.weight
+        totals = self.totals[:Y]
+        c_totals = multiply_vector(c, totals)
+        corner = dot(c_totals, totals) + (denominator if self.has_intercept else 0)
+        edge = [-w * value for value in c_totals]
+        rows = [[corner] + edge]
+        w_squared = w * w
+        for first, row in zip(edge, c):
+            rows.append([first] + [w_squared * value for value in row])
+        return ScaledMatrix(rows, Ratio(self._denominator, w * denominator))

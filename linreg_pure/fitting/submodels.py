@@ -1,49 +1,49 @@
-"""Models of some of a fit's terms. Their moments are a sub-matrix, so no row is read."""
+"""Models of some of a fit's terms. Their moments are part of the fit's own, so no row is read."""
 
 from __future__ import annotations
 
-from ..arithmetic.ratio import Ratio
-from ..design import Design
-from ..moments import Moments
-from ..runtime import dot
-from . import Fit
-from .refinement import GUARD_BITS, Refined
+from ..moments import CONSTANT, Y
+from .equations import Equations
+from .refined_solution import Direction, RefinedSolution
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ..arithmetic import Ratio
+    from . import Fit
 
 
-def of_terms(fit: Fit, places: list[int]) -> Fit:
-    """Return the unsolved fit of these terms in this order, where -1 is a column of ones."""
-    old, design = fit.moments, Design(None, 0)
-    design.terms = [fit.design.terms[j] if j >= 0 else () for j in places]
-    order = [0] + [j + 1 for j in places] + [-1]
-    sums = [[old.sums[i][j] for j in order] for i in order]
-    moments = Moments(old.count, sums, old.exponent, old.whole, 0, None, old.divisor)
-    return Fit(design, moments, fit.options)
+def _equations_of(fit: Fit, places: list[int]) -> Equations:
+    """Return the equations whose terms are these places in the fit's moments, in this order."""
+    terms = [() if place == CONSTANT else fit.design.terms[place - 1] for place in places]
+    moments = fit.moments.of_places([CONSTANT] + places + [Y])
+    return Equations(moments, terms, fit.design.has_intercept, fit.options.ridge)
 
 
-class Stepwise(Refined):
-    """What each column adds to those before it, which the elimination finds on its way."""
-
-    def directions(self) -> dict[int, tuple[list[int], Ratio, Ratio]]:
-        """Return what earlier terms leave of each one that is kept. The constant is -1.
-
-        That is its integer coefficients on the constant and the terms, its Σ w·q², and its Σ w·q·y.
-        These columns q are orthogonal.
-        """
-        bits, top, found = self._bits, max(self._halves), {}
-        for j, (v, pivot) in enumerate(zip(self._inverse.rows, self._inverse.pivots)):
-            if pivot:
-                own = [c << top - h for c, h in zip(v, self._halves)]
-                square, product = pivot << bits + 2 * top, dot(own, self._b[: j + 1])
-                rounding = self._yy * dot(v, v) << 2 * top  # that of the elimination
-                if product * product << 2 * (bits - 2 * GUARD_BITS) <= rounding:
-                    product = 0
-                own = [0] * self._first + own + [0] * (len(self._b) - j - 1)
-                sums = Ratio(square, self._over), Ratio(product, self._over)
-                found[j + self._first - 1] = own, sums[0], sums[1]
-        return found
+def directions_of(fit: Fit) -> list[Direction]:
+    """Return the orthogonal directions of the fit's own columns, taking its sums to be exact."""
+    return RefinedSolution(fit.equations).directions()
 
 
-def gains(fit: Fit) -> dict[int, Ratio]:
-    """Return the fall in RSS as each kept term is added to those before it."""
-    found = Stepwise(fit).directions()
-    return {j: product * product / square for j, (_, square, product) in found.items()}
+def gains(fit: Fit, order: Iterable[int]) -> dict[int, Ratio]:
+    """Add these terms one by one, and return the fall in RSS for each that is not dropped.
+
+    The terms are given, and the result is keyed, by their places in the design.
+    """
+    terms = list(order)
+    solution = RefinedSolution(_equations_of(fit, [j + 1 for j in terms]))
+    directions = [each for each in solution.directions() if each.place != CONSTANT]
+    return {terms[each.place - 1]: each.gain() for each in directions}
+
+
+def has_constant(fit: Fit) -> bool:
+    """Say whether there is an intercept, or the terms can add up to a column of ones."""
+    if fit.design.has_intercept:
+        return True
+    if fit.moments.noise:
+        return fit.least_squares().may_span_constant()
+    # They can if a column of ones, placed after them, is dropped.
+    term_count = len(fit.design.terms)
+    places = list(range(1, term_count + 1)) + [CONSTANT]
+    return term_count in RefinedSolution(_equations_of(fit, places)).dropped

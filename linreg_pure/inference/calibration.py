@@ -1,24 +1,23 @@
-"""The x that gives a y on a straight line, with Fieller's interval."""
+"""Reading a straight line backwards: the x that gives a y, with Fieller's interval."""
 
 from __future__ import annotations
 
 import math
 
-from ..arithmetic.ratio import Ratio
+from ..arithmetic import Ratio
 from ..data.cells import bad_cell, plain_number
 from ..errors import InputError, LinregError, NotEnoughDataError, OptionError
-from ..fitting.cov_types import refuse_robust
-from ..fitting.sums import is_weighted, total_squares, total_weight
 from ..runtime import EPSILON, INFINITY
-from .requirements import usable
+from .covariance import usable_covariance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
     from ..fitting import Fit
 
+# The place of x in the moments.
+X = 1
 # Where the weight depends on x, each end is worked out again with its own, at most so many times.
 MOST_ROUNDS = 1000
 # An end that has gone this many times x's spread from zero is not coming back.
@@ -26,74 +25,94 @@ RUNAWAY = 1e30
 
 
 def inverse_prediction(
-    fit: Fit, y: Any, level: float, replicates: Any, weight: Any
+    fit: Fit, y: object, level: float, replicates: object, weight: object
 ) -> tuple[float, float, float]:
-    """Return x, and the ends of the x whose prediction interval holds y.
+    """Return x, and the lowest and the highest x whose prediction interval holds y.
 
-    With d = (y - ȳ)/b, r = tσ/|b| and g = r²/Sxx, those are
+    y is the mean of m readings of weight w. Let b be the slope, W the fit's total weight, and
+    Sxx = Σ w·(xᵢ - x̄)². With d = x - x̄, r = tσ/|b| and g = r²/Sxx, the ends are
 
-        x̄ + (d ± r·√(d²/Sxx + (1 - g)(1/mw + 1/W))) / (1 - g),
+        x + (g·d ± r·√(d²/Sxx + (1 - g)(1/mw + 1/W))) / (1 - g).
 
-    for the mean of m readings of weight w. If g ≥ 1 the slope may be zero, and they are infinite.
+    If g ≥ 1 the slope may be zero, and they are infinite. With no intercept, x̄ and 1/W are 0.
     """
-    if fit.design.terms != [(0,)] or fit.design.categories:
+    if fit.design.terms != [(0,)] or fit.design.has_categories():
         raise OptionError("inverse prediction needs a straight line: one numeric term, at degree 1")
-    refuse_robust(fit.options, "inverse_predict")
-    reading, m = plain_number(y), plain_number(replicates)
+    fit.options.refuse_robust("inverse_predict")
+    reading = plain_number(y)
     if reading is None:
         raise bad_cell(y, "y")
+    m = plain_number(replicates)
     if m is None or m < 1 or m % 1:
         raise OptionError(f"replicates is {replicates!r}; it must be a whole number, 1 or more")
-    c, line, sums = usable(fit, "intervals"), fit.outcome().line, fit.moments.sums
-    if not line.numerators[1]:
+    covariance = usable_covariance(fit, "intervals")
+    line = fit.outcome().line
+    slope = line.coefficient(X)
+    if not slope:
         raise NotEnoughDataError("the line is flat, so no x stands out for any y")
-    slope, centred = Ratio(line.numerators[1], line.denominator), fit.options.fit_intercept
-    x = (Ratio(-line.numerators[0], line.denominator) + reading) / slope
-    spread = total_squares(fit, 1).sqrt()
-    d = float(x - Ratio(sums[0][1] * centred, sums[0][0]))
-    r = c.critical(level) * (c.residual_squares / c.df_resid / (slope * slope)).sqrt()
-    g, of_mean = (r / spread) ** 2, float(Ratio(centred) / total_weight(fit))
-    variance = _variance(fit, reading, weight)
+
+    exact_x = (Ratio(0) + reading - line.coefficient(0)) / slope
+    x = float(exact_x)
+    has_intercept = fit.design.has_intercept
+    d = float(exact_x - fit.moments.mean(X)) if has_intercept else x
+    variance_of_mean = float(Ratio(1) / fit.moments.weight) if has_intercept else 0.0
+    root_sxx = fit.equations.spread(X).sqrt()
+    r = covariance.critical(level) * (covariance.variance() / (slope * slope)).sqrt()
+    g = (r / root_sxx) ** 2
+    reciprocal_weight = _reciprocal_weight(fit, reading, weight)
+    if not g < 1:
+        return x, -INFINITY, INFINITY
 
     def end(side: int) -> float:
-        found = float(x)
-        for _ in range(MOST_ROUNDS if g < 1 else 0):
-            own = variance(found) / m
-            half = r * math.sqrt((d / spread) ** 2 + (1 - g) * (own + of_mean))
-            last, found = found, float(x) + (g * d + side * half) / (1 - g)
-            if abs(found) > RUNAWAY * spread:
+        """Return the end on this side, -1 or 1. Its w may depend on it, so repeat until it settles."""
+        found = x
+        for _ in range(MOST_ROUNDS):
+            previous = found
+            variance = reciprocal_weight(previous) / m + variance_of_mean
+            half_width = r * math.sqrt((d / root_sxx) ** 2 + (1 - g) * variance)
+            found = x + (g * d + side * half_width) / (1 - g)
+            if abs(found) > RUNAWAY * root_sxx:
                 break
-            if abs(found - last) <= 4 * EPSILON * (half + abs(found)):
+            if abs(found - previous) <= 4 * EPSILON * (half_width + abs(found)):
                 return found
         return side * INFINITY
 
-    return float(x), end(-1), end(1)
+    return x, end(-1), end(1)
 
 
-def _variance(fit: Fit, y: float, weight: Any) -> Callable[[float], float]:
+def _reciprocal_weight(fit: Fit, y: float, weight: object) -> Callable[[float], float]:
     """Return a reading's 1/w as a function of its x."""
-    if weight is not None or not is_weighted(fit):
-        given = 1 if weight is None else plain_number(weight)
-        if given is None or given <= 0:
-            raise InputError(f"sample_weight is {weight!r}; it must be a number above 0")
-        return lambda _: 1 / given
-    from ..design.evaluation import Rows, weights_expression
+    if weight is None and fit.moments.is_weighted():
+        return _reciprocal_of_named_weight(fit, y)
+    given = 1 if weight is None else plain_number(weight)
+    if given is None or given <= 0:
+        raise InputError(f"sample_weight is {weight!r}; it must be a number above 0")
+    return lambda _: 1 / given
 
-    design = fit.design
-    known = design.term_names() + ([design.response.label()] if design.response else [])
+
+def _reciprocal_of_named_weight(fit: Fit, y: float) -> Callable[[float], float]:
+    """Return 1/w by the expression that the fit was weighted by, which may use only x and y."""
+    from ..data.cell_types import TypedRows
+    from ..expressions import parse_weights
+    from ..expressions.evaluate import Calculator
+
+    names = fit.design.term_names()
+    if fit.design.response:
+        names.append(fit.design.response.label())
     try:
-        expression = weights_expression(design.weights or "", known)
+        expression = parse_weights(fit.design.weights_name or "", names)
     except LinregError:
         raise InputError(
             "this model was fitted with weights, so give the reading's own as sample_weight; or fit"
             + ' with weights that follow from x or y, such as "1/x^2"'
         )
 
-    def variance(x: float) -> float:
+    def reciprocal(x: float) -> float:
+        row = TypedRows(dict(zip(names, [[x], [y]])), [0])
         try:
-            w = Rows(dict(zip(known, ([x], [y]))), [0], "row").values(expression, {})[0]
-        except InputError:  # as 1/x² is at zero, where the spread vanishes
+            [weight] = Calculator(row, {}).numbers(expression).cells
+        except InputError:  # as 1/x² is undefined at zero, where the spread vanishes
             return 0.0
-        return float(1 / w) if w > 0 else 0.0
+        return 1 / weight if weight > 0 else 0.0
 
-    return variance
+    return reciprocal

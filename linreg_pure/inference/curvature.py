@@ -1,54 +1,126 @@
-"""Looking for a curve in the residuals, by what a square would add to the model."""
+"""Looking for a curve in the residuals, by what a square would add to the model.
+
+The candidates s are the squares of the first few numeric features, and of the fitted values. Let s̃
+be what the model's own terms leave unexplained of s. Adding s to the model would give it the
+coefficient Σ w·s·e / Σ w·s̃², and the test is the t test of that.
+"""
 
 from __future__ import annotations
 
+import math
 from operator import add
+from typing import NamedTuple
 
-from ..design import times
 from ..matrix.core import multiply_vector
+from ..moments.terms import times
+from ..observations import Observations
 from ..runtime import dot
 from .distributions import t_tails
 from .second_pass import Batch, SecondPass
 
-# Besides the square of the fitted values, those of this many columns are tried.
-MOST_COLUMNS = 12
+# The squares of at most this many features are tried.
+MOST_FEATURES = 12
+# A square is in the model already if the terms leave less than this share of it.
+NOTHING_NEW = 1e-9
+# The fitted values' p is raised by this, so that a tie names the feature instead.
+TIE_BREAK = 1.01
+
+
+class Curve(NamedTuple):
+    """The test of one candidate."""
+
+    p: float  # multiplied by the number of candidates that were tested
+    feature: int | None  # its place in the design, or None for the fitted values
+    place: int  # among the candidates
+    slope: float  # the coefficient that it would have
+    unexplained: float  # Σ w·s̃²
 
 
 class Curvature:
-    """For each square s, it sums w·s², w·s·e, and w·s·q for each coordinate q."""
+    """For each candidate, it sums w·s², w·s·e, and w·s·q for each coordinate q."""
 
     def __init__(self, rows: SecondPass) -> None:
-        self._rows, design = rows, rows.fit.design
-        self._columns = [j for j in range(design.numerics) if (j,) in design.terms][:MOST_COLUMNS]
-        self._origins: list[tuple[float, float]] = []
+        self._rows = rows
+        design = rows.fit.design
+        alone = [j for j in range(design.numeric_count) if (j,) in design.terms]
+        self._features = alone[:MOST_FEATURES]
+        self._origins: list[float] = []
+        self._scales: list[float] = []
         self._sums: list[list[float]] = []
 
     def add(self, batch: Batch) -> None:
         """Take in more rows."""
-        first = int(self._rows.fit.options.fit_intercept)
-        fitted = multiply_vector(list(zip(*batch.q[first:])), self._rows.effects[first:])
-        columns = [batch.block.columns[j] for j in self._columns] + ([fitted] if fitted else [])
-        # Any origin will do beside an intercept, and one among the data keeps the square's digits.
-        if not self._origins:
-            self._origins = [(c[0] if first else 0, max(c) - min(c) or 1) for c in columns]
-        more = []
-        for column, (origin, scale) in zip(columns, self._origins):
-            t = [float((x - origin) / scale) for x in column]
-            s = times(t, t)
-            more.append(multiply_vector([s, batch.residuals, *batch.q], times(batch.weights, s)))
-        self._sums = [list(map(add, a, b)) for a, b in zip(self._sums, more)] or more
+        partners = [batch.residuals, *batch.coordinates]
+        more = [multiply_vector([s, *partners], times(batch.weights, s)) for s in self._squares(batch)]
+        self._sums = [list(map(add, a, b)) for a, b in zip(self._sums, more)] if self._sums else more
 
-    def strongest(self) -> tuple[float, str | None]:
-        """Return the least p-value, times the number of tries; and its column, if it is one's."""
-        n, df = self._rows.n, self._rows.covariance.df_resid
-        names = [self._rows.fit.design.column_names()[j] for j in self._columns]
-        tests: list[tuple[float, str | None]] = []
-        for name, (square, product, *parts) in zip([*names, None], self._sums):
-            new = square - dot(parts, parts) / n  # what the model's own terms leave of s
-            if new > 1e-9 * square and df > 1:
-                gain = product * product / new
-                t = (gain * (df - 1) / max(df - gain, 1e-30)) ** 0.5
-                margin = 1.01 if name is None else 1  # so that a tie names the column
-                tests.append((t_tails(t, df - 1) * margin, name))
-        p, name = min(tests, key=lambda test: test[0], default=(1.0, None))
-        return p * max(len(tests), 1), name
+    def _squares(self, batch: Batch) -> list[list[float]]:
+        """Return each candidate's value in each row."""
+        has_intercept = self._rows.fit.design.has_intercept
+        columns = [batch.block.features[j].cells for j in self._features]
+        first = 1 if has_intercept else 0  # the fitted values can do without their constant
+        fitted = multiply_vector(list(zip(*batch.coordinates[first:])), self._rows.effects[first:])
+        if fitted:
+            columns.append(fitted)
+        if not self._scales:
+            # Any origin will do beside an intercept, and one among the data keeps a square's digits.
+            self._origins = [column[0] if has_intercept else 0 for column in columns]
+            self._scales = [max(column) - min(column) or 1 for column in columns]
+        squares = []
+        for column, origin, scale in zip(columns, self._origins, self._scales):
+            scaled = [float((x - origin) / scale) for x in column]
+            squares.append([t * t for t in scaled])
+        return squares
+
+    def curves(self) -> list[Curve]:
+        """Return the tests, which assume independent errors of equal spread."""
+        df = self._rows.covariance.df_resid  # in the residuals' unit, this is also the RSS
+        curves = []
+        for place, (square, with_residuals, *with_coordinates) in enumerate(self._sums):
+            unexplained = square - dot(with_coordinates, with_coordinates) / self._rows.n
+            if unexplained > NOTHING_NEW * square and df > 1:
+                gain = with_residuals * with_residuals / unexplained
+                t = math.sqrt(gain * (df - 1) / max(df - gain, 1e-30))
+                feature = self._features[place] if place < len(self._features) else None
+                p = t_tails(t, df - 1) * (TIE_BREAK if feature is None else 1)
+                curves.append(Curve(p, feature, place, with_residuals / unexplained, unexplained))
+        return [curve._replace(p=curve.p * len(curves)) for curve in curves]
+
+    def robust_p(self, curve: Curve, observations: Observations) -> float:
+        """Read the rows again, and return a curve's p with allowance for the fit's `cov_type`.
+
+        Each row's share of Σ w·s̃² is its leverage a on the new coefficient. The error is HC3's, and
+        has 1/Σa² degrees of freedom, since a few rows at the ends often decide it.
+        """
+        rows = self._rows
+        projection = [product / rows.n for product in self._sums[curve.place][2:]]
+        score_squares = 0.0
+        share_squares = 0.0
+        for batch in rows.batches(observations):
+            explained = multiply_vector(list(zip(*batch.coordinates)), projection)
+            squares = self._squares(batch)[curve.place]
+            columns = squares, explained, batch.residuals, batch.weights, batch.leverages(rows.n)
+            for s, part, e, w, h in zip(*columns):
+                new = s - part
+                share = w * new * new / curve.unexplained
+                residual = (e - curve.slope * new) / max(1 - h - share, NOTHING_NEW)
+                score_squares += (w * new * residual) ** 2
+                share_squares += share * share
+        error = math.sqrt(score_squares) / curve.unexplained * self._dependence_factor()
+        df = min(1 / share_squares, rows.covariance.df_tests)
+        t = curve.slope / error if error else math.inf
+        return max(curve.p, t_tails(t, df) * len(self.curves()))
+
+    def _dependence_factor(self) -> float:
+        """Return the most by which clusters or lags have raised any of the fit's standard errors.
+
+        A model keeps no clusters, so the square's error is taken to be raised as much.
+        """
+        covariance = self._rows.covariance
+        factor = 1.0
+        if self._rows.fit.options.cov_type in ("cluster", "HAC"):
+            for j in range(len(covariance.inverse_diagonal)):
+                error = covariance.standard_error(j)
+                if not math.isnan(error):
+                    factor = max(factor, error / covariance.usual_standard_error(j))
+        return factor

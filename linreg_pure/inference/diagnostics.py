@@ -1,29 +1,34 @@
-"""How each row sits in the fit, and whether the residuals behave as the summary assumes."""
+"""How each row sits in the fit, and whether the residuals behave as the summary assumes.
+
+Here z is a row's scaled residual √w·e/σ, and h its leverage. This needs full Python.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
-from operator import mul, sub
-from typing import Any
+from collections.abc import Sequence
+from operator import sub
 
-from ..data.features import Block
-from ..data.samples import Source
-from ..design import Design
+from ..data.blocks import Block
+from ..data.cells import NumberColumn
+from ..errors import PrecisionError
 from ..fitting import Fit
-from ..fitting.float_check import Checked
-from ..fitting.options import Options
-from ..fitting.sums import total_squares
-from ..moments.floats import float_moments
+from ..fitting.equations import Equations
+from ..fitting.float_solution import FloatSolution
+from ..moments import Y
+from ..moments.float_kernel import FloatKernel
+from ..moments.terms import times
+from ..observations import Observations
 from ..runtime import INFINITY, NAN, dot
+from ..text_table import Printable, figure
 from .curvature import Curvature
 from .distributions import f_tail
 from .findings import findings
-from .layout import Printable, figure
-from .second_pass import ALONE, SecondPass
+from .second_pass import FULL_LEVERAGE, Batch, SecondPass
 
+# The table has this many of the most influential rows.
 ROWS_SHOWN = 5
-# On this many degrees of freedom below, F times its own is χ² to a float's precision.
+# With this many degrees of freedom for its residuals, df·F is χ² to a float's precision.
 ENDLESS = 1e18
 
 
@@ -35,75 +40,85 @@ class Diagnostics(Printable):
         " durbin_watson breusch_pagan jarque_bera loo_rmse notes"
     )
 
-    def __init__(self, fit: Fit, X: Any, y: Any, weights: Any) -> None:
-        rows = SecondPass(fit, "diagnostics")
-        self.noun = "line" if isinstance(X, Source) else "row"
+    def __init__(self, fit: Fit, observations: Observations) -> None:
+        self.noun = observations.noun
         self.rows: list[int] = []
         self.fitted: list[float] = []
         self.residuals: list[float] = []
         self.leverage: list[float] = []
-        scaled: list[float] = []  # √w·e/σ
-        unit, curvature = float(rows.unit), Curvature(rows)
 
-        def blocks() -> Iterator[Block]:
-            for batch in rows.batches(X, y, weights):
-                e = [value * unit for value in batch.residuals]
-                z = list(map(mul, map(math.sqrt, batch.weights), batch.residuals))
-                self.rows += batch.labels
-                self.fitted += map(sub, map(float, batch.block.columns[-1]), e)
-                self.residuals += e
-                self.leverage += [1.0 if h > 1 - ALONE else h for h in batch.leverage(rows.n)]
-                scaled.extend(z)
-                curvature.add(batch)
-                columns = [*batch.q[fit.options.fit_intercept :], list(map(mul, z, z))]
-                yield Block([(column, sum(column)) for column in columns])
+        rows = SecondPass(fit, "diagnostics")
+        unit = float(rows.unit)
+        curvature = Curvature(rows)
+        spread = BreuschPagan(fit.design.has_intercept)
+        scaled: list[float] = []
+        for batch in rows.batches(observations):
+            residuals = [e * unit for e in batch.residuals]
+            z = times(list(map(math.sqrt, batch.weights)), batch.residuals)
+            self.rows += batch.block.labels
+            self.residuals += residuals
+            self.fitted += [float(y) - e for y, e in zip(batch.block.y.cells, residuals)]
+            self.leverage += [1.0 if h > FULL_LEVERAGE else h for h in batch.leverages(rows.n)]
+            scaled += z
+            curvature.add(batch)
+            spread.add(batch, z)
 
-        stream = blocks()
-        self.breusch_pagan = breusch_pagan(stream, fit.options)
-        list(stream)  # whatever it left unread
-        k, df = len(rows.lines), rows.covariance.df_resid
+        self.breusch_pagan = spread.test()
+        self.durbin_watson = durbin_watson(scaled)
+        self.jarque_bera = jarque_bera(scaled)
+        self.loo_rmse = unit * leave_one_out_rmse(scaled, self.leverage)
         pairs = list(zip([NAN] * rows.n if rows.is_perfect else scaled, self.leverage))
-        self.studentized = [studentized(z, h, df) for z, h in pairs]
-        self.cooks_distance = [cooks_distance(z, h, k) for z, h in pairs]
-        self.durbin_watson, self.jarque_bera = durbin_watson(scaled), jarque_bera(scaled)
-        left_out = [z / (1 - h) if h < 1 else NAN for z, h in zip(scaled, self.leverage)]
-        self.loo_rmse = unit * math.sqrt(dot(left_out, left_out) / rows.n)
-        self.notes = [] if rows.is_perfect else findings(self, rows, curvature)
+        self.studentized = [studentized(z, h, rows.covariance.df_resid) for z, h in pairs]
+        self.cooks_distance = [cooks_distance(z, h, len(rows.coordinates)) for z, h in pairs]
+        self.notes = [] if rows.is_perfect else findings(self, rows, curvature, observations)
 
     def most_influential(self) -> list[int]:
         """Return the places of the few rows with the largest Cook's distance."""
-        cooks = self.cooks_distance
-        known = [i for i, distance in enumerate(cooks) if distance == distance]
-        return sorted(known, key=cooks.__getitem__, reverse=True)[:ROWS_SHOWN]
+        known = [i for i, distance in enumerate(self.cooks_distance) if not math.isnan(distance)]
+        return sorted(known, key=self.cooks_distance.__getitem__, reverse=True)[:ROWS_SHOWN]
 
-    def layout(self) -> tuple[list[list[str]], list[str]]:
-        """Return the most influential rows, and then the tests and the findings."""
+    def table(self) -> list[list[str]]:
         table = [[self.noun, "fitted", "residual", "leverage", "studentized", "Cook's distance"]]
         for i in self.most_influential():
-            measures = self.leverage[i], self.studentized[i], self.cooks_distance[i]
-            sizes = [figure(self.fitted[i]), figure(self.residuals[i])]
+            sizes = map(figure, [self.fitted[i], self.residuals[i]])
+            measures = [self.leverage[i], self.studentized[i], self.cooks_distance[i]]
             table.append([str(self.rows[i]), *sizes, *(figure(value, 3) for value in measures)])
-        (spread, spread_p), (shape, shape_p) = self.breusch_pagan, self.jarque_bera
-        lines = [
+        return table
+
+    def tests(self) -> list[str]:
+        """Return a line for each test."""
+        spread, spread_p = self.breusch_pagan
+        shape, shape_p = self.jarque_bera
+        return [
             f"Breusch-Pagan {figure(spread, 4)}, p {figure(spread_p, 3)}",
             f"Jarque-Bera {figure(shape, 4)}, p {figure(shape_p, 3)}",
             f"Durbin-Watson {figure(self.durbin_watson, 4)}",
             f"Leave-one-out RMSE {figure(self.loo_rmse)}",
         ]
-        return table, lines + self.notes
+
+    def footer(self) -> list[str]:
+        return self.tests() + self.notes
 
 
 def studentized(z: float, h: float, df: float) -> float:
-    """Return a residual over its own sd, with σ taken from a fit without that row. z is √w·e/σ."""
+    """Return a residual over its own sd, z/√(1 - h), with σ taken from a fit without that row."""
     if h == 1 or df < 2 or math.isnan(z):
         return NAN
-    others = (df - z * z / (1 - h)) / (df - 1)  # their σ², over that of all the rows
-    return z / math.sqrt(others * (1 - h)) if others > 1e-14 else math.copysign(INFINITY, z)
+    variance_without = (df - z * z / (1 - h)) / (df - 1)  # as a share of σ²
+    if variance_without <= 1e-14:  # the other rows fit perfectly, but for rounding
+        return math.copysign(INFINITY, z)
+    return z / math.sqrt(variance_without * (1 - h))
 
 
 def cooks_distance(z: float, h: float, parameters: int) -> float:
     """Return how far the fit moves without that row: Σ w·Δŷ², over σ² and the parameters."""
     return z * z * h / (1 - h) ** 2 / parameters if h < 1 else NAN
+
+
+def leave_one_out_rmse(residuals: Sequence[float], leverages: Sequence[float]) -> float:
+    """Return the RMSE of predicting each row from the others, where its error would be e/(1 - h)."""
+    errors = [e / (1 - h) if h < 1 else NAN for e, h in zip(residuals, leverages)]
+    return math.sqrt(dot(errors, errors) / len(errors))
 
 
 def durbin_watson(e: Sequence[float]) -> float:
@@ -113,25 +128,49 @@ def durbin_watson(e: Sequence[float]) -> float:
 
 
 def jarque_bera(e: Sequence[float]) -> tuple[float, float]:
-    """Return n·(skewness² + (kurtosis - 3)²/4)/6, which is χ² on 2 for normal errors, and its p."""
-    n, mean = len(e), math.fsum(e) / len(e)
-    d = [value - mean for value in e]
-    squares = list(map(mul, d, d))
-    m2, m3, m4 = sum(squares) / n, dot(squares, d) / n, dot(squares, squares) / n
-    statistic = n * (m3 * m3 / m2**3 + (m4 / m2**2 - 3) ** 2 / 4) / 6 if m2 > 1e-20 else NAN
+    """Return n·(skewness² + (kurtosis - 3)²/4)/6, and its p. For normal errors it is χ² on 2 df."""
+    n = len(e)
+    mean = math.fsum(e) / n
+    deviations = [value - mean for value in e]
+    squares = times(deviations, deviations)
+    variance = sum(squares) / n
+    if not variance > 1e-20:  # the residuals are all alike, but for rounding
+        return NAN, NAN
+    third_moment = dot(squares, deviations) / n
+    skewness_squared = third_moment * third_moment / variance**3
+    kurtosis = dot(squares, squares) / n / variance**2
+    statistic = n * (skewness_squared + (kurtosis - 3) ** 2 / 4) / 6
     return statistic, math.exp(-statistic / 2)
 
 
-def breusch_pagan(blocks: Iterator[Block], options: Options) -> tuple[float, float]:
-    """Return Koenker's n·R² of the squared residuals on the terms, which is χ², and its p."""
-    moments = float_moments(blocks)
-    if moments is None or not moments.whole:
-        return NAN, NAN
-    with_intercept = options.but(fit_intercept=True, solver="normal_equation", learning_rate=None)
-    fit = Fit(Design(None, len(moments.whole)), moments, with_intercept)
-    least, total = Checked(fit), total_squares(fit)
-    df = len(moments.whole) - len(least.dropped)
-    if not df or total <= moments.count * 1e-12:  # the squares are all alike
-        return NAN, NAN
-    statistic = max(moments.count * float(1 - least.residual_squares() / total), 0.0)
-    return statistic, f_tail(statistic / df, df, ENDLESS)
+class BreuschPagan:
+    """Koenker's test of equal spread: n·R² of the squared residuals on the terms, which is χ²."""
+
+    def __init__(self, has_intercept: bool) -> None:
+        self._first = 1 if has_intercept else 0  # the first coordinate that is not the constant
+        self._kernel = FloatKernel()
+        self._has_overflowed = False
+
+    def add(self, batch: Batch, z: Sequence[float]) -> None:
+        """Take in more rows, with their scaled residuals."""
+        features = [NumberColumn(q, sum(q)) for q in batch.coordinates[self._first :]]
+        squares = times(z, z)
+        try:
+            self._kernel.add(Block(batch.block.labels, features, NumberColumn(squares, sum(squares))))
+        except PrecisionError:
+            self._has_overflowed = True
+
+    def test(self) -> tuple[float, float]:
+        """Return the statistic and its p-value."""
+        moments = None if self._has_overflowed else self._kernel.moments()
+        if moments is None or not moments.whole:  # there may be no terms
+            return NAN, NAN
+        terms: list[tuple[int, ...]] = [(j,) for j in range(len(moments.whole))]
+        equations = Equations(moments, terms, has_intercept=True, ridge=0.0)
+        solution = FloatSolution(equations, "normal_equation")
+        df = len(terms) - len(solution.dropped)
+        tss = moments.centred_squares(Y)
+        if df == 0 or tss <= moments.count * 1e-12:  # the squares are all alike, but for rounding
+            return NAN, NAN
+        statistic = max(moments.count * float(1 - solution.residual_squares() / tss), 0.0)
+        return statistic, f_tail(statistic / df, df, ENDLESS)

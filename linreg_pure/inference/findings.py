@@ -1,102 +1,183 @@
-"""The diagnostics in plain words: a sentence for each real problem, and what to try."""
+"""The diagnostics in plain words: a sentence for each real problem, and what to try.
+
+What the fit's `cov_type` already allows for is not mentioned, and does not set off another finding.
+"""
 
 from __future__ import annotations
 
 import math
-from heapq import nlargest
-from typing import TYPE_CHECKING
+from heapq import nlargest, nsmallest
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..design.tokens import quoted
 from .distributions import t_tails
 
 if TYPE_CHECKING:
+    from ..observations import Observations
     from .curvature import Curvature
     from .diagnostics import Diagnostics
     from .second_pass import SecondPass
 
-# Each of the four tests cries wolf this often, so well-behaved data passes 98 times in 100.
+# Each of the four tests gives a false alarm this often, so sound data passes 98 times in 100.
 RARE = 0.005
 # The normal deviate that is exceeded that rarely.
 RARE_Z = 2.576
-# In a long table a slight effect is certain, and harmless. These are the least worth a word: a
-# correlation between neighbouring errors, and a share of the variance of their squares.
-LEAST_CORRELATION, LEAST_SHARE = 0.1, 0.005
-# Outliers are worth one if they make up this share of the residual squares. So many are sought.
-LEAST_SWELLING, MOST_OUTLIERS = 0.25, 10
+# In a long table a slight effect is certain, and harmless. So report neighbouring errors only if
+# their correlation is at least this,
+LEAST_CORRELATION = 0.1
+# and changing spread only if it explains this share of the variance of the squared residuals.
+LEAST_EXPLAINED = 0.005
+# Report outliers that leave the estimates alone only if they hold this share of the RSS.
+LEAST_SHARE = 0.25
+# At most this many rows, and a tenth of all, are tried as outliers.
+MOST_OUTLIERS = 10
+# Where the spread may change, an outlier must also stand out among this many rows like it.
+NEIGHBOURS = 20
 
 
-def findings(d: Diagnostics, rows: SecondPass, curvature: Curvature) -> list[str]:
-    """Return the sentences. What the fit's `cov_type` already allows for is not mentioned."""
-    n, cov_type, (outliers, share) = rows.n, rows.fit.options.cov_type, _outliers(d, rows)
-    notes = _influence(d, rows, outliers, share)
-    if share > 1 / 2:  # the other tests would only be measuring those rows
-        return notes
-    statistic, p = d.breusch_pagan
-    option = "--cov-type {}" if d.noun == "line" else 'cov_type="{}"'  # as the caller spells it
-    if p < RARE and statistic > LEAST_SHARE * n and not cov_type:
-        notes.append(
-            f"The spread of the errors changes with the features (Breusch-Pagan p {p:.2g}), so the"
-            f" standard errors are unreliable. Try {option.format('HC3')}, weights, or the log of y"
-        )
-    correlation = 1 - d.durbin_watson / 2
-    is_allowed_for = cov_type in ("HAC", "cluster")
-    if correlation > max(RARE_Z / math.sqrt(n), LEAST_CORRELATION) and not is_allowed_for:
-        notes.append(
-            f"Each error follows the one before it (Durbin-Watson {d.durbin_watson:.2f}), so the"
-            " standard errors are too small. If the rows are in time order, try"
-            f" {option.format('HAC')}; otherwise a term is missing"
-        )
-    p, name = curvature.strongest()
-    if p < RARE:
-        name = name and (name if rows.fit.design.formula and "(" in name else quoted(name))
-        remedy = f"adding I({name}^2) to a formula" if name else "a product of two terms"
-        verdict = "may have" if correlation > 1 / 2 else "has"  # a slow drift can mimic a curve
-        notes.append(
-            f"The residuals follow a curve in {name or 'the fitted values'} (p {p:.2g}), so the"
-            f" model {verdict} the wrong shape. Try {remedy}, or a log"
-        )
-    return notes
+class Outliers(NamedTuple):
+    """Some rows, by their places in the diagnostics, and their share of the RSS."""
+
+    places: list[int]
+    share: float
 
 
-def _outliers(d: Diagnostics, rows: SecondPass) -> tuple[list[int], float]:
-    """Return the places of the outliers, and their share of the residual squares.
+def findings(
+    checks: Diagnostics, rows: SecondPass, curvature: Curvature, observations: Observations
+) -> list[str]:
+    """Return the sentences."""
+    outliers = _find_outliers(checks, rows)
+    notes = [_outlier_finding(checks, rows, outliers) or _lone_row_finding(checks, rows)]
+    if outliers.share <= 1 / 2:  # or the other tests would only be measuring those rows
+        notes.append(_spread_finding(checks, rows))
+        notes.append(_sequence_finding(checks, rows))
+        notes.append(_curve_finding(checks, rows, curvature, observations))
+    return [note for note in notes if note]
+
+
+def _find_outliers(checks: Diagnostics, rows: SecondPass) -> Outliers:
+    """Return the rows that are too far off to be chance.
 
     One outlier can hide another, so each is judged without the worse ones, as in Rosner's test.
     """
-    df, t = rows.covariance.df_resid, d.studentized
-    known = [i for i in range(rows.n) if t[i] == t[i]]
-    worst = nlargest(min(max(rows.n // 10, 1), MOST_OUTLIERS), known, key=lambda i: abs(t[i]))
-    found, left = (0, 0.0), 1.0
-    for count, i in enumerate(worst[: int(df) - 1], 1):
-        own = 1 - (df - 1) / (df - 1 + t[i] * t[i])  # how much of them would go with this row
-        left = max(left - own, 1e-30)
-        p = t_tails(math.sqrt(own / left * (df - count)), df - count)
-        if p * rows.n ** min(count, 3) * count < RARE:  # allowing for the ways to pick the rows
-            found = count, 1 - left
-    return worst[: found[0]], found[1]
+    df = rows.covariance.df_resid
+    t = checks.studentized
+    known = [i for i in range(rows.n) if not math.isnan(t[i])]
+    tried = min(max(rows.n // 10, 1), MOST_OUTLIERS, int(df) - 1)
+    worst = nlargest(tried, known, key=lambda i: abs(t[i]))
+    outliers = Outliers([], 0.0)
+    share_left = 1.0
+    for count, i in enumerate(worst, 1):
+        own_share = 1 - (df - 1) / (df - 1 + t[i] * t[i])  # of the RSS, which goes with this row
+        share_left = max(share_left - own_share, 1e-30)
+        p = t_tails(math.sqrt(own_share / share_left * (df - count)), df - count)
+        ways_to_pick = rows.n ** min(count, 3) * count
+        if p * ways_to_pick < RARE:
+            outliers = Outliers(worst[:count], 1 - share_left)
+    if rows.fit.options.cov_type and outliers.places:
+        others = [i for i in known if i not in outliers.places]
+        if not any(_stands_out_nearby(checks, i, others) for i in outliers.places):
+            return Outliers([], 0.0)
+    return outliers
 
 
-def _influence(d: Diagnostics, rows: SecondPass, outliers: list[int], share: float) -> list[str]:
-    """Name outliers that move the estimates by a standard error, or swell all of those."""
-    k, design = len(rows.lines), rows.fit.design
-    if sum(d.cooks_distance[i] for i in outliers) * k >= 1 or share > LEAST_SWELLING:
-        if len(outliers) > 1:
-            labels = ", ".join(str(d.rows[i]) for i in sorted(outliers))
-            return [
-                f"A few rows move the answer: {d.noun}s {labels} are far off the others' fit."
-                " Check them, and try the fit without them"
-            ]
-        [i] = outliers
-        t = abs(d.studentized[i])
-        size = f"{t:.3g} sds" if math.isfinite(t) else "the only one"
-        return [
-            f"One row moves the answer: {d.noun} {d.rows[i]} is {size} off the others' fit (Cook's"
-            f" distance {d.cooks_distance[i]:.2g}). Check it, and try the fit without it"
-        ]
-    # A level with one row is fitted by that row, as anyone would expect.
-    if 1.0 in d.leverage and not design.categories:
-        return [
-            f"One row decides a coefficient by itself: {d.noun} {d.rows[d.leverage.index(1.0)]} has"
-            " leverage 1. Check it, or add rows like it"
-        ]
-    return []
+def _stands_out_nearby(checks: Diagnostics, i: int, others: list[int]) -> bool:
+    """Say whether row i is an outlier beside the rows nearest in fitted value, and in leverage."""
+    t = checks.studentized
+    for measure in (checks.fitted, checks.leverage):
+        distances = {k: abs(measure[k] - measure[i]) for k in others}
+        nearest = nsmallest(NEIGHBOURS, others, key=distances.__getitem__)
+        local_sd = math.sqrt(sum(t[k] * t[k] for k in nearest) / len(nearest))
+        if local_sd and t_tails(t[i] / local_sd, len(nearest)) * len(t) >= RARE:
+            return False
+    return True
+
+
+# Each of the functions below returns a sentence, or "" if it has nothing to report.
+
+
+def _outlier_finding(checks: Diagnostics, rows: SecondPass, outliers: Outliers) -> str:
+    """Name outliers that move the estimates by a standard error, or swell all the errors."""
+    squared_move = sum(checks.cooks_distance[i] for i in outliers.places) * len(rows.coordinates)
+    if not (squared_move >= 1 or outliers.share > LEAST_SHARE):
+        return ""
+    if len(outliers.places) > 1:
+        labels = ", ".join(str(checks.rows[i]) for i in sorted(outliers.places))
+        return (
+            f"A few rows move the answer: {checks.noun}s {labels} are far off the others' fit."
+            " Check them, and try the fit without them"
+        )
+    [i] = outliers.places
+    t = abs(checks.studentized[i])
+    size = f"{t:.3g} sds" if math.isfinite(t) else "the only one"
+    return (
+        f"One row moves the answer: {checks.noun} {checks.rows[i]} is {size} off the others' fit"
+        f" (Cook's distance {checks.cooks_distance[i]:.2g}). Check it, and try the fit without it"
+    )
+
+
+def _lone_row_finding(checks: Diagnostics, rows: SecondPass) -> str:
+    """Name a row of leverage 1, unless a level or a 0/1 column may be its own, as is to be expected."""
+    fit = rows.fit
+    if 1.0 not in checks.leverage or fit.design.has_categories():
+        return ""
+    if any(fit.moments.is_dummy(place) for place in range(1, len(fit.design.terms) + 1)):
+        return ""
+    label = checks.rows[checks.leverage.index(1.0)]
+    return (
+        f"One row decides a coefficient by itself: {checks.noun} {label} has leverage 1."
+        " Check it, or add rows like it"
+    )
+
+
+def _spread_finding(checks: Diagnostics, rows: SecondPass) -> str:
+    statistic, p = checks.breusch_pagan
+    if rows.fit.options.cov_type or not (p < RARE and statistic > LEAST_EXPLAINED * rows.n):
+        return ""
+    return (
+        f"The spread of the errors changes with the features (Breusch-Pagan p {p:.2g}), so the"
+        f" standard errors are unreliable. Try {_cov_option(checks, 'HC3')}, weights, or the log of y"
+    )
+
+
+def _sequence_finding(checks: Diagnostics, rows: SecondPass) -> str:
+    least = max(RARE_Z / math.sqrt(rows.n), LEAST_CORRELATION)
+    if rows.fit.options.cov_type in ("HAC", "cluster") or not _correlation(checks) > least:
+        return ""
+    return (
+        f"Each error follows the one before it (Durbin-Watson {checks.durbin_watson:.2f}), so the"
+        " standard errors are too small. If the rows are in time order, try"
+        f" {_cov_option(checks, 'HAC')}; otherwise a term is missing"
+    )
+
+
+def _curve_finding(
+    checks: Diagnostics, rows: SecondPass, curvature: Curvature, observations: Observations
+) -> str:
+    design = rows.fit.design
+    suspects = [curve for curve in curvature.curves() if curve.p < RARE]
+    for curve in sorted(suspects, key=lambda curve: curve.p):
+        p = curvature.robust_p(curve, observations) if rows.fit.options.cov_type else curve.p
+        if p >= RARE:
+            continue
+        if curve.feature is None:
+            subject = "the fitted values"
+            remedy = "a product of two terms"
+        else:
+            subject = design.spelling(curve.feature)
+            remedy = f"adding I({subject}^2) to a formula"
+        verdict = "may have" if _correlation(checks) > 1 / 2 else "has"  # a drift can mimic a curve
+        return (
+            f"The residuals follow a curve in {subject} (p {p:.2g}), so the model {verdict} the"
+            f" wrong shape. Try {remedy}, or a log"
+        )
+    return ""
+
+
+def _correlation(checks: Diagnostics) -> float:
+    """Return about the correlation of each error with the one before it."""
+    return 1 - checks.durbin_watson / 2
+
+
+def _cov_option(checks: Diagnostics, cov_type: str) -> str:
+    """Spell the option as the user would: on the command line, if the rows are a file's."""
+    return f"--cov-type {cov_type}" if checks.noun == "line" else f'cov_type="{cov_type}"'

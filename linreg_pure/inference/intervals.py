@@ -1,79 +1,81 @@
 """Intervals about a prediction.
 
-For a row of terms z, the fitted mean has variance σ²·h, where h = zᵀ(XᵀX)⁻¹z is the leverage.
-A new y of weight w adds its own σ²/w.
+The fitted mean at a row has variance σ²·h, where `leverage` gives h. A new y of weight w adds its
+own σ²/w. So an interval is the prediction ± t·σ·√(h + 1/w), with no 1/w if it is for the mean.
 """
 
 from __future__ import annotations
 
 from math import isfinite, sqrt
 
-from ..data.cells import require_paired
-from ..data.samples import one_column, read_weights
 from ..errors import InputError, OptionError, OutOfRangeError
-from ..fitting.prediction import Predictor
-from ..fitting.sums import is_weighted
-from ..runtime import INFINITY, NAN, hypot
-from .covariance import Covariance
-from .leverage import Leverage
-from .requirements import usable
+from ..fitting.predict import Predictions
+from ..runtime import INFINITY, hypot
+from .covariance import usable_covariance
+from .leverage import mean_errors_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from ..fitting import Fit
+    from ..observations import Observations
+
+    Interval = tuple[float, float]
 
 
-def intervals(
-    fit: Fit, table: Any, level: float, kind: str, weights: Any
-) -> list[tuple[float, float]]:
-    """Return each prediction ± t·σ·√(h + 1/w), with no 1/w for a confidence interval."""
-    require_paired([("X", table), ("sample_weight", weights)])
-    c, predictor = fit.derived(Covariance), fit.derived(Predictor)
-    if kind not in ("prediction", "confidence"):
-        raise OptionError(f"kind is {kind!r}; it must be 'prediction' or 'confidence'")
-    reach = c.critical(level) * usable(fit, "intervals").sd
-    leverage, kept = fit.derived(Leverage), None
-    centres = leverage.takes_plain_rows and predictor.of_plain_rows(table)
-    if centres:
-        roots, rows = leverage.of_plain_rows(table), len(table)
-        doubtful: list[int] = []
-    else:
-        centres, X, doubtful = predictor.of_table(table)
-        roots, rows, kept = leverage.of_features(X), X.all_rows if X.kept else X.rows, X.kept
-    if roots and kind == "prediction":
-        own = _own_sds(fit, table, rows, kept, weights) or [1.0] * len(roots)
-        roots = list(map(hypot, roots, own))
-    if roots and not isfinite(reach * max(roots) + max(max(centres), -min(centres))):
-        raise OutOfRangeError("an interval is too large for a float; rescale the data")
-    ends = [(at - (half := reach * root), at + half) for at, root in zip(centres, roots)]
-    for row in doubtful:
-        ends[row] = -INFINITY, INFINITY
-    return ends if kept is None else X.spread(ends, (NAN, NAN))
+class Intervals:
+    """A fit's intervals at one level: of the kind "prediction" for a new y, or "confidence"."""
 
+    def __init__(self, fit: Fit, level: float, kind: str) -> None:
+        if kind not in ("prediction", "confidence"):
+            raise OptionError(f"kind is {kind!r}; it must be 'prediction' or 'confidence'")
+        covariance = usable_covariance(fit, "intervals")
+        self._fit = fit
+        self._reach = covariance.critical(level) * covariance.sd  # t·σ
+        self._mean_errors = mean_errors_of(fit)
+        self.is_for_new_y = kind == "prediction"
+        # Whether the new rows must come with weights. Otherwise any that they lack are 1.
+        self.needs_weights = self.is_for_new_y and fit.moments.is_weighted()
 
-def _own_sds(fit: Fit, table: Any, rows: int, kept: Any, weights: Any) -> list[float] | None:
-    """Return √(1/w) for each new row that is kept, or None if there are no weights."""
-    if weights is None and not is_weighted(fit):
-        return None
-    source = fit.design.weights if weights is None else weights
-    advice = "Give that as sample_weight, or ask for kind='confidence'"
-    need = "this model was fitted with weights, so the spread of a new y depends on its own weight"
-    if source is None:
-        raise InputError(f"{need}. {advice}")
-    if isinstance(source, str):
-        from ..design.tables import weights_in
+    def of(self, observations: Observations) -> tuple[Predictions, list[Interval]]:
+        """Return the predictions for the rows that have no gap, and their intervals."""
+        predictions = Predictions()
+        mean_errors = []
+        for block in self._fit.design.encode(observations):
+            self._fit.predictor().add_block(block, predictions)
+            mean_errors += self._mean_errors.of_block(block)
+        predictions.gaps = observations.gaps
+        if self.needs_weights and predictions.values and not observations.has_weights:
+            raise InputError(
+                "this model was fitted with weights, so the spread of a new y depends on its own"
+                + " weight. Give that as sample_weight, or ask for kind='confidence'"
+            )
+        intervals = self._about(predictions.values, mean_errors, predictions.weights)
+        if predictions.doubtful:
+            doubtful = set(predictions.doubtful)
+            for i, label in enumerate(predictions.labels):
+                if label in doubtful:
+                    intervals[i] = (-INFINITY, INFINITY)
+        return predictions, intervals
 
-        try:
-            weights = weights_in(table, source, only=kept)
-        except InputError as error:
-            raise InputError(f"{need}, {source}. {advice}: {error}") if weights is None else error
-    else:
-        weights = read_weights(one_column(source, "sample_weight", rows))
-        weights = [weights[i] for i in kept] if kept else weights
-    if not all(weights):
-        row = list(weights).index(0)
-        place = f"sample_weight, row {kept[row] if kept else row}"
-        raise InputError(f"{place} is 0, so its interval has no bounds")
-    return [sqrt(1 / w) for w in weights]
+    def of_plain_rows(self, X: object) -> list[Interval] | None:
+        """Return the same intervals quickly for a list of rows of numbers, and otherwise None."""
+        usual = self._mean_errors.usual
+        if self.needs_weights or self._fit.robust or not usual.takes_plain_rows:
+            return None
+        centres = self._fit.predictor().predict_plain_rows(X)
+        if not (centres and isinstance(X, list)):
+            return None
+        return self._about(centres, usual.of_plain_rows(X), [])
+
+    def _about(self, centres: list[float], errors: list[float], weights: list[float]) -> list[Interval]:
+        """Return the intervals about these predictions, given each row's √h and any weights."""
+        if not centres:
+            return []
+        if self.is_for_new_y:
+            own_sds = [sqrt(1 / weight) for weight in weights] if weights else [1.0] * len(errors)
+            errors = list(map(hypot, errors, own_sds))
+        reach = self._reach
+        widest = reach * max([0.0] + errors)  # `max` passes over a nan unless it comes first
+        if not isfinite(widest + max(max(centres), -min(centres))):
+            raise OutOfRangeError("an interval is too large for a float; rescale the data")
+        return [(h - reach * error, h + reach * error) for h, error in zip(centres, errors)]

@@ -1,158 +1,257 @@
-"""Standard errors that do not assume equal spread, or independent rows.
+"""Robust standard errors, which do not assume equal spread, or independent rows.
 
-The covariance is (XᵀX)⁻¹·M·(XᵀX)⁻¹. The "meat" M sums the products of the scores w·e·z, and each
-`cov_type` has its own way of doing that. Here z is replaced by q, for which XᵀX is n·I.
+The covariance is the sandwich (XᵀX)⁻¹·M·(XᵀX)⁻¹. A row's score is w·e·z: its weight times its residual
+times its terms. The "meat" M sums the products of the scores, and each `cov_type` has its own way of
+doing that. Here z is replaced by the coordinates q of `second_pass`, for which XᵀX is n·I. So their
+coefficients have the covariance M/n², and the "bread" only has to turn those into θ.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain
-from operator import add, mul, sub
-from typing import Any
+from operator import add, sub
 
-from ..arithmetic.integers import quotient, split_all
-from ..errors import NotEnoughDataError, OptionError, SingularMatrixError
+from ..arithmetic import Ratio, quotient, to_integer_column
+from ..errors import NotEnoughDataError, OptionError
 from ..fitting import Fit
-from ..matrix import Matrix
-from ..matrix.core import identity, multiply, multiply_vector, transpose
-from ..moments import mirrored
+from ..fitting.least_squares import ScaledMatrix
+from ..fitting.submodels import has_constant
+from ..matrix.core import identity, mirrored, multiply, multiply_vector, transpose
+from ..matrix.elimination import eliminate
+from ..moments import CONSTANT, Y
+from ..moments.terms import times
+from ..observations import Observations
 from ..runtime import NAN, bit_length, dot
-from .constant import has_constant
-from .robust import Robust
-from .second_pass import ALONE, Batch, SecondPass
+from ..text_table import listing, plural
+from .covariance import RobustCovariance
+from .second_pass import FULL_LEVERAGE, Batch, SecondPass
 
-Scores = list[Sequence[float]]  # a column for each coordinate
-# Each coordinate's coefficients are cut to this many bits beyond what its terms' sizes need.
+Scores = Sequence[Sequence[float]]  # a column for each coordinate
+FloatMatrix = list[list[float]]
+
+# The bread's coefficients are cut to this many bits beyond what the sizes of their terms need.
 SPARE_BITS = 80
+# A variance below this share of the others, or of the usual one, is a zero that has been rounded.
+VANISHING = 1e-13
+# A row moves an estimate unless the cosine between their coordinates is below 1 in this.
+UNRELATED = 10**8
+# HC2 and HC3 divide each residual by 1 - h to this power, since a row pulls the fit toward itself.
+LEVERAGE_POWERS = {"HC2": 0.5, "HC3": 1.0}
 
 
-def sandwich(fit: Fit, X: Any, y: Any, weights: Any, groups: Any) -> Robust | None:
-    """Return the robust covariance, or None for a perfect fit, whose errors are all zero."""
-    rows, kind = SecondPass(fit, "robust standard errors"), fit.options.cov_type
-    if rows.is_perfect:
-        return None
-    n, df, batches = rows.n, int(rows.covariance.df_resid), rows.batches(X, y, weights, groups)
-    alone: list[Sequence[float]] = []
-    if kind == "cluster":
-        totals = _by_cluster(batches)
-        if len(totals) < 2:
-            raise NotEnoughDataError("clustered standard errors need two or more groups")
-        factor, df = len(totals) / (len(totals) - 1) * (n - 1) / df, len(totals) - 1
-        meat, note = _products([list(zip(*totals))]), f"clustered in {len(totals)} groups"
-    elif kind == "HAC":
-        lags = fit.options.max_lags
-        lags = int(4 * (n / 100) ** (2 / 9)) if lags is None else lags
-        if lags >= n:
-            raise OptionError(f"max_lags is {lags}, but there are only {n} rows")
-        factor, note = 1 / (lags + 1), f"HAC (Newey-West) with {lags} lag{'s' * (lags != 1)}"
-        meat = _products(_moving_sums(batches, lags, len(rows.lines)))
-    else:
-        power = {"HC2": 0.5, "HC3": 1.0}.get(kind, 0.0)
-        factor, note = n / df if kind == "HC1" else 1.0, f"robust ({kind})"
-        meat = _products(_inflated(batch, power, n, alone) for batch in batches)
-    spread = [[factor * value / n / n for value in row] for row in meat]
+class Meat:
+    """M, with the small-sample `factor` that it is to be multiplied by and the `df` of its tests.
 
-    bread, over = _over_one_denominator(rows)
-    values, shift = split_all(list(chain.from_iterable(spread)))
-    middle = [values[i : i + len(spread)] for i in range(0, len(values), len(spread))]
-    matrix = multiply(multiply(bread, middle), transpose(bread))
-    notes = [f"Standard errors and tests are {note}"]
-    undefined = sorted({j for q in alone for j in _moved_by(q, bread)})
-    if alone:
-        notes.append(
-            f"{len(alone)} row(s) have leverage 1, so the errors that rest on them are undefined"
-        )
-    f = NAN if alone else _wald(rows, spread, df)
-    return Robust(matrix, rows.unit * rows.unit / (over * over << shift), df, f, undefined, notes)
-
-
-def _scores(batch: Batch, residuals: Sequence[float] | None = None) -> Scores:
-    weighted = list(map(mul, batch.weights, residuals or batch.residuals))
-    return [list(map(mul, weighted, column)) for column in batch.q]
-
-
-def _inflated(batch: Batch, power: float, n: int, alone: list[Sequence[float]]) -> Scores:
-    """Divide each residual by (1 - h)^power. A row with h = 1 has none, so its sd stands in."""
-    if not power:
-        return _scores(batch)
-    h = batch.leverage(n)
-    residuals = [e / (abs(1 - each) or 1) ** power for e, each in zip(batch.residuals, h)]
-    for i in range(len(h) if max(h) > 1 - ALONE else 0):
-        if h[i] > 1 - ALONE:
-            alone.append([column[i] for column in batch.q])
-            residuals[i] = 1 / math.sqrt(batch.weights[i])
-    return _scores(batch, residuals)
-
-
-def _by_cluster(batches: Iterable[Batch]) -> list[Sequence[float]]:
-    totals: dict[Any, Sequence[float]] = {}
-    for batch in batches:
-        for group, score in zip(batch.groups, zip(*_scores(batch))):
-            totals[group] = list(map(add, totals[group], score)) if group in totals else score
-    return list(totals.values())
-
-
-def _moving_sums(batches: Iterable[Batch], lags: int, k: int) -> Iterator[Scores]:
-    """Yield the sums of each lags + 1 scores in a row, with zeros beyond both ends.
-
-    Two rows l apart share lags + 1 - l of those sums, so their products have Bartlett's weights.
+    `lone_rows` has the coordinates of any rows of leverage 1 that it had to make up a residual for.
     """
-    zeros: Scores = [[0.0] * lags] * k
+
+    def __init__(
+        self, matrix: FloatMatrix, factor: float, df: int, title: str, lone_rows: Scores = ()
+    ) -> None:
+        self.matrix = matrix
+        self.factor = factor
+        self.df = df
+        self.title = title
+        self.lone_rows = lone_rows
+
+
+def with_robust_errors(fit: Fit, observations: Observations) -> Fit:
+    """Read the fitted rows again, and return the fit with the covariance that `cov_type` asks for."""
+    rows = SecondPass(fit, "robust standard errors")
+    if rows.is_perfect:  # its errors are all zero
+        return fit
+    batches = rows.batches(observations)
+    df_resid = int(rows.covariance.df_resid)
+    if fit.options.cov_type == "cluster":
+        meat = _clustered(batches, rows.n, df_resid)
+    elif fit.options.cov_type == "HAC":
+        meat = _newey_west(batches, rows, df_resid, fit.options.max_lags)
+    else:
+        meat = _row_by_row(batches, rows.n, df_resid, str(fit.options.cov_type))
+    return fit.with_robust(_sandwich(rows, meat))
+
+
+# The meat
+
+
+def _row_by_row(batches: Iterable[Batch], n: int, df_resid: int, cov_type: str) -> Meat:
+    """HC0 to HC3: sum each row's score times itself."""
+    lone_rows: list[Sequence[float]] = []
+
+    def scores(batch: Batch) -> Scores:
+        if cov_type not in LEVERAGE_POWERS:
+            return _scores(batch, batch.residuals)
+        power = LEVERAGE_POWERS[cov_type]
+        residuals = []
+        for i, (e, h) in enumerate(zip(batch.residuals, batch.leverages(n))):
+            if h > FULL_LEVERAGE:  # its residual is 0/0, so its sd stands in
+                lone_rows.append([q[i] for q in batch.coordinates])
+                residuals.append(1 / math.sqrt(batch.weights[i]))
+            else:
+                residuals.append(e / (1 - h) ** power)
+        return _scores(batch, residuals)
+
+    matrix = _sum_of_products(map(scores, batches))
+    factor = n / df_resid if cov_type == "HC1" else 1.0
+    return Meat(matrix, factor, df_resid, f"robust ({cov_type})", lone_rows)
+
+
+def _clustered(batches: Iterable[Batch], n: int, df_resid: int) -> Meat:
+    """Sum each cluster's total score times itself."""
+    totals: dict[Hashable, Sequence[float]] = {}
+    for batch in batches:
+        for group, score in zip(batch.block.groups, zip(*_scores(batch, batch.residuals))):
+            totals[group] = list(map(add, totals[group], score)) if group in totals else score
+    count = len(totals)
+    if count < 2:
+        raise NotEnoughDataError("clustered standard errors need two or more groups")
+    matrix = _sum_of_products([list(zip(*totals.values()))])
+    factor = count / (count - 1) * (n - 1) / df_resid
+    return Meat(matrix, factor, count - 1, f"clustered in {count} groups")
+
+
+def _newey_west(batches: Iterable[Batch], rows: SecondPass, df_resid: int, lags: int | None) -> Meat:
+    """Sum the products of scores l rows apart too, with Bartlett's weights 1 - l/(lags + 1).
+
+    Those follow from the sums of each lags + 1 scores in a row: two rows l apart are together in
+    lags + 1 - l of those sums.
+    """
+    if lags is None:
+        lags = int(4 * (rows.n / 100) ** (2 / 9))  # Newey and West's rule
+    if lags >= rows.n:
+        raise OptionError(f"max_lags is {lags}, but there are only {rows.n} rows")
+    matrix = _sum_of_products(_moving_sums(batches, lags, len(rows.coordinates)))
+    title = f"HAC (Newey-West) with {lags} {plural('lag', lags)}"
+    return Meat(matrix, 1 / (lags + 1), df_resid, title)
+
+
+def _moving_sums(batches: Iterable[Batch], lags: int, width: int) -> Iterator[Scores]:
+    """Yield the sums of each lags + 1 scores in a row, with zeros beyond both ends of the table."""
+    zeros: Scores = [[0.0] * lags] * width
     recent = zeros
-    for scores in chain(map(_scores, batches), [zeros]):
+    for scores in chain((_scores(batch, batch.residuals) for batch in batches), [zeros]):
         columns = [[*old, *new] for old, new in zip(recent, scores)]
         recent = [column[len(column) - lags :] for column in columns]
-        running = [list(accumulate(column, initial=0.0)) for column in columns]
-        yield [list(map(sub, each[lags + 1 :], each)) for each in running]
+        running_totals = [list(accumulate(column, initial=0.0)) for column in columns]
+        yield [list(map(sub, totals[lags + 1 :], totals)) for totals in running_totals]
 
 
-def _products(parts: Iterable[Sequence[Sequence[float]]]) -> list[list[float]]:
-    lower: list[list[float]] = []
+def _scores(batch: Batch, residuals: Sequence[float]) -> Scores:
+    """Return w·e·q."""
+    weighted = times(batch.weights, residuals)
+    return [times(weighted, q) for q in batch.coordinates]
+
+
+def _sum_of_products(parts: Iterable[Scores]) -> FloatMatrix:
+    """Return Σ s·sᵀ over every row s of every part."""
+    lower: FloatMatrix = []
     for columns in parts:
         more = [multiply_vector(columns[: i + 1], column) for i, column in enumerate(columns)]
         lower = [list(map(add, a, b)) for a, b in zip(lower, more)] if lower else more
     return mirrored(lower)
 
 
-def _over_one_denominator(rows: SecondPass) -> tuple[list[list[int]], int]:
-    """Return the matrix that turns coefficients on the coordinates into θ, over a power of two."""
+# The sandwich
+
+
+def _sandwich(rows: SecondPass, meat: Meat) -> RobustCovariance:
+    n = rows.n
+    middle = [[meat.factor * value / n / n for value in row] for row in meat.matrix]
+    size = len(middle)
+    # The usual variance of each coordinate's coefficient is 1/n.
+    least_variance = VANISHING * max(sum(middle[k][k] for k in range(size)), 1 / n)
+
+    bread, bread_shift = _bread(rows)
+    column = to_integer_column(list(chain.from_iterable(middle)))
+    middle_integers = [column.values[start : start + size] for start in range(0, size**2, size)]
+    integers = multiply(multiply(bread, middle_integers), transpose(bread))
+    factor = rows.unit * rows.unit / (column.denominator() << (2 * bread_shift))
+
+    notes = [f"Standard errors and tests are {meat.title}"]
+    undefined = {j for q in meat.lone_rows for j in _estimates_moved_by(q, bread)}
+    if meat.lone_rows:
+        notes.append(
+            f"{len(meat.lone_rows)} row(s) have leverage 1, so the errors that rest on them are"
+            " undefined"
+        )
+    vanishing = []
+    for j, b in enumerate(bread):
+        if any(b) and Ratio(integers[j][j], dot(b, b) * column.denominator()) <= least_variance:
+            vanishing.append(j)
+    if vanishing:
+        notes.append(_vanishing_note(rows.fit, vanishing))
+    wald = NAN if meat.lone_rows else _wald(rows, middle, least_variance)
+    matrix = ScaledMatrix(integers, factor)
+    return RobustCovariance(matrix, meat.df, wald, sorted(undefined.union(vanishing)), notes)
+
+
+def _vanishing_note(fit: Fit, places: list[int]) -> str:
+    names = ["intercept", *fit.design.term_names()]
+    if fit.options.cov_type == "cluster":
+        cause = "the residuals behind it cancel within each cluster, as when a cluster has its own term"
+    else:
+        cause = "the rows behind it have no residual, as when a level has only one row"
+    return (
+        f"No standard error for {listing([names[j] for j in places])}: the robust variance comes out"
+        f" as zero, because {cause}"
+    )
+
+
+def _bread(rows: SecondPass) -> tuple[list[list[int]], int]:
+    """Return the matrix that turns coefficients on the coordinates into θ, as integers and a shift."""
     sums = rows.fit.moments.sums
-    longest = max(bit_length(row[j]) for j, row in enumerate(sums[:-1])) - bit_length(sums[0][0])
-    shift = longest // 2 + SPARE_BITS
-    columns = [[(c << shift) // q.denominator for c in q.numerators] for q in rows.lines]
-    return transpose(columns), 1 << shift
+    longest_square = max(bit_length(row[j]) for j, row in enumerate(sums[:Y]))
+    shift = (longest_square - bit_length(sums[CONSTANT][CONSTANT])) // 2 + SPARE_BITS
+    columns = [[(c << shift) // q.denominator for c in q.numerators] for q in rows.coordinates]
+    return transpose(columns), shift
 
 
-def _moved_by(q: Sequence[float], bread: list[list[int]]) -> list[int]:
-    """Return the estimates that change with the y of a row that has these coordinates."""
-    point = split_all(q)[0]
+def _estimates_moved_by(q: Sequence[float], bread: list[list[int]]) -> list[int]:
+    """Return the places in θ of the estimates that change with the y of a row at coordinates q."""
+    point = to_integer_column(q).values
     size = dot(point, point)
-    return [j for j, b in enumerate(bread) if dot(b, point) ** 2 * 10**16 > dot(b, b) * size]
+    return [j for j, b in enumerate(bread) if (dot(b, point) * UNRELATED) ** 2 > dot(b, b) * size]
 
 
-def _wald(rows: SecondPass, spread: list[list[float]], df: int) -> float:
-    """Return F for the fit being no better than a constant, or without one no better than zero."""
-    contrasts = _beyond_constant(rows)
-    effects = multiply_vector(contrasts, rows.effects)
-    if not effects or rows.fit.options.cov_type == "cluster" and df < len(effects):
+def _wald(rows: SecondPass, covariance: FloatMatrix, least_variance: float) -> float:
+    """Return F for the fit being no better than a constant, or without one no better than zero.
+
+    That is bᵀV⁻¹b/k, for k effects b of covariance V. It is nan if some combination of them has no
+    variance, as when there are too few clusters.
+    """
+    combinations = _beyond_constant(rows)
+    effects = multiply_vector(combinations, rows.effects)
+    if not effects:
         return NAN
-    try:
-        solved = Matrix(multiply(multiply(contrasts, spread), transpose(contrasts))).solve(effects)
-    except SingularMatrixError:
-        return NAN
-    return max(float(dot(effects, solved)) / len(effects), 0.0)
+    v = multiply(multiply(combinations, covariance), transpose(combinations))
+    augmented = [[*row, effect] for row, effect in zip(v, effects)]
+    waiting = list(range(len(effects)))
+    while waiting:  # taking the largest pivot first leaves any that vanishes in plain view
+        j = max(waiting, key=lambda k: augmented[k][k])
+        if augmented[j][j] <= least_variance:
+            return NAN
+        eliminate(augmented, j, j)
+        waiting.remove(j)
+    return max(dot(effects, [row[-1] for row in augmented]) / len(effects), 0.0)
 
 
-def _beyond_constant(rows: SecondPass) -> list[list[float]]:
-    """Return combinations of the coordinates that leave out any constant that the model has."""
-    fit, contrasts = rows.fit, identity(len(rows.lines), 1.0)
-    if not has_constant(fit):
-        return contrasts
-    totals = fit.moments.sums[0][:-1]
-    means = [quotient(dot(q.numerators, totals), q.denominator * totals[0]) for q in rows.lines]
-    k = means.index(max(means, key=abs))
-    for contrast, mean in zip(contrasts, means):
-        contrast[k] = -mean / means[k]
-    return contrasts[:k] + contrasts[k + 1 :]
+def _beyond_constant(rows: SecondPass) -> FloatMatrix:
+    """Return combinations of the coefficients that are all zero just when the fit is a constant.
+
+    For a constant, each coordinate's coefficient is in proportion to that coordinate's mean. So each
+    is compared with the one whose mean is largest. If the model has no constant, all are tested.
+    """
+    combinations = identity(len(rows.coordinates), 1.0)
+    if not has_constant(rows.fit):
+        return combinations
+    totals = rows.fit.moments.sums[CONSTANT][:Y]
+    means = []
+    for q in rows.coordinates:
+        means.append(quotient(dot(q.numerators, totals), q.denominator * totals[CONSTANT]))
+    largest = means.index(max(means, key=abs))
+    for combination, mean in zip(combinations, means):
+        combination[largest] = -mean / means[largest]
+    del combinations[largest]
+    return combinations

@@ -1,166 +1,164 @@
 """The fitted rows again, with their residuals, in coordinates that make XᵀX a multiple of I.
 
-In those coordinates q, a row's leverage is just w·‖q‖²/W, and no later sum is ill-conditioned. The
-change to them is made in floats where that is accurate, and otherwise in integers.
+Each coordinate q is what the earlier columns leave unexplained of one column, scaled to a weighted
+mean square of 1. With the weights scaled to a mean of 1, XᵀX becomes n·I. So a row's leverage is
+just w·‖q‖²/n, and no later sum is ill-conditioned. This needs full Python.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, compress
 from math import hypot
-from operator import mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ..arithmetic.integers import quotient, root
-from ..arithmetic.ratio import Ratio
-from ..data.cells import cut, require_paired
-from ..data.features import Block
-from ..data.samples import Source, one_column, read_column, read_weights
-from ..design.tables import prepared
+from ..arithmetic import Ratio, integer_root, quotient
+from ..data.blocks import Block
 from ..errors import InputError
 from ..fitting import Fit
-from ..fitting.evaluator import Evaluator, tame_root
-from ..fitting.line import Line
-from ..fitting.precision import minimum
-from ..fitting.submodels import Stepwise
-from ..fitting.sums import is_weighted, total_squares, total_weight
-from ..moments.exact import to_integers
-from ..runtime import BLOCK_ROWS, dot
-from .requirements import usable
+from ..fitting.least_squares import ExactLine
+from ..fitting.row_function import RowFunction, moderate_root
+from ..fitting.submodels import directions_of
+from ..moments import Y
+from ..moments.terms import times
+from ..observations import Observations
+from ..runtime import dot
+from .covariance import usable_covariance
 
 # The parts of a coordinate or a residual may be this many times its size, which leaves 10 digits.
-CANCELLATION = 1 << 18
-# The rows are those fitted if their sums agree to this, in units of what each sum would be.
+LARGEST_PARTS = 1 << 18
+# The rows are those fitted if their sums agree with the fit's to this share of n.
 AGREEMENT = 1e-7
-# A row whose leverage is this near to 1 decides its own fitted value.
-ALONE = 1e-10
+# A row whose leverage is above this decides its own fitted value.
+FULL_LEVERAGE = 1 - 1e-10
 
 
 class Batch(NamedTuple):
-    """Some rows of nonzero weight. Their residuals are over the sd of a row of average weight."""
+    """Some of the fitted rows."""
 
-    labels: Sequence[int]
     block: Block
-    q: list[Sequence[float]]  # a column for each coordinate, whose weighted mean square is 1
-    residuals: Sequence[float]
-    weights: Sequence[float]  # scaled to a mean of 1
-    groups: Sequence[Any]
+    coordinates: list[list[float]]  # a column for each q
+    residuals: list[float]  # in units of `SecondPass.unit`
+    weights: list[float]  # scaled to a mean of 1
 
-    def leverage(self, n: int) -> list[float]:
-        """Return each row's."""
-        lengths = map(hypot, *self.q)
+    def leverages(self, n: int) -> list[float]:
+        """Return each row's leverage, h = w·‖q‖²/n, where the fit has n rows in all."""
+        lengths = map(hypot, *self.coordinates)
         return [w * length * length / n for w, length in zip(self.weights, lengths)]
 
 
-class SecondPass(Evaluator):
-    """Turns the rows into batches, and refuses them at the end if they are not those fitted."""
+class SecondPass(RowFunction):
+    """Turns the rows into batches. Its functions are the coordinates, and last the residual.
+
+    `wanted` says what it is for, in the error for a fit that has no usable covariance.
+    """
 
     def __init__(self, fit: Fit, wanted: str) -> None:
-        self.fit, self.covariance = fit, usable(fit, wanted)
-        self.n, weight, rss = fit.moments.count, total_weight(fit), self.covariance.residual_squares
-        self.is_perfect = not rss
-        variance = rss * self.n / self.covariance.df_resid if rss else total_squares(fit) or weight
-        self.unit = _root(variance / weight)  # of the residuals
+        self.fit = fit
+        self.covariance = usable_covariance(fit, wanted)
+        self.n = fit.row_count
+        weight = fit.moments.weight
         self._mean_weight = float(weight / self.n)
-        self.lines, self.effects = [], []  # each coordinate, and y's coefficient on it in that unit
-        for own, square, product in Stepwise(fit).directions().values():
-            size = _root(square / weight)
-            self.lines.append(Line([c * size.d for c in own], size.n))
-            self.effects.append(float(product / weight / size / self.unit))
-        line = fit.derived(minimum).line()
+
+        # The unit of the residuals is the sd of a row of average weight. A perfect fit has none.
+        self.is_perfect = not self.covariance.residual_squares
+        if self.is_perfect:
+            squares = fit.total_squares() or weight
+        else:
+            squares = self.covariance.variance() * self.n
+        self.unit = _root(squares / weight)
+
+        self.coordinates: list[ExactLine] = []  # each q, as a function of the terms
+        self.effects: list[float] = []  # the fit's coefficient on each q, in that unit
+        for direction in directions_of(fit):
+            size = _root(direction.squares / weight)
+            self.coordinates.append(ExactLine([c * size.d for c in direction.coefficients], size.n))
+            self.effects.append(float(direction.with_y / weight / size / self.unit))
+        line = fit.least_squares().line()
         numerators = [c * self.unit.d for c in line.numerators]
-        self._line = Line(numerators, line.denominator * self.unit.n)
-        self._y: Any = ()
-        centred = fit.options.fit_intercept
-        super().__init__(fit, from_zero=True, from_centre=centred)
+        self._line_in_units = ExactLine(numerators, line.denominator * self.unit.n)
+        super().__init__(fit, try_zero=True, try_centre=fit.design.has_intercept)
 
-    def _rounds_well(self, fit: Fit, centre: list[float], sizes: list[float]) -> bool:
-        lines = [*self.lines, self._line]
-        self._floats = [line.about(fit.design.terms, centre).rounded() for line in lines]
-        sums = fit.moments.sums
-        y = tame_root(Ratio(sums[-1][-1], sums[0][0])) * tame_root(Ratio(1) / self.unit / self.unit)
-        return max([y] + [dot(list(map(abs, row)), sizes) for row in self._floats]) <= CANCELLATION
+    def _prepare_floats(self, origin: list[float], sizes: list[float]) -> bool:
+        lines = [*self.coordinates, self._line_in_units]
+        self._rounded_lines = [line.about(self._terms, origin).rounded() for line in lines]
+        parts = [dot(list(map(abs, line)), sizes) for line in self._rounded_lines]
+        y_size = moderate_root(self.fit.moments.mean_square(Y))
+        parts.append(y_size * moderate_root(Ratio(1) / self.unit / self.unit))
+        return max(parts) <= LARGEST_PARTS
 
-    def _of_floats(self, terms: list[Sequence[Any]]) -> list[float] | None:
-        if not set(map(type, self._y)) <= {int, float, bool}:
+    def _in_floats(self, terms: list[Sequence[float]], block: Block) -> list[list[float]] | None:
+        if block.y.has_ratios:
             return None
-        rows, columns = list(zip(*terms)), []
-        for level, *slopes in self._floats:
+        rows = list(zip(*terms))
+        columns = []
+        for intercept, *slopes in self._rounded_lines:
             # Each coordinate uses only the terms up to its own, so the first two need no `dot`.
             if any(slopes[1:]):
-                columns.append([level + dot(row, slopes) for row in rows])
+                columns.append([intercept + dot(row, slopes) for row in rows])
             else:
-                columns.append([level + slopes[0] * t for t in terms[0]])
+                columns.append([intercept + slopes[0] * x for x in terms[0]])
         unit = float(self.unit)
-        columns[-1] = [y / unit - h for y, h in zip(self._y, columns[-1])]
-        return list(chain.from_iterable(columns))
+        fitted = columns.pop()
+        return [*columns, [y / unit - h for y, h in zip(block.y.cells, fitted)]]
 
-    def _of_integers(self, rows: list[Sequence[Any]], over: int) -> list[float]:
-        values = []
-        for q in self.lines:
-            values += [quotient(dot(z, q.numerators), q.denominator * over) for z in rows]
-        y, line = to_integers(self._y, False), self._line
-        y_over, h_over = (y.divisor << y.shift) * self.unit.n, line.denominator * over
-        for v, z in zip(y.values, rows):
-            residual = v * self.unit.d * h_over - dot(z, line.numerators) * y_over
-            values.append(quotient(residual, h_over * y_over))
-        return values
+    def _in_integers(
+        self, rows: list[tuple[int, ...]], denominator: int, block: Block
+    ) -> list[list[float]]:
+        columns = []
+        for q in self.coordinates:
+            columns.append([quotient(dot(z, q.numerators), q.denominator * denominator) for z in rows])
+        # Each residual is y/unit - h, a difference of two fractions.
+        y = block.y.as_integers()
+        y_denominator = y.denominator() * self.unit.n
+        h_denominator = self._line_in_units.denominator * denominator
+        residuals = []
+        for value, z in zip(y.values, rows):
+            h = dot(z, self._line_in_units.numerators)
+            difference = value * self.unit.d * h_denominator - h * y_denominator
+            residuals.append(quotient(difference, h_denominator * y_denominator))
+        return [*columns, residuals]
 
-    def batches(self, X: Any, y: Any, weights: Any, groups: Any = None) -> Iterator[Batch]:
-        """Yield the rows, from memory or from a file."""
-        count, sums = 0, [0.0] * (2 * len(self.lines) + 1)
-        for part in X.parts() if isinstance(X, Source) else [(X, y, weights, None, groups)]:
-            for labels, block, members in _blocks(self.fit, *part):
-                self._y, m = block.columns[-1], len(labels)
-                values = self._in_floats(block) or self._in_integers(block)
-                *q, e = [values[start : start + m] for start in range(0, len(values), m)]
-                w = [float(v) / self._mean_weight for v in block.weights or ()] or [1.0] * m
-                we = list(map(mul, w, e)) if block.weights else e
-                squares = [dot(list(map(mul, w, c)) if block.weights else c, c) for c in q]
-                more = [dot(we, e), *squares, *(dot(we, c) for c in q)]
-                count, sums = count + m, [a + b for a, b in zip(sums, more)]
-                yield Batch(labels, block, list(q), [0.0] * m if self.is_perfect else e, w, members)
-        k = len(self.lines)
-        expected = [0 if self.is_perfect else self.covariance.df_resid] + [self.n] * k + [0] * k
+    def batches(self, observations: Observations) -> Iterator[Batch]:
+        """Yield the rows, and refuse them at the end if they are not those that were fitted."""
+        count = 0
+        sums = [0.0] * (2 * len(self.coordinates) + 1)
+        for block in self.fit.design.encode(observations):
+            *coordinates, residuals = self.values(block)
+            if block.weights is None:
+                weights = [1.0] * block.count
+            else:
+                weights = [float(weight) / self._mean_weight for weight in block.weights.cells]
+            batch = Batch(block, coordinates, residuals, weights)
+            count += block.count
+            sums = [total + more for total, more in zip(sums, _telltale_sums(batch))]
+            yield batch._replace(residuals=[0.0] * block.count) if self.is_perfect else batch
+
+        k = len(self.coordinates)
+        residual_squares = 0 if self.is_perfect else self.covariance.df_resid
+        expected = [residual_squares] + [self.n] * k + [0] * k
         agree = all(abs(a - b) <= AGREEMENT * self.n for a, b in zip(sums, expected))
         if count != self.n or not agree:
-            hint = ", with the same weights" if is_weighted(self.fit) or weights is not None else ""
+            has_weights = self.fit.moments.is_weighted() or observations.has_weights
+            hint = ", with the same weights" if has_weights else ""
             raise InputError(
                 f"these {count} rows are not the {self.n} that the model was fitted to{hint}"
             )
 
 
+def _telltale_sums(batch: Batch) -> list[float]:
+    """Return Σ w·e², each Σ w·q², and each Σ w·e·q. Over the fitted rows they are df, n and 0."""
+
+    def weighted(column: Sequence[float]) -> Sequence[float]:
+        return column if batch.block.weights is None else times(batch.weights, column)
+
+    weighted_residuals = weighted(batch.residuals)
+    return [
+        dot(weighted_residuals, batch.residuals),
+        *(dot(weighted(q), q) for q in batch.coordinates),
+        *(dot(weighted_residuals, q) for q in batch.coordinates),
+    ]
+
+
 def _root(square: Ratio) -> Ratio:
     """Return the square root to a float's precision, however large or small it is."""
-    return Ratio(root(square.n << 128), root(square.d << 128))
-
-
-def _blocks(
-    fit: Fit, X: Any, y: Any, weights: Any, lines: Any, groups: Any
-) -> Iterator[tuple[Sequence[int], Block, Sequence[Any]]]:
-    """Yield the labels, the design's columns with y, and the groups, of the rows that count."""
-    if lines is not None and not lines:
-        return
-    require_paired([("X", X), ("y", y), ("sample_weight", weights), ("groups", groups)])
-    design, exact = fit.design, fit.options.exact
-    if weights is None and is_weighted(fit):
-        weights = design.weights
-    X, y, weights, kept = prepared(design, X, y, weights, exact)
-    features = design.features(X, exact)
-    labels = kept or lines or range(features.rows)
-    y = one_column(y, "y", features.rows)
-    weights = None if weights is None else one_column(weights, "sample_weight", features.rows)
-    if groups is not None and kept:
-        by_label = dict(zip(lines or range(len(groups)), groups))
-        groups = [by_label[label] for label in kept]
-    for start, block in zip(range(0, features.rows, BLOCK_ROWS), features.blocks()):
-        target = read_column(cut(y, start), "y", start, exact)
-        block = Block([*zip(block.columns, block.totals), target])
-        own, members = cut(labels, start), cut(groups or [], start)
-        if weights is not None:
-            w = read_weights(cut(weights, start), start, exact)
-            block = block.weighted(w)
-            own, members = list(compress(own, w)), list(compress(members, w))
-        if own:
-            yield own, block, members
+    return Ratio(integer_root(square.n << 128), integer_root(square.d << 128))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 
-from ..fitting.sums import total_squares, total_weight
+from ..moments import Y
 from ..runtime import INFINITY, NAN
-from .covariance import Covariance
+from ..text_table import Printable, figure
+from .covariance import Covariance, covariance_of
 from .distributions import f_tail, t_tails
-from .layout import Printable, footer_of, table_of
-from .measures import adjusted_r_squared, deviance, f_statistic, inflation, r_squared
+from .measures import adjusted_r_squared, deviance, f_statistic, r_squared, variance_inflation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,69 +27,122 @@ class Summary(Printable):
         " adj_r_squared centred residual_sd rmse f_statistic f_p_value aic bic vif dropped notes"
         " cov_type"
     )
+    # A pickle of format 1 lacks these two.
     cov_type: str | None = None
-    _df_tests = 0
+    _df_tests: float = 0
 
     def __init__(self, fit: Fit, level: float) -> None:
-        c = fit.derived(Covariance)
-        critical = c.critical(level)
+        covariance = covariance_of(fit)
+        critical = covariance.critical(level)
         self.level = float(level)
-        self.n, self.df_model, self.df_resid = fit.moments.count, c.df_model, c.df_resid
-        self.centred = fit.options.fit_intercept  # whether R² is measured from ȳ, or from zero
-        if not (self.centred or fit.options.ridge):
-            from .constant import has_constant
+        self.cov_type = fit.options.cov_type
+        self.n = fit.row_count
+        self.df_model = covariance.df_model
+        self.df_resid = covariance.df_resid
+        self._df_tests = covariance.df_tests
 
-            self.centred = has_constant(fit)
-            self.df_model -= self.centred
-        self.cov_type, self._df_tests = fit.options.cov_type, fit.robust.df if fit.robust else 0
-        places = range(1, len(fit.design.terms) + 1)
-        self.vif = [inflation(c.diagonal[j], total_squares(fit, j)) for j in places]
-        self._test_estimates(fit, c, critical)
-        self._measure_fit(fit, c)
+        self.centred = fit.design.has_intercept  # whether R² is measured from ȳ, and not from zero
+        if not self.centred and not fit.options.ridge:
+            from ..fitting.submodels import has_constant
 
-        terms, dropped = fit.design.term_names(), fit.outcome().dropped
-        self.dropped = [terms[j] for j in dropped]
-        self.notes = fit.design.notes()
-        self.notes += [fit.dropped_note(dropped)] if dropped else []
-        self.notes += fit.robust.notes if fit.robust else []
-        if c.obstacle:
-            self.notes.append(f"No standard errors or tests: {c.obstacle}.")
-        elif not c.residual_squares:
-            self.notes.append("The fit is perfect: every residual is zero.")
+            if has_constant(fit):
+                self.centred = True
+                self.df_model -= 1
+
+        self._test_estimates(fit, covariance, critical)
+        self._measure_fit(fit, covariance)
+        self.notes = _notes(fit, covariance)
 
     @property
     def df_tests(self) -> float:
         """The degrees of freedom of the t and F tests. With G clusters, they are G - 1."""
         return self._df_tests or self.df_resid
 
-    def _test_estimates(self, fit: Fit, c: Covariance, critical: float) -> None:
-        first, estimates = 0 if fit.options.fit_intercept else 1, fit.outcome().estimates
-        self.names = (["intercept"] + fit.design.term_names())[first:]
-        self.estimates = estimates[first:]
-        self.std_errors = [c.standard_error(j) for j in range(first, len(estimates))]
+    def _test_estimates(self, fit: Fit, covariance: Covariance, critical: float) -> None:
+        outcome = fit.outcome()
+        term_names = fit.design.term_names()
+        first = 0 if fit.design.has_intercept else 1
+        end = len(outcome.estimates)
+        self.names = (["intercept"] + term_names)[first:]
+        self.dropped = [term_names[j] for j in outcome.dropped]
+        self.estimates = outcome.estimates[first:]
+        self.std_errors = [covariance.standard_error(j) for j in range(first, end)]
         pairs = list(zip(self.estimates, self.std_errors))
-        self.t_values = [b / se if se else b * INFINITY for b, se in pairs]
-        self.p_values = [t_tails(t, self.df_tests) for t in self.t_values]
-        self.conf_int = [(b - critical * se, b + critical * se) for b, se in pairs]
+        self.t_values = [theta / se if se else theta * INFINITY for theta, se in pairs]
+        self.p_values = [t_tails(t, covariance.df_tests) for t in self.t_values]
+        self.conf_int = [(theta - critical * se, theta + critical * se) for theta, se in pairs]
+        self.vif = [
+            variance_inflation(covariance.inverse_diagonal[j], fit.equations.spread(j))
+            for j in range(1, end)
+        ]
 
-    def _measure_fit(self, fit: Fit, c: Covariance) -> None:
-        rss, tss, n = c.residual_squares, total_squares(fit, -1, self.centred), self.n
-        self.residual_sd = c.sd
-        self.rmse = (rss / total_weight(fit)).sqrt()
+    def _measure_fit(self, fit: Fit, covariance: Covariance) -> None:
+        moments = fit.moments
+        rss = covariance.residual_squares
+        tss = moments.centred_squares(Y) if self.centred else moments.squares(Y)
+        self.residual_sd = covariance.sd
+        self.rmse = (rss / moments.weight).sqrt()
         self.r_squared = r_squared(rss, tss)
         self.adj_r_squared = adjusted_r_squared(rss, tss, self.df_model, self.df_resid)
         self.f_statistic = self.f_p_value = self.aic = self.bic = NAN
-        if c.obstacle:
+        if covariance.obstacle:
             return
 
         if tss and self.df_model:
-            usual = f_statistic(tss - rss, self.df_model, rss, self.df_resid)
-            self.f_statistic = fit.robust.f if fit.robust else usual
-            self.f_p_value = f_tail(self.f_statistic, self.df_model, self.df_tests)
-        misfit = deviance(rss, n, fit.moments.log_weight)
-        parameters = n - self.df_resid + 1  # σ counts as one
-        self.aic, self.bic = misfit + 2 * parameters, misfit + math.log(n) * parameters
+            if fit.robust is None:
+                self.f_statistic = f_statistic(tss - rss, self.df_model, rss, self.df_resid)
+            else:
+                self.f_statistic = fit.robust.wald
+            self.f_p_value = f_tail(self.f_statistic, self.df_model, covariance.df_tests)
+        misfit = deviance(rss, self.n, moments.log_weight)
+        parameters = self.n - self.df_resid + 1  # σ counts as one
+        self.aic = misfit + 2 * parameters
+        self.bic = misfit + math.log(self.n) * parameters
 
-    def layout(self) -> tuple[list[list[str]], list[str]]:
-        """Return the table of estimates, and the lines that follow it."""
-        return table_of(self), footer_of(self)
+    def table(self) -> list[list[str]]:
+        tail = 50 * (1 - self.level)  # the percentage beyond each end of an interval
+        ends = [f"{tail:.6g}%", f"{100 - tail:.6g}%"]
+        table = [["", "estimate", "std error", "t", "p"] + ends + ["VIF"]]
+        first_term = len(self.names) - len(self.vif)  # 1 if there is an intercept
+        vifs = [""] * first_term + [figure(vif, 3) for vif in self.vif]
+        for j, name in enumerate(self.names):
+            if j >= first_term and name in self.dropped:
+                table.append([name, "0", "dropped", "", "", "", "", ""])
+                continue
+            low, high = self.conf_int[j]
+            row = [name, figure(self.estimates[j]), figure(self.std_errors[j])]
+            row += [figure(self.t_values[j], 4), figure(self.p_values[j], 3)]
+            row += [figure(low), figure(high), vifs[j]]
+            table.append(row)
+        if all(map(math.isnan, self.std_errors)):
+            return [row[:2] for row in table]
+        return table
+
+    def footer(self) -> list[str]:
+        title = "R-squared" if self.centred else "R-squared (uncentred)"
+        lines = [f"{self.n} rows, {title} {figure(self.r_squared)}"]
+        if self.df_resid > 0:
+            lines[0] += f", adjusted {figure(self.adj_r_squared)}"
+            is_whole = isinstance(self.df_resid, int)
+            df = str(self.df_resid) if is_whole else figure(self.df_resid) + " effective"
+            lines.append(f"Residual sd {figure(self.residual_sd)} on {df} degrees of freedom")
+        if not math.isnan(self.f_statistic):
+            lines.append(
+                f"F {figure(self.f_statistic)} on {self.df_model} and {self.df_tests} degrees of"
+                + f" freedom, p {figure(self.f_p_value, 3)}"
+            )
+        if not math.isnan(self.aic):
+            lines.append(f"AIC {figure(self.aic)}, BIC {figure(self.bic)}")
+        return lines + self.notes
+
+
+def _notes(fit: Fit, covariance: Covariance) -> list[str]:
+    """Return the sentences below the table."""
+    notes = fit.design.notes() + fit.dropped_notes()
+    if fit.robust is not None:
+        notes += fit.robust.notes
+    if covariance.obstacle:
+        notes.append(f"No standard errors or tests: {covariance.obstacle}.")
+    elif not covariance.residual_squares:
+        notes.append("The fit is perfect: every residual is zero.")
+    return notes

@@ -1,44 +1,31 @@
-"""`LinearRegression`: options, state and delegation. The arithmetic is all elsewhere.
+"""`LinearRegression`: the options, the state, and every public method. The work is done elsewhere.
 
-`score`, `predict_interval` and the other methods that examine a fit are in `analyses`.
-
-Methods import what they alone need, which spares a short program time and a board its heap.
+A method imports what it alone needs, which spares a short program time and a board its heap. Only
+these methods issue warnings: the code beneath them returns the facts.
 """
 
 from __future__ import annotations
 
-from ..data.samples import Samples, Source
-from ..design import Design
-from ..errors import InputError, NotFittedError, OptionError
-from ..fitting import Fit
-from ..fitting.options import DEFAULT_TOL, NAMES, Options, checked
-from ..moments.exact import exact_moments
-from ..runtime import FULL_PYTHON, TidyHeap, require_full_python
+from ..errors import DataWarning, InputError, NotEnoughDataError, NotFittedError, OptionError
+from ..fitting.options import DEFAULT_TOL, NAMES, checked_options
+from ..fitting.pipeline import fit_observations, observe_more, observe_new
+from ..observations.in_memory import MemoryObservations
+from ..runtime import NAN, loads_modules, require_full_python, warn
+from .stream import Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..fitting.prediction import Predictor
+    from ..fitting import Fit
+    from ..fitting.predict import Predictions
+    from ..inference.anova import Anova
+    from ..inference.diagnostics import Diagnostics
     from ..inference.summary import Summary
+    from ..observations import Observations
 
 
-if FULL_PYTHON:
-    from .protocols import Protocols
-    from .stream import ADDING
-elif not TYPE_CHECKING:
-
-    class Protocols:
-        _state = None
-
-        def __getattr__(self, name):
-            from .analyses import Analyses
-
-            method = getattr(Analyses, name)
-            return lambda *args, **keywords: method(self, *args, **keywords)
-
-
-class LinearRegression(Protocols):
+class LinearRegression:
     """Least-squares regression, with scikit-learn's habits. docs/api.md describes each option.
 
     >>> model = LinearRegression().fit([1, 2, 3], [3, 5, 7])
@@ -74,159 +61,262 @@ class LinearRegression(Protocols):
         self.formula = formula
         self.cov_type = cov_type
         self.max_lags = max_lags
+        self._stream = Stream(None)
 
     # Learning
 
+    @loads_modules
     def fit(
-        self, X: Any, y: Any = None, sample_weight: Any = None, groups: Any = None
+        self, X: object, y: object = None, sample_weight: object = None, groups: object = None
     ) -> LinearRegression:
         """Fit these rows, forgetting any earlier ones. `groups` are for clustered errors."""
-        options = checked(self.get_params())
-        if options.cov_type or groups is not None:
+        options = checked_options(self.get_params())
+        observations = MemoryObservations(X, y, sample_weight, groups, exact=options.exact)
+        fit = fit_observations(observations, options)
+        if options.cov_type:
             require_full_python("cov_type")
-            from .robust_fitting import fit_robustly
+            from ..inference.sandwich import with_robust_errors
 
-            self._state = fit_robustly(_fit, X, y, sample_weight, groups, options)
-        else:
-            self._state = _fit(X, y, sample_weight, options)
+            fit = with_robust_errors(fit, observations)
+        warn_of(observations.gap_notes() + fit.dropped_notes())
+        self._stream = Stream(fit)
         return self
 
-    def partial_fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> LinearRegression:
+    @loads_modules
+    def partial_fit(
+        self, X: object, y: object = None, sample_weight: object = None
+    ) -> LinearRegression:
         """Add these rows to those already seen. Nothing is solved until a result is read."""
-        options = checked(self.get_params())
-        if FULL_PYTHON and self._takes_one(X, y, sample_weight, options):
+        options = checked_options(self.get_params())
+        if self._stream.hold_row(X, y, sample_weight, options):
             return self
-        fit = self._state
-        if options.cov_type or fit and options is not fit.options:
-            from .merging import require_addable
-
-            require_addable(options, fit.options if fit else options)
-        if options.formula:
-            from ..fitting.formulas import FormulaRows
-
-            new = FormulaRows(X, y, sample_weight, options, fit and fit.design).summed()
-        else:
-            new = _summed(X, y, sample_weight, options, fit.design if fit else None)
-        if new and FULL_PYTHON:
-            with ADDING:
-                self._add(new)
-        elif new:
-            self._add(new)
+        observations = self._stream.observe(X, y, sample_weight, options)
+        more = self._stream.summed(observations, options)
+        warn_of(observations.gap_notes())
+        if more is not None:
+            self._stream.add(more)
         return self
-
-    def _add(self, new: Fit) -> None:
-        old = self._state
-        if old and old.design is new.design:
-            new.moments += old.moments
-        elif old:  # it has a formula, or another thread has fitted it meanwhile
-            from .merging import added
-
-            new = added(old, new, new.options)
-        self._state = new
 
     def merge(self, other: LinearRegression) -> LinearRegression:
         """Return a new model, as if fitted on the rows of both."""
         if not isinstance(other, LinearRegression):
             raise InputError(f"merge needs another LinearRegression, not {type(other).__name__}")
-        from .merging import merged
-
-        fits = [model._state for model in (self, other) if model._state]
-        fit = merged(fits, [checked(self.get_params()), checked(other.get_params())])
+        options = checked_options(self.get_params())
+        options.refuse_robust("merge")
+        options.require_same_as(checked_options(other.get_params()))
         model = type(self)(**self.get_params())
-        model._state = fit
+        for fit in (self._stream.current(), other._stream.current()):
+            if fit is not None:
+                options.require_same_as(fit.options)
+                model._stream.add(fit)
         return model
 
-    # Using
+    # Predicting
 
-    def predict(self, X: Any) -> list[float]:
-        """Return a prediction for each row. Named columns are matched by name."""
-        return self.learned().derived(_predictor).predict(X)
+    @loads_modules
+    def predict(self, X: object) -> list[float]:
+        """Return a prediction for each row, or nan if it has a gap. Named columns are matched by name."""
+        fit = self.solved()
+        predictor = fit.predictor()
+        values = predictor.predict_plain_rows(X)
+        if values is not None:
+            return values
+        observations = observe_new(fit, X)
+        predictions = predictor.predict(observations)
+        warn_of_predictions(fit, observations, predictions)
+        return predictions.for_every_row(predictions.values, NAN)
 
+    @loads_modules
+    def predict_interval(
+        self, X: object, level: float = 0.95, kind: str = "prediction", sample_weight: object = None
+    ) -> list[tuple[float, float]]:
+        """Return each row's (low, high): for a new y, or with kind="confidence" for its mean."""
+        fit = self.solved()
+        from ..inference.intervals import Intervals
+
+        intervals = Intervals(fit, level, kind)
+        ends = intervals.of_plain_rows(X) if sample_weight is None else None
+        if ends is not None:
+            return ends
+        weights = sample_weight if intervals.is_for_new_y else None
+        observations = observe_new(fit, X, weights, intervals.needs_weights)
+        predictions, ends = intervals.of(observations)
+        warn_of_predictions(fit, observations, predictions)
+        return predictions.for_every_row(ends, (NAN, NAN))
+
+    def inverse_predict(
+        self,
+        y: float,
+        level: float = 0.95,
+        replicates: int = 1,
+        sample_weight: float | None = None,
+    ) -> tuple[float, float, float]:
+        """Return (x, low, high) for a y that is the mean of so many readings, on a straight line."""
+        from ..inference.calibration import inverse_prediction
+
+        return inverse_prediction(self.solved(), y, level, replicates, sample_weight)
+
+    # Judging
+
+    def score(self, X: object, y: object = None, sample_weight: object = None) -> float:
+        """Return the R² of the predictions for X; for a constant y, 1 or 0 as in scikit-learn."""
+        from ..metrics import score
+
+        fit = self.solved()
+        if fit.design.weights_name is None and not isinstance(sample_weight, str):
+            values = fit.predictor().predict_plain_rows(X)
+            if values is not None:
+                return score(y, values, sample_weight)
+        observations = observe_more(fit.design, X, y, sample_weight, fit.options.exact)
+        predictions = fit.predictor().predict(observations)
+        warn_of_predictions(fit, observations, predictions)
+        predictions.require_rows("score")
+        return score(predictions.actual, predictions.values, predictions.weights or None)
+
+    @loads_modules
     def summary(self, level: float = 0.95) -> Summary:
         """Return the standard errors, tests and intervals, which print as a table."""
-        fit = self.learned()
-        fit.outcome()
-        with TidyHeap("Summary"):
-            from ..inference.summary import Summary
+        fit = self.solved()
+        from ..inference.summary import Summary
 
-            return Summary(fit, level)
+        return Summary(fit, level)
+
+    def anova(self, kind: int = 2) -> Anova:
+        """Test each term: 1 after those before it, or 2 after all those that do not contain it."""
+        from ..inference.anova import Anova
+
+        return Anova(self.solved(), kind)
+
+    def compare(self, smaller: LinearRegression) -> tuple[float, float]:
+        """Return F and its p-value, for what this model adds to a smaller one of the same rows."""
+        if not isinstance(smaller, LinearRegression):
+            raise InputError(f"compare needs another LinearRegression, not {type(smaller).__name__}")
+        from ..inference.comparison import compare
+
+        return compare(self.solved(), smaller.solved())
+
+    def diagnose(self, X: object, y: object = None, sample_weight: object = None) -> Diagnostics:
+        """Return the influence of each of the fitted rows, and tests of their residuals."""
+        require_full_python("diagnose")
+        from ..inference.diagnostics import Diagnostics
+
+        fit = self.solved()
+        observations = observe_more(fit.design, X, y, sample_weight, fit.options.exact)
+        diagnostics = Diagnostics(fit, observations)
+        warn_of(observations.gap_notes())
+        return diagnostics
 
     # Results
 
     @property
     def coef_(self) -> list[float]:
         """The coefficients: those of x, x², … of the first feature, then of the next."""
-        return self.learned().outcome().estimates[1:]
+        return self.solved().outcome().estimates[1:]
 
     @property
     def intercept_(self) -> float:
         """The prediction where every feature is 0."""
-        return self.learned().outcome().estimates[0]
+        return self.solved().outcome().estimates[0]
 
     @property
     def dropped_(self) -> list[int]:
         """The places in `coef_` of the columns that earlier ones explain."""
-        return list(self.learned().outcome().dropped)
+        return list(self.solved().outcome().dropped)
 
     @property
     def cost_history_(self) -> list[float]:
         """The cost before each step of gradient descent. Empty for the other solvers."""
-        fit = self.learned()
+        fit = self.solved()
         if not fit.options.descends:
-            return list(fit.outcome().cost_history)
-        from ..fitting.convergence import costs_of
+            return []
+        from ..fitting.descent import cost_history
 
-        return costs_of(fit)
+        return cost_history(fit)
 
     @property
     def n_iter_(self) -> int:
         """The number of steps that gradient descent took."""
-        return len(self.learned().outcome().cost_history)
+        return len(self.solved().outcome().cost_history)
 
     @property
     def n_samples_(self) -> int:
         """The number of rows seen, not counting those of zero weight."""
-        return self.learned().moments.count
+        return self.learned().row_count
 
     @property
     def n_features_in_(self) -> int:
         """The number of columns in X."""
-        design = self.learned().design
-        return design.width if design.names is None else len(design.names)
+        return self.learned().design.column_count()
 
     @property
     def feature_names_in_(self) -> list[str] | None:
         """The names of the columns in X, or None if they had none."""
         names = self.learned().design.names
-        return names and list(names)
+        return None if names is None else list(names)
+
+    # The `Fit` behind those, for the plots and reports of this package
 
     def learned(self) -> Fit:
-        """Return the `Fit` behind the results, for the plots and reports of this package."""
-        fit = self._state
+        """Return the fit of the rows so far, which may not have been solved yet."""
+        fit = self._stream.current()
         if fit is None:
             raise NotFittedError("this model has seen no rows; call fit or partial_fit first")
         return fit
 
+    def solved(self) -> Fit:
+        """Return the same, solved. Solving it warns of any column that is dropped."""
+        fit = self.learned()
+        if not fit.is_solved():
+            _solve(fit)
+        return fit
+
     # Saving
 
+    @loads_modules
     def to_json(self) -> str:
         """Return the model as JSON, which holds its sums and none of its rows."""
-        self.learned().lighten()
-        with TidyHeap("to_json", spent="inference"):
-            from .saving import to_json
+        from .saving import to_json
 
+        try:
+            return to_json(self.solved())
+        except NotEnoughDataError:  # the sums are still worth keeping
             return to_json(self.learned())
 
     @classmethod
+    @loads_modules
     def from_json(cls, text: str | bytes) -> LinearRegression:
         """Return the model that `to_json` saved."""
-        with TidyHeap("from_json"):
-            from .saving import from_json
+        from .saving import from_json
 
-            fit = from_json(text)
-        model = cls(**fit.options.to_dict())
-        model._state = fit
+        fit = from_json(text)
+        model = cls().set_params(**fit.options.to_dict())
+        model._stream = Stream(fit)
         return model
+
+    def to_source(self, language: str, name: str = "predict") -> str:
+        """Return the model as one function in "c" or "python", which needs no library."""
+        require_full_python("to_source")
+        from .export import to_source
+
+        return to_source(self.solved(), language, name)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Pickle the saved format in place of internal classes, which are free to change."""
+        from .saving import to_document
+
+        state = dict(vars(self))
+        del state["_stream"]
+        fit = self._stream.current()
+        state["_state"] = None if fit is None else to_document(fit)
+        return state
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        from .saving import OPTIONS_SINCE_VERSION_1, from_document
+
+        vars(self).update(OPTIONS_SINCE_VERSION_1)
+        vars(self).update(state)
+        document = vars(self).pop("_state")
+        self._stream = Stream(None if document is None else from_document(document))
 
     # What scikit-learn asks of an estimator
 
@@ -234,7 +324,7 @@ class LinearRegression(Protocols):
         """Return the constructor's arguments by name."""
         return {name: getattr(self, name) for name in NAMES}
 
-    def set_params(self, **params: Any) -> LinearRegression:
+    def set_params(self, **params: object) -> LinearRegression:
         """Change options. They take effect at the next `fit` or `partial_fit`."""
         for name in params:
             if name not in NAMES:
@@ -243,63 +333,57 @@ class LinearRegression(Protocols):
             setattr(self, name, value)
         return self
 
+    def get_metadata_routing(self) -> object:
+        """Tell scikit-learn that weights must be either routed here or refused, never dropped."""
+        from .scikit_learn import metadata_request
+
+        return metadata_request(self)
+
+    def set_fit_request(self, **requests: object) -> LinearRegression:
+        """Ask scikit-learn's routing to pass `sample_weight` to `fit`, or not to."""
+        from .scikit_learn import add_requests
+
+        add_requests(self, "fit", requests)
+        return self
+
+    def set_score_request(self, **requests: object) -> LinearRegression:
+        """Ask scikit-learn's routing to pass `sample_weight` to `score`, or not to."""
+        from .scikit_learn import add_requests
+
+        add_requests(self, "score", requests)
+        return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._stream.current() is not None
+
+    def __sklearn_tags__(self) -> object:
+        from .scikit_learn import regressor_tags
+
+        return regressor_tags()
+
     def __repr__(self) -> str:
-        defaults, params = LinearRegression().get_params(), self.get_params()
-        changed = [f"{n}={params[n]!r}" for n in NAMES if repr(params[n]) != repr(defaults[n])]
-        return type(self).__name__ + "(" + ", ".join(changed) + ")"
+        defaults = LinearRegression().get_params()
+        params = self.get_params()
+        changed = [name for name in NAMES if repr(params[name]) != repr(defaults[name])]
+        arguments = ", ".join([f"{name}={params[name]!r}" for name in changed])
+        return f"{type(self).__name__}({arguments})"
 
 
-def _fit(X: Any, y: Any, weights: Any, options: Options) -> Fit:
-    if options.formula:
-        from ..fitting.formulas import fit_formula
-
-        return fit_formula(X, y, weights, options)
-    data = X if isinstance(X, Source) else _samples(X, y, weights, None, options)
-    with TidyHeap("fit_source"):
-        from ..fitting.precision import fit_source
-
-    return fit_source(data, _design(data, options), options)
-
-
-def _samples(X: Any, y: Any, weights: Any, names: Any, options: Options) -> Samples:
-    source = weights if isinstance(weights, str) else None
-    if source is not None:
-        from ..design.tables import without_weights
-
-        X, weights = without_weights(X, source, options.exact)
-    data = Samples(X, y, weights, names, options.exact)
-    data.weights = source
-    return data
-
-
-def _summed(X: Any, y: Any, weights: Any, options: Options, design: Design | None) -> Fit | None:
-    """Return the unsolved fit of more rows, with their columns matched to any earlier design's."""
-    data = _samples(X, y, weights, design and design.names, options)
-    if not data.rows:
-        return None
-    if design:
-        options.check_width(data.width)
-        design.require_columns(data.features)
-        if data.features.unused:
-            raise InputError(f"X has {data.features.unused}, which earlier rows did not")
-    if design and design.weights not in (None, data.weights):
-        design = Design(design.names, design.width, options.degree, design.ordered)
-    design = design or _design(data, options)
-    moments = exact_moments(data.blocks(), design)
-    return Fit(design, moments, options) if moments else None
-
-
-def _design(data: Source, options: Options) -> Design:
-    options.check_width(data.width)
-    design = Design(data.names, data.width, options.degree, data.ordered)
-    design.weights = data.weights
-    return design
-
-
-def _predictor(fit: Fit) -> Predictor:
-    """Import it only once, since an import costs as much as predicting a row."""
+@loads_modules
+def _solve(fit: Fit) -> None:
     fit.outcome()
-    with TidyHeap("Predictor"):
-        from ..fitting.prediction import Predictor
+    warn_of(fit.dropped_notes())
 
-        return fit.derived(Predictor)
+
+def warn_of(notes: list[str]) -> None:
+    """Issue a `DataWarning` for each sentence."""
+    for note in notes:
+        warn(DataWarning(note))
+
+
+def warn_of_predictions(fit: Fit, observations: Observations, predictions: Predictions) -> None:
+    """Warn of the rows that had a gap, and of those that the fit cannot speak for."""
+    warn_of(observations.gap_notes())
+    dependences = fit.predictor().dependences
+    if dependences is not None and predictions.doubtful:
+        warn(dependences.warning(predictions.doubtful))

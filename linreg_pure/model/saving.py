@@ -4,33 +4,137 @@ from __future__ import annotations
 
 import json
 
-from ..design import Design
-from ..errors import LinregError, ModelFileError, NotEnoughDataError
-from ..fitting import Fit, Outcome
-from ..fitting.line import Line
+from ..arithmetic import Ratio
+from ..design.columns import ColumnDesign
+from ..errors import LinregError, ModelFileError
+from ..fitting import Fit
+from ..fitting.least_squares import ExactLine, Outcome, ScaledMatrix
 from ..fitting.options import Options
-from ..moments import Moments, mirrored
-from ..runtime import EPSILON, INFINITY
+from ..matrix.core import mirrored
+from ..moments import Moments, Sums
+from ..runtime import EPSILON, INFINITY, NAN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
-FORMAT, VERSION = "linreg_pure", 2
+    from ..design import Design
+    from ..inference.covariance import RobustCovariance
+
+    # Plain dicts and lists, which after a trip through a user's file may hold anything.
+    Document = dict[str, Any]
+
+FORMAT = "linreg_pure"
+VERSION = 2
+OPTIONS_SINCE_VERSION_1 = {"formula": None, "cov_type": None, "max_lags": None}
 # Far above the shift that the tiniest float needs at the highest degree.
 LARGEST_SHIFT = 100_000
-CHECKSUM_BASE, CHECKSUM_PRIME = 1_000_003, 10**18 + 3
-# The plain numbers may have been written, or read, by a runtime with 32-bit floats.
-PLAIN_TOLERANCE, PLAIN_FLOOR = max(1e-6, 8 * EPSILON), 1e-37
+# The checksum takes the model's integers as the digits of one number in this base, modulo a prime.
+CHECKSUM_BASE = 1_000_003
+CHECKSUM_PRIME = 10**18 + 3
+# The plain numbers may have been written, or read, by a runtime with 32-bit floats. So they need
+# agree only to this share of their size, and not at all below the least such float.
+PLAIN_TOLERANCE = max(1e-6, 8 * EPSILON)
+PLAIN_FLOOR = 1e-37
+
+
+# Writing
 
 
 def to_json(fit: Fit) -> str:
-    """Return the model, solved unless it has too little data yet, as strict JSON."""
-    try:
-        fit.outcome()
-    except NotEnoughDataError:
-        pass  # the sums are still worth keeping
+    """Return the model as strict JSON."""
     return json.dumps(to_document(fit))
+
+
+def to_document(fit: Fit) -> Document:
+    """Return the model as plain dicts and lists. Big integers are hexadecimal strings."""
+    design = fit.design
+    moments = fit.sums.moments.reduced()
+    outcome = fit.outcome() if fit.is_solved() else None
+    encoding = design.to_document(fit.sums)
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "names": design.term_names(),
+        "intercept": None if outcome is None else outcome.estimates[0],
+        "coefficients": None if outcome is None else outcome.estimates[1:],
+        "feature_names": design.names,
+        "by_name_only": not design.is_ordered,
+        "weights": design.weights_name,
+        "encoding": encoding,
+        "options": fit.options.to_dict(),
+        "moments": _moments_document(moments),
+        "solution": None if outcome is None else _outcome_document(outcome),
+        "robust": None if fit.robust is None else _robust_document(fit.robust),
+        "checksum": _checksum(moments, outcome, fit.robust, encoding),
+    }
+
+
+def _moments_document(moments: Moments) -> Document:
+    return {
+        "count": moments.count,
+        "sums": [_to_hex(row[: i + 1]) for i, row in enumerate(moments.sums)],
+        "exponent": moments.exponent,
+        "divisor": hex(moments.divisor),
+        "whole": moments.whole,
+        "log_weight": hex(moments.log_weight),
+        "noise": None if moments.noise is None else _to_hex(moments.noise),
+    }
+
+
+def _outcome_document(outcome: Outcome) -> Document:
+    return {
+        "numerators": _to_hex(outcome.line.numerators),
+        "denominator": hex(outcome.line.denominator),
+        "dropped": outcome.dropped,
+        "cost_history": [cost if cost < INFINITY else None for cost in outcome.cost_history],
+        "converged": outcome.converged,
+    }
+
+
+def _robust_document(robust: RobustCovariance) -> Document:
+    return {
+        "matrix": [_to_hex(row) for row in robust.matrix.integers],
+        "factor": _to_hex([robust.matrix.factor.n, robust.matrix.factor.d]),
+        "df": robust.df,
+        "wald": robust.wald if robust.wald < INFINITY else None,
+        "undefined": robust.undefined,
+        "notes": robust.notes,
+    }
+
+
+def _checksum(
+    moments: Moments,
+    outcome: Outcome | None,
+    robust: RobustCovariance | None,
+    encoding: Document | None,
+) -> str:
+    integers = [moments.count, moments.exponent, moments.divisor, moments.log_weight]
+    for i, row in enumerate(moments.sums):
+        integers += row[: i + 1]
+    integers += map(int, moments.whole)
+    integers += moments.noise or []
+    if robust is not None:
+        for row in robust.matrix.integers:
+            integers += row
+        integers += [robust.matrix.factor.n, robust.matrix.factor.d, robust.df] + robust.undefined
+    if outcome is not None:
+        integers += outcome.line.numerators + [outcome.line.denominator] + outcome.dropped
+    if encoding is not None:
+        for _, _, denominator, cells in encoding["groups"]:
+            integers += _from_hex([denominator] + [cell[-1] for cell in cells])
+    total = 0
+    for n in integers:
+        total = (total * CHECKSUM_BASE + n) % CHECKSUM_PRIME
+    return hex(total)
+
+
+def _to_hex(integers: Sequence[int]) -> list[str]:
+    return [hex(n) for n in integers]
+
+
+# Reading
 
 
 def from_json(text: str | bytes) -> Fit:
@@ -44,79 +148,8 @@ def from_json(text: str | bytes) -> Fit:
     return from_document(document)
 
 
-def to_document(fit: Fit) -> dict[str, Any]:
-    """Return the model as plain dicts and lists. Big integers are hexadecimal strings."""
-    design: Any = fit.design
-    moments, outcome, encoding = stored_moments(fit).reduced(), fit.solved, None
-    if design.formula:
-        from .saving_formulas import encoding_document
-
-        encoding = encoding_document(design)
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "names": fit.design.term_names(),
-        "intercept": outcome and outcome.estimates[0],
-        "coefficients": outcome and outcome.estimates[1:],
-        "feature_names": fit.design.names,
-        "by_name_only": not fit.design.ordered,
-        "weights": fit.design.weights,
-        "encoding": encoding,
-        "options": fit.options.to_dict(),
-        "moments": {
-            "count": moments.count,
-            "sums": [_hex(row[: i + 1]) for i, row in enumerate(moments.sums)],
-            "exponent": moments.exponent,
-            "divisor": hex(moments.divisor),
-            "whole": moments.whole,
-            "log_weight": hex(moments.log_weight),
-            "noise": moments.noise and _hex(moments.noise),
-        },
-        "solution": outcome and _solution_document(outcome),
-        "robust": fit.robust and fit.robust.to_document(),
-        "checksum": _checksum(moments, fit, encoding),
-    }
-
-
-def stored_moments(fit: Any) -> Moments:
-    """Return the moments to save. Those of a formula leave out its categories."""
-    moments: Moments = fit.design.sums[0] if fit.design.formula else fit.moments
-    return moments
-
-
-def _checksum(moments: Moments, fit: Fit, encoding: Any) -> str:
-    """Return the model's integers as the digits of one number, modulo a prime."""
-    parts = [[moments.count, moments.exponent, moments.divisor, moments.log_weight]]
-    parts += [row[: i + 1] for i, row in enumerate(moments.sums)]
-    parts += [list(map(int, moments.whole)), moments.noise or []]
-    outcome = fit.solved
-    if fit.robust:
-        parts.append(fit.robust.integers())
-    if outcome:
-        parts += [outcome.line.numerators, [outcome.line.denominator], outcome.dropped]
-    if encoding:
-        from .saving_formulas import integers_in
-
-        parts.append(integers_in(encoding))
-    total = 0
-    for part in parts:
-        for n in part:
-            total = (total * CHECKSUM_BASE + n) % CHECKSUM_PRIME
-    return hex(total)
-
-
-def _solution_document(outcome: Outcome) -> dict[str, Any]:
-    return {
-        "numerators": _hex(outcome.line.numerators),
-        "denominator": hex(outcome.line.denominator),
-        "dropped": outcome.dropped,
-        "cost_history": [cost if cost < INFINITY else None for cost in outcome.cost_history],
-        "converged": outcome.converged,
-    }
-
-
-def from_document(document: Any) -> Fit:
-    """Return the model that `to_document` described."""
+def from_document(document: object) -> Fit:
+    """Return the model that `to_document` described, in this version of the format or an older."""
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ModelFileError('this is not a saved model: it has no "format": "linreg_pure"')
     version = document.get("version")
@@ -127,95 +160,127 @@ def from_document(document: Any) -> Fit:
         )
     try:
         _require(version in (1, VERSION), "version")
-        if version == 1:
-            from .version1 import require_consistent, upgraded
-
-            document = upgraded(document)
-        fit = _read_fit(document)
-        if document["solution"] is not None:
-            fit.solved = _read_solution(document, fit)
-        if version == 1:
-            require_consistent(fit)
-        else:
-            checksum = _checksum(stored_moments(fit), fit, document["encoding"])
-            _require(document["checksum"] == checksum, "the sums or solution")
+        return _read_fit(_from_version_1(document) if version == 1 else document)
     except KeyError as error:
         raise ModelFileError(f"the saved model is damaged: it lacks {error}")
+    except LinregError as error:
+        raise ModelFileError(f"the saved model is damaged: {error}")
     except (TypeError, ValueError, IndexError, ArithmeticError, AttributeError) as error:
-        cause = error if isinstance(error, LinregError) else f"a field is malformed ({error})"
-        raise ModelFileError(f"the saved model is damaged: {cause}")
-    return fit
+        raise ModelFileError(f"the saved model is damaged: a field is malformed ({error})")
 
 
-def _read_fit(document: Any) -> Fit:
-    options, names = Options(document["options"]), document["feature_names"]
-    _require((document["encoding"] is None) == (options.formula is None), "encoding")
-    _require(document["by_name_only"] in (False, names is not None), "by_name_only")
+def _from_version_1(document: Document) -> Document:
+    """Return the document with the keys that version 2 added, apart from its checksum."""
+    document = dict(document, weights=None, encoding=None, robust=None)
+    document["moments"] = dict(document["moments"], divisor="0x1")
+    document["options"] = dict(document["options"], **OPTIONS_SINCE_VERSION_1)
+    return document
+
+
+def _read_fit(document: Document) -> Fit:
+    from .soundness import require_sound
+
+    options = Options(document["options"])
     _require(document["weights"] is None or type(document["weights"]) is str, "weights")
+    _require(document["by_name_only"] in (False, document["feature_names"] is not None), "by_name_only")
+    _require((document["encoding"] is None) == (options.formula is None), "encoding")
+    moments = _read_moments(document["moments"])
     if options.formula:
-        from .saving_formulas import read_fit
-
-        saved = document["moments"]
-        fit = read_fit(document["encoding"], options, lambda terms: _read_moments(saved, terms))
-        _require(names == fit.design.names, "feature_names")
+        design, sums = _read_formula(document, options.formula, options.fit_intercept, moments)
     else:
-        width = len(document["moments"]["whole"])
-        if names is not None:
-            _require(type(names) is list and all(type(n) is str for n in names), "feature_names")
-            _require(len(set(names)) == len(names) == width, "feature_names")
-        _require(width, "whole")
-        design = Design(names, width, options.degree, not document["by_name_only"])
-        fit = Fit(design, _read_moments(document["moments"], len(design.terms)), options)
-    fit.design.weights = document["weights"]
-    if document["robust"] is not None:
-        from ..inference.robust import Robust
+        design, sums = _read_columns(document, options, moments), Sums(moments)
+    _require(document["feature_names"] == design.names, "feature_names")
+    _require(len(moments.whole) == design.numeric_count, "whole")
+    _require(len(moments.sums) == len(design.plain_terms) + 2, "sums")
+    _require(document["names"] == design.term_names(), "names")
 
-        fit.robust = Robust.from_document(document["robust"])
+    outcome = None if document["solution"] is None else _read_outcome(document, len(design.terms))
+    robust = None if document["robust"] is None else _read_robust(document["robust"])
+    _require(robust is None or options.cov_type is not None, "cov_type")
+    if document["version"] > 1:
+        checksum = _checksum(moments, outcome, robust, document["encoding"])
+        _require(document["checksum"] == checksum, "the sums or solution")
+    fit = Fit(design, sums, options, outcome, robust)
+    require_sound(fit)
     return fit
 
 
-def _read_moments(saved: Any, terms: int) -> Moments:
-    count, exponent, whole = saved["count"], saved["exponent"], saved["whole"]
-    lower, size = [_unhex(row) for row in saved["sums"]], terms + 2
-    noise = None if saved["noise"] is None else _unhex(saved["noise"])
+def _read_columns(document: Document, options: Options, moments: Moments) -> Design:
+    names = document["feature_names"]
+    width = len(moments.whole)
+    if names is not None:
+        _require(type(names) is list and all(type(name) is str for name in names), "feature_names")
+        _require(len(set(names)) == len(names) == width, "feature_names")
+    is_ordered = not document["by_name_only"]
+    weights_name = document["weights"]
+    return ColumnDesign(names, width, options.degree, options.fit_intercept, is_ordered, weights_name)
+
+
+def _read_formula(
+    document: Document, text: str, fit_intercept: bool, moments: Moments
+) -> tuple[Design, Sums]:
+    from ..formula import design_for
+    from ..formula.documents import read_factors, read_level_totals
+
+    factors = read_factors(document["encoding"], text)
+    sums = Sums(moments, read_level_totals(document["encoding"], factors))
+    return design_for(factors, sums, fit_intercept, document["weights"]), sums
+
+
+def _read_moments(saved: Document) -> Moments:
+    count = saved["count"]
     _require(type(count) is int and count > 0, "count")
+    exponent = saved["exponent"]
     _require(type(exponent) is int and 0 <= exponent <= LARGEST_SHIFT, "exponent")
+    whole = saved["whole"]
     _require(type(whole) is list and all(type(flag) is bool for flag in whole), "whole")
-    _require([len(row) for row in lower] == list(range(1, size + 1)), "sums")
+    lower = [_from_hex(row) for row in saved["sums"]]
+    _require([len(row) for row in lower] == list(range(1, len(lower) + 1)), "sums")
     _require(lower[0][0] > 0 and min([row[-1] for row in lower]) >= 0, "sums")
-    _require(noise is None or len(noise) == size - 1 and min(noise) >= 0, "noise")
-    log_weight, divisor = _unhex([saved["log_weight"], saved["divisor"]])
+    noise = None if saved["noise"] is None else _from_hex(saved["noise"])
+    _require(noise is None or (len(noise) == len(lower) - 1 and min(noise) >= 0), "noise")
+    log_weight, divisor = _from_hex([saved["log_weight"], saved["divisor"]])
     _require(divisor > 0, "divisor")
     return Moments(count, mirrored(lower), exponent, whole, log_weight, noise, divisor)
 
 
-def _read_solution(document: Any, fit: Fit) -> Outcome:
-    saved, size = document["solution"], len(fit.moments.sums) - 1
-    line = Line(_unhex(saved["numerators"]), int(saved["denominator"], 16))
-    dropped, converged = saved["dropped"], saved["converged"]
-    _require(len(line.numerators) == size and line.denominator > 0, "solution")
-    _require(type(dropped) is list and type(converged) is bool, "solution")
-    _require(all(type(j) is int and 0 <= j < size - 1 for j in dropped), "dropped")
-    history = [INFINITY if cost is None else cost + 0.0 for cost in saved["cost_history"]]
-    outcome = Outcome(line, dropped, history, converged)
+def _read_outcome(document: Document, term_count: int) -> Outcome:
+    saved = document["solution"]
+    line = ExactLine(_from_hex(saved["numerators"]), int(saved["denominator"], 16))
+    _require(len(line.numerators) == term_count + 1 and line.denominator > 0, "solution")
+    dropped = saved["dropped"]
+    _require(type(dropped) is list and type(saved["converged"]) is bool, "solution")
+    _require(all(type(j) is int and 0 <= j < term_count for j in dropped), "dropped")
+    history = [INFINITY if cost is None else _as_float(cost) for cost in saved["cost_history"]]
+    outcome = Outcome(line, dropped, history, saved["converged"])
 
     # The plain numbers are copies for other readers. An edit to them must not pass in silence.
-    plain = [document["intercept"]] + document["coefficients"]
-    _require(len(plain) == size, "coefficients")
-    _require(document["names"] == fit.design.term_names(), "names")
-    for a, b in zip(plain, outcome.estimates):
-        _require(abs(a - b) <= PLAIN_TOLERANCE * abs(b) + PLAIN_FLOOR, "intercept or coefficients")
+    copies = [document["intercept"]] + document["coefficients"]
+    _require(len(copies) == term_count + 1, "coefficients")
+    for copy, estimate in zip(copies, outcome.estimates):
+        allowed = PLAIN_TOLERANCE * abs(estimate) + PLAIN_FLOOR
+        _require(abs(copy - estimate) <= allowed, "intercept or coefficients")
     return outcome
 
 
-def _require(is_sound: object, field: str) -> None:
+def _read_robust(saved: Document) -> RobustCovariance:
+    from ..inference.covariance import RobustCovariance
+
+    n, d = _from_hex(saved["factor"])
+    matrix = ScaledMatrix([_from_hex(row) for row in saved["matrix"]], Ratio(n, d))
+    wald = NAN if saved.get("wald") is None else _as_float(saved["wald"])
+    _require(all(type(note) is str for note in saved["notes"]), "notes")
+    return RobustCovariance(matrix, saved["df"], wald, saved["undefined"], list(saved["notes"]))
+
+
+def _as_float(number: float) -> float:
+    return number + 0.0  # unlike float(), this raises TypeError for text
+
+
+def _from_hex(strings: list[str]) -> list[int]:
+    return [int(text, 16) for text in strings]
+
+
+def _require(is_sound: bool, field: str) -> None:
     if not is_sound:
         raise ModelFileError(f"the value of {field} does not agree with the rest")
-
-
-def _hex(integers: list[int]) -> list[str]:
-    return [hex(n) for n in integers]
-
-
-def _unhex(strings: list[str]) -> list[int]:
-    return [int(text, 16) for text in strings]

@@ -1,81 +1,125 @@
-"""Holding a model's `Fit` while rows are added to it, one by one and from any thread.
-
-Exact sums are the same however the rows are chunked, and a block costs little more to sum than one
-row. So single rows wait here, until there is a block of them or the fit is read. A board, which has
-no heap to spare, does without this.
-"""
+"""Holding a model's `Fit` while rows are added to it, one by one and from any thread."""
 
 from __future__ import annotations
 
-from _thread import RLock
-
-from ..data.samples import Samples
-from ..fitting import Fit
-from ..moments.exact import exact_moments
-from ..runtime import BLOCK_ROWS
+from ..errors import OptionError
+from ..fitting.pipeline import observe_more, plan_for, summed
+from ..observations.in_memory import MemoryObservations
+from ..runtime import BLOCK_ROWS, FULL_PYTHON, RLock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from ..design import Design
+    from ..fitting import Fit
     from ..fitting.options import Options
 
 # Held while a model's sums change, so that no thread's rows are lost.
 ADDING = RLock()
-PLAIN = {float, int}
+PLAIN_NUMBERS = {float, int}
 
 
 class Stream:
-    """A base of `LinearRegression`."""
+    """The fit of the rows so far, if there are any.
 
-    _fit: Fit | None = None
-    _waiting: Any = ()  # rows, each followed by its y and its weight
+    Exact sums are the same however the rows are chunked, and a block costs little more to sum than
+    one row. So single rows wait here, until there is a block of them or the fit is read. On a board,
+    which has no heap to spare, none waits.
+    """
 
-    @property
-    def _state(self) -> Fit | None:
+    def __init__(self, fit: Fit | None) -> None:
+        self._fit = fit
+        self._waiting: list[list[float]] = []  # each row's features, then its y and its weight
+
+    def current(self) -> Fit | None:
+        """Return the fit of every row that has been added."""
         if self._waiting:
-            with ADDING:
-                self._add_waiting()
+            self._sum_waiting()
         return self._fit
 
-    @_state.setter
-    def _state(self, fit: Fit | None) -> None:
-        self._fit, self._waiting = fit, []
+    def observe(self, X: object, y: object, weights: object, options: Options) -> MemoryObservations:
+        """Return more rows, to be read as the earlier ones were."""
+        if self._fit is None:
+            return MemoryObservations(X, y, weights, exact=options.exact)
+        return observe_more(self._fit.design, X, y, weights, options.exact)
 
-    def _add_waiting(self) -> None:
-        rows, fit = self._waiting, self._fit
-        if rows and fit:
-            *X, y, weights = zip(*rows)
-            data = Samples(dict(enumerate(X)), y, None if set(weights) == {1} else weights)
-            moments = exact_moments(data.blocks(), fit.design)
-            if moments:
-                self._state = Fit(fit.design, fit.moments + moments, fit.options)
+    def summed(self, observations: MemoryObservations, options: Options) -> Fit | None:
+        """Return the fit of just these rows, in a form that can be added; or None if none counts."""
+        options.refuse_robust("partial_fit")
+        earlier = self._fit
+        if earlier is not None and options is not earlier.options:
+            _require_same_terms(earlier.options, options)
+        if observations.is_empty():
+            return None
+        if earlier is None:
+            plan = plan_for(observations, options)
+        else:
+            plan = earlier.design.with_intercept(options.fit_intercept)
+        return summed(plan, observations, options, in_floats=False)
 
-    def _takes_one(self, X: Any, y: Any, weights: Any, options: Options) -> bool:
-        """Keep a lone row of plain numbers for later, and say whether that is what this was."""
+    def add(self, more: Fit) -> None:
+        """Add the sums of more rows."""
+        with ADDING:
+            fit = self.current()
+            self._fit = more if fit is None else fit.merged(more)
+
+    def hold_row(self, X: object, y: object, weights: object, options: Options) -> bool:
+        """If these arguments are one row of plain numbers, keep it for later. Say whether they were."""
         fit = self._fit
-        if not fit or options is not fit.options:
+        if not FULL_PYTHON or fit is None or options is not fit.options or options.cov_type:
             return False
-        if options.cov_type or options.formula or fit.design.weights:
+        if options.formula or fit.design.weights_name is not None:  # these need a row's names
             return False
-        weights = [1] if weights is None else weights
-        are_lists = type(X) is type(y) is type(weights) is list
-        if not (are_lists and len(X) == len(y) == len(weights) == 1):
-            return False
-        row, design = X[0], fit.design
-        if type(row) is dict and len(row) == design.width:
-            row = list(map(row.get, design.names or ()))
-        elif not design.ordered:
-            return False
-        row = [*(row if type(row) in (list, tuple) else X), *y, *weights]
-        try:
-            is_sound = set(map(type, row)) <= PLAIN and sum(row) * 0 == 0 and row[-1] > 0
-        except OverflowError:
-            return False
-        if not is_sound or len(row) != design.width + 2:
+        row = _lone_row(X, y, [1] if weights is None else weights, fit.design)
+        if row is None:
             return False
         with ADDING:
             self._waiting.append(row)
             if len(self._waiting) >= BLOCK_ROWS:
-                self._add_waiting()
+                self._sum_waiting()
         return True
+
+    def _sum_waiting(self) -> None:
+        with ADDING:
+            fit = self._fit
+            if fit is None or not self._waiting:  # another thread may have summed them meanwhile
+                return
+            *features, y, weights = zip(*self._waiting)
+            names = fit.design.feature_names()
+            is_weighted = set(weights) != {1}
+            rows = MemoryObservations(dict(zip(names, features)), y, weights if is_weighted else None)
+            more = summed(fit.design, rows, fit.options, in_floats=False)
+            if more is not None:
+                self._fit = fit.merged(more)
+            self._waiting = []
+
+
+def _require_same_terms(earlier: Options, later: Options) -> None:
+    """Refuse to add rows to sums that were made for other terms, or to robust errors."""
+    earlier.refuse_robust("partial_fit")
+    if later.degree != earlier.degree:
+        raise OptionError(f"earlier rows were summed at degree {earlier.degree}")
+    if later.formula != earlier.formula:
+        raise OptionError(f"earlier rows were summed at formula {earlier.formula}")
+
+
+def _lone_row(X: object, y: object, weights: object, design: Design) -> list[float] | None:
+    """Return the features, y and weight of lists that hold one sound row, and otherwise None."""
+    if not (type(X) is list and type(y) is list and type(weights) is list):
+        return None
+    if not len(X) == len(y) == len(weights) == 1:
+        return None
+    first = X[0]
+    if type(first) is dict and len(first) == design.width:
+        features = list(map(first.get, design.names or ()))
+    elif not design.is_ordered:
+        return None
+    else:
+        features = list(first) if type(first) in (list, tuple) else X
+    row: list[float] = features + y + weights
+    if len(row) != design.width + 2 or not set(map(type, row)) <= PLAIN_NUMBERS:
+        return None
+    try:
+        is_finite = sum(row) * 0 == 0
+    except OverflowError:
+        return None
+    return row if is_finite and row[-1] > 0 else None

@@ -1,31 +1,33 @@
 """All that least squares needs to know about the rows, in a size that does not grow with them.
 
-Two kernels make these sums: `floats` quickly, and `exact` with no rounding at all.
+Write z for a row's constant, terms and target: z = (1, x₁, …, xₚ, y). With w for its weight, the
+moments are the sums Σ w·zᵢ·zⱼ over the rows. They hold XᵀX, Xᵀy and yᵀy.
+
+Two kernels make them: `float_kernel` quickly, and `exact_kernel` with no rounding at all.
 """
 
 from __future__ import annotations
 
-from ..arithmetic.integers import gcd, twos_in
-from ..errors import InputError
+from ..arithmetic import MOST_FACTORS, Ratio, common_denominator, common_twos, gcd
+from ..matrix.core import mirrored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..design import Term
-    from ..runtime import Rows
+    from ..data.blocks import Block
+    from .level_totals import LevelTotals
+    from .terms import Term
 
-# Σ log(weight) is kept as an integer in units of 2^-LOG_BITS, so that it too adds in any order.
+# Places in z. The terms are 1 to p.
+CONSTANT = 0
+Y = -1
+# Σ log w is kept as an integer in units of 2^-LOG_BITS, so that it too adds in any order.
 LOG_BITS = 60
-# The common denominator of Decimals and Fractions may have this many digits, which is enough for
-# any float written out to 17. The sums of a model's highest powers have 41 times as many.
-MOST_DIGITS, MOST_FACTORS = 400, 41
 
 
 class Moments:
-    """The sums Σ w·zᵢ·zⱼ over the rows, where z is the model's terms (1, x, …) followed by y.
+    """The matrix Σ w·z·zᵀ. Entry (i, j) is the integer sums[i][j], over divisor·2^exponent.
 
-    So sums[0][0] is the total weight, the rest of row 0 holds the column totals, and the other
-    rows hold XᵀX, Xᵀy and yᵀy. Each is an integer, to be read over divisor·2^exponent. The
-    divisor is 1 unless there were Decimals or Fractions. Never mutated.
+    The divisor is 1 unless there were Decimals or Fractions. Moments are never changed.
     """
 
     def __init__(
@@ -38,80 +40,155 @@ class Moments:
         noise: list[int] | None = None,
         divisor: int = 1,
     ) -> None:
-        self.count = count  # rows of nonzero weight
+        self.count = count  # of the rows of nonzero weight
         self.sums = sums
-        self.exponent, self.divisor = exponent, divisor
+        self.exponent = exponent
+        self.divisor = divisor
+        self.denominator = divisor << exponent
         self.whole = whole  # for each feature, whether it has held no floats, and so no rounding
         self.log_weight = log_weight
-        # None if the sums are exact. Otherwise an entry for each column after the constant, in the
-        # same units, which bounds their rounding as `floats` describes.
+        # None if the sums are exact. Otherwise a bound on the rounding in each term and in y, in
+        # the units of the sums. `float_kernel` defines it.
         self.noise = noise
 
-    def over(self) -> int:
-        """Return the denominator of the sums."""
-        return self.divisor << self.exponent
+    # Reading them. The arguments i and j are places in z.
+
+    @property
+    def weight(self) -> Ratio:
+        """W = Σ w, which without weights is the number of rows."""
+        return Ratio(self.sums[CONSTANT][CONSTANT], self.denominator)
+
+    def is_weighted(self) -> bool:
+        """Say whether any weight differs from 1. Only if none does are W = n and Σ log w = 0."""
+        return bool(self.log_weight or self.weight - self.count)
+
+    def mean(self, j: int) -> Ratio:
+        """Return z̄ⱼ = Σ w·zⱼ / W."""
+        return Ratio(self.sums[CONSTANT][j], self.sums[CONSTANT][CONSTANT])
+
+    def mean_square(self, j: int) -> Ratio:
+        """Return Σ w·zⱼ² / W."""
+        return Ratio(max(self.sums[j][j], 0), self.sums[CONSTANT][CONSTANT])
+
+    def covariance(self, i: int, j: int) -> Ratio:
+        """Return Σ w·(zᵢ - z̄ᵢ)(zⱼ - z̄ⱼ) / W."""
+        totals = self.sums[CONSTANT]
+        weight = totals[CONSTANT]
+        return Ratio(weight * self.sums[i][j] - totals[i] * totals[j], weight * weight)
+
+    def squares(self, j: int) -> Ratio:
+        """Return Σ w·zⱼ². Like the next, it is kept from being rounded to below zero."""
+        return Ratio(max(self.sums[j][j], 0), self.denominator)
+
+    def centred_squares(self, j: int) -> Ratio:
+        """Return Σ w·(zⱼ - z̄ⱼ)²."""
+        weight = self.sums[CONSTANT][CONSTANT]
+        total = self.sums[CONSTANT][j]
+        return Ratio(max(weight * self.sums[j][j] - total * total, 0), weight * self.denominator)
+
+    def is_dummy(self, j: int) -> bool:
+        """Say whether Σ w·zⱼ² = Σ w·zⱼ, as only a column of 0s and 1s is likely to have."""
+        squares = self.sums[j][j]
+        allowed = 0 if self.noise is None else squares >> 40  # far above any rounding in floats
+        return abs(squares - self.sums[CONSTANT][j]) <= allowed
+
+    # Making others
 
     def __add__(self, other: Moments) -> Moments:
         """Return the moments of both sets of rows together."""
         exponent = max(self.exponent, other.exponent)
-        divisor = common_divisor(self.divisor, other.divisor, MOST_FACTORS)
-        up, other_up = exponent - self.exponent, exponent - other.exponent
-        times, other_times = divisor // self.divisor, divisor // other.divisor
+        divisor = common_denominator(self.divisor, other.divisor, MOST_FACTORS)
+        my_factor = (divisor // self.divisor) << (exponent - self.exponent)
+        their_factor = (divisor // other.divisor) << (exponent - other.exponent)
 
         def add(mine: list[int], theirs: list[int]) -> list[int]:
-            return [(a * times << up) + (b * other_times << other_up) for a, b in zip(mine, theirs)]
+            return [a * my_factor + b * their_factor for a, b in zip(mine, theirs)]
 
-        none = [0] * (len(self.sums) - 1)
-        return Moments(
-            self.count + other.count,
-            mirrored([add(row[: i + 1], other.sums[i]) for i, row in enumerate(self.sums)]),
-            exponent,
-            [a and b for a, b in zip(self.whole, other.whole)],
-            self.log_weight + other.log_weight,
-            (self.noise or other.noise) and add(self.noise or none, other.noise or none),
-            divisor,
-        )
+        lower = [add(row[: i + 1], other.sums[i]) for i, row in enumerate(self.sums)]
+        noise = None
+        if self.noise or other.noise:
+            zeros = [0] * (len(lower) - 1)
+            noise = add(self.noise or zeros, other.noise or zeros)
+        count = self.count + other.count
+        whole = [a and b for a, b in zip(self.whole, other.whole)]
+        log_weight = self.log_weight + other.log_weight
+        return Moments(count, mirrored(lower), exponent, whole, log_weight, noise, divisor)
 
     def reduced(self) -> Moments:
         """Return exact sums in lowest terms, which are the same however the rows were chunked."""
         if self.noise:
             return self
-        twos = twos_in([self.divisor])
-        common = odd = self.divisor >> twos
         values = [value for row in self.sums for value in row]
-        for value in values if odd > 1 else ():
-            common = gcd(value, common)
-        spare = twos_in(values + [self.over()])
-        sums = [[(value >> spare) // common for value in row] for row in self.sums]
-        exponent = self.exponent + twos - spare
-        return Moments(self.count, sums, exponent, self.whole, self.log_weight, None, odd // common)
+        # The denominator is an odd number times a power of two. Each part is cancelled on its own.
+        twos = common_twos([self.denominator])
+        odd = self.denominator >> twos
+        spare_twos = common_twos(values + [self.denominator])
+        spare_odd = odd
+        if odd > 1:
+            for value in values:
+                spare_odd = gcd(value, spare_odd)
+        sums = [[(value >> spare_twos) // spare_odd for value in row] for row in self.sums]
+        exponent = twos - spare_twos
+        divisor = odd // spare_odd
+        return Moments(self.count, sums, exponent, self.whole, self.log_weight, None, divisor)
 
     def about(self, terms: list[Term], centre: list[float]) -> Moments:
         """Return the moments that the rows would have had, with `centre` taken from each."""
         if not any(centre):
             return self
-        from ..design.recentring import Shift, on_both_sides
+        from .recentring import Shift, on_both_sides
 
         shift = Shift(terms, centre)
-        sums, gain = on_both_sides(shift.terms, self.sums), 2 * shift.gain
-        noise = self.noise and [value << gain for value in self.noise]
-        exponent = self.exponent + gain
+        sums = on_both_sides(shift.terms, self.sums)
+        gain = 2 * shift.gain
+        noise = None if self.noise is None else [value << gain for value in self.noise]
+        return self._with_sums(sums, self.exponent + gain, noise)
+
+    def rescaled(self, factors: list[int]) -> Moments:
+        """Return the moments that the rows would have had, with each zⱼ times factors[j]."""
+        sums = []
+        for row, a in zip(self.sums, factors):
+            sums.append([value * a * b for value, b in zip(row, factors)])
+        noise = None
+        if self.noise is not None:
+            noise = [value * a * a for value, a in zip(self.noise, factors[1:])]
+        return self._with_sums(sums, self.exponent, noise)
+
+    def of_places(self, places: list[int]) -> Moments:
+        """Return the moments of a z that has just these of our places, taking them to be exact."""
+        sums = [[self.sums[i][j] for j in places] for i in places]
+        return self._with_sums(sums, self.exponent, None)
+
+    def _with_sums(self, sums: list[list[int]], exponent: int, noise: list[int] | None) -> Moments:
         return Moments(self.count, sums, exponent, self.whole, self.log_weight, noise, self.divisor)
 
 
-def common_divisor(a: int, b: int, factors: int = 1) -> int:
-    """Return the least common multiple of two denominators, unless it is past the limit."""
-    if not a % b:
-        return a
-    multiple = a // gcd(a, b) * b
-    if multiple >> MOST_DIGITS * factors and multiple > 10 ** (MOST_DIGITS * factors):
-        raise InputError(
-            f"with exact=True the numbers need a common denominator of at most 1e{MOST_DIGITS};"
-            + " round them, or leave exact off"
-        )
-    return multiple
+class Sums:
+    """All that a model keeps of its rows.
+
+    That is the `moments` of its terms that have no category and, for a formula, the `level_totals`
+    from which those of the other terms follow.
+    """
+
+    def __init__(self, moments: Moments, level_totals: LevelTotals | None = None) -> None:
+        self.moments = moments
+        self.level_totals = level_totals
+
+    def __add__(self, other: Sums) -> Sums:
+        """Return the sums of both sets of rows together."""
+        moments = self.moments + other.moments
+        if self.level_totals is None or other.level_totals is None:
+            return Sums(moments)
+        return Sums(moments, self.level_totals + other.level_totals)
 
 
-def mirrored(lower: Rows) -> Rows:
-    """Return the symmetric matrix that has this lower triangle."""
-    return [row + [below[i] for below in lower[i + 1 :]] for i, row in enumerate(lower)]
+class Kernel:
+    """A way to make moments: it is given the rows a block at a time."""
+
+    def add(self, block: Block) -> None:
+        """Take in more rows."""
+        raise NotImplementedError
+
+    def moments(self) -> Moments | None:
+        """Return the moments of all the rows, or None if there were none."""
+        raise NotImplementedError

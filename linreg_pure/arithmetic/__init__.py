@@ -1,1 +1,0 @@
-"""Numbers that do not round, all built on Python's integers."""

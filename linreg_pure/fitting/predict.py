@@ -1,0 +1,148 @@
+"""Predictions from a fit."""
+
+from __future__ import annotations
+
+import math
+
+from ..arithmetic import quotient
+from ..errors import InputError
+from ..runtime import DOT_CHECKS_LENGTHS, dot
+from .row_function import CANCELLATION, RowFunction, moderate_root
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..data.blocks import Block
+    from ..observations import Observations
+    from ..runtime import T
+    from . import Fit
+    from .dependence import Dependences
+
+# The promise about predictions covers rows this many sds from the means.
+FARTHEST = 100
+PLAIN_ROWS = {list, tuple}
+
+
+class Predictions:
+    """The predictions for the rows that have no gap, with what else is known of those rows.
+
+    `actual` and `weights` are empty unless the rows had them. The `doubtful` rows break a dependence
+    on which the fit rests.
+    """
+
+    def __init__(self) -> None:
+        self.labels: list[int] = []
+        self.values: list[float] = []
+        self.actual: list[float] = []
+        self.weights: list[float] = []
+        self.doubtful: list[int] = []  # their labels
+        self.gaps: list[int] = []  # likewise
+
+    def for_every_row(self, values: list[T], filler: T) -> list[T]:
+        """Return a value for each row of a table in memory, with the filler where it has a gap."""
+        if not self.gaps:
+            return values
+        result = [filler] * (len(self.labels) + len(self.gaps))
+        for row, value in zip(self.labels, values):
+            result[row] = value
+        return result
+
+    def require_rows(self, purpose: str) -> None:
+        """Refuse to go on if every row has been left out."""
+        if not self.labels:
+            raise InputError(f"there are no complete rows of nonzero weight to {purpose}")
+
+
+class Predictor(RowFunction):
+    """The fitted line, h = θ₀ + θ₁z₁ + … + θₚzₚ."""
+
+    def __init__(self, fit: Fit) -> None:
+        self._design = fit.design
+        self._line = fit.outcome().line
+        self._y_variance = fit.total_squares() / fit.moments.weight
+        super().__init__(fit, try_zero=True, try_centre=fit.design.has_intercept)
+
+        dependent = fit.outcome().dropped
+        if fit.options.descends and fit.design.terms:
+            # Descent drops no term, but dependent ones leave the same rows in doubt.
+            dependent = fit.least_squares().dropped
+        self.dependences: Dependences | None = None
+        if dependent:
+            from .dependence import Dependences
+
+            self.dependences = Dependences(fit)
+
+        # Whether `coef_` and `intercept_` are all that it takes, and nothing needs checking.
+        is_from_zero = self.origin is not None and not any(self.origin)
+        is_simple = fit.design.is_linear and fit.design.is_ordered and not dependent
+        self._takes_plain_rows = is_from_zero and is_simple and not fit.options.exact
+
+    def _prepare_floats(self, origin: list[float], sizes: list[float]) -> bool:
+        rounded = self._line.about(self._terms, origin).rounded()
+        self._intercept = rounded[0]
+        self._slopes = tuple(rounded[1:])
+        # A term is rounded once for each of its factors, and its slope magnifies that.
+        self._magnifiers = [abs(slope) * len(term) for slope, term in zip(self._slopes, self._terms)]
+        self._largest_parts = CANCELLATION * moderate_root(self._y_variance)
+        return dot(self._magnifiers, sizes[1:]) <= self._largest_parts
+
+    def _in_floats(self, terms: list[Sequence[float]], block: Block) -> list[list[float]] | None:
+        # In a far row, a power or a product outgrows its usual size by much more than x does.
+        largest_products = 0.0
+        for term, column, magnifier in zip(self._terms, terms, self._magnifiers):
+            if len(term) > 1:
+                largest_products += magnifier * max(map(abs, column))
+        if largest_products > FARTHEST * self._largest_parts:
+            return None
+        intercept = self._intercept
+        slopes = self._slopes
+        if len(terms) == 1:
+            slope = slopes[0]
+            return [[intercept + x * slope for x in terms[0]]]
+        return [[intercept + dot(row, slopes) for row in zip(*terms)]]
+
+    def _in_integers(
+        self, rows: list[tuple[int, ...]], denominator: int, block: Block
+    ) -> list[list[float]]:
+        numerators = self._line.numerators
+        denominator *= self._line.denominator
+        return [[quotient(dot(row, numerators), denominator) for row in rows]]
+
+    def predict(self, observations: Observations) -> Predictions:
+        """Return the predictions for these rows."""
+        predictions = Predictions()
+        for block in self._design.encode(observations):
+            self.add_block(block, predictions)
+        predictions.gaps = observations.gaps
+        return predictions
+
+    def add_block(self, block: Block, predictions: Predictions) -> None:
+        """Predict one block of encoded rows, and add it to the predictions."""
+        [values] = self.values(block)
+        predictions.labels += block.labels
+        predictions.values += values
+        predictions.actual += block.y.cells
+        if block.weights is not None:
+            predictions.weights += block.weights.cells
+        if self.dependences is not None:
+            predictions.doubtful += self.dependences.broken_by(block)
+
+    def predict_plain_rows(self, X: object) -> list[float] | None:
+        """Return the same values as `predict` for a list of rows of numbers, or None for other input.
+
+        This is several times as quick, since nothing is checked beforehand. A bad cell either raises
+        here or shows in the sum, and `predict` can then name it.
+        """
+        if not (self._takes_plain_rows and type(X) is list and set(map(type, X)) <= PLAIN_ROWS):
+            return None
+        intercept = self._intercept
+        slopes = self._slopes
+        try:
+            if not DOT_CHECKS_LENGTHS and set(map(len, X)) != {len(slopes)}:
+                return None
+            values = [intercept + dot(row, slopes) for row in X]
+            total = sum(values)
+        except (TypeError, ValueError, ArithmeticError):
+            return None
+        return values if type(total) is float and math.isfinite(total) else None

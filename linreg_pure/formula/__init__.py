@@ -1,0 +1,377 @@
+"""The design of a model with a formula, and the plan that makes one by reading the rows.
+
+`terms` parses the text. `factors` sorts its factors into numerics and categories, by the types of
+the columns. `levels`, `contrasts` and `model_columns` then turn those into the model's columns.
+"""
+
+from __future__ import annotations
+
+from ..data.cell_types import CLOCK, DATE, DATES, NUMBER
+from ..data.cells import NumberColumn
+from ..design import Design, Plan, TermGroup, new_kernel, shared_weights_name
+from ..errors import InputError, NotEnoughDataError, OptionError, PrecisionError
+from ..expressions.tokens import NAME
+from ..moments import Sums
+from ..moments.level_totals import LevelTotals, sum_by_level
+from ..runtime import BLOCK_ROWS, FULL_PYTHON
+from ..text_table import plural
+from .contrasts import contrasted_categories, require_few_columns
+from .factors import Factors, conformed, wider_type
+from .levels import level_name, list_levels, ordered_levels, require_sound_levels
+from .model_columns import ColumnLayout, ModelColumn, column_moments
+from .terms import Formula
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from ..data.blocks import Block
+    from ..data.cell_types import TypedRows
+    from ..moments import Moments
+    from ..moments.level_totals import Categories, Cell, Level
+    from ..observations import Observations
+    from ..observations.in_memory import MemoryObservations
+
+# Each cell costs a little in every chunk, so a formula is summed in longer chunks.
+CHUNK_ROWS = 4 * BLOCK_ROWS if FULL_PYTHON else BLOCK_ROWS
+# With more columns than this, floats save less in summing than they lose in solving.
+FLOAT_COLUMNS = 80
+# The name of the one column that stands for all the cells that have none of their own.
+EMPTY_CELLS = "(empty cells)"
+
+
+def parse_for(text: str, observations: Observations) -> Formula:
+    """Parse a formula over the columns of these rows.
+
+    Its dot leaves out named weights, and named groups unless the formula mentions them.
+    """
+    every = observations.require_names()
+    features = observations.names or []
+    formula = Formula(text, features, lambda name: name in every)
+    groups = observations.groups_name
+    if formula.has_dot and groups in formula.mentioned and groups not in features:
+        features = [name for name in every if name in features or name == groups]
+        formula = Formula(text, features, lambda name: name in every)
+    return formula
+
+
+def _columns_to_read(formula: Formula, observations: Observations) -> list[str]:
+    """Return the columns on the right side and, unless the rows are new, those on the left."""
+    if observations.to_predict:
+        return formula.columns
+    if formula.response is None:
+        if not observations.has_y:
+            raise InputError("the left side of the formula is empty, so pass y")
+        return formula.columns
+    if observations.has_y:
+        raise InputError("the left side of the formula gives y, so pass none")
+    return formula.columns + sorted(set(formula.response.columns()) - set(formula.columns))
+
+
+class FormulaPlan(Plan):
+    """A parsed formula, with the `types` that any earlier rows have shown its columns to have."""
+
+    def __init__(self, formula: Formula, fit_intercept: bool, types: dict[str, str]) -> None:
+        self._formula = formula
+        self._fit_intercept = fit_intercept
+        self._types = types
+
+    def summarise(self, observations: Observations, in_floats: bool) -> tuple[Design, Sums] | None:
+        names = _columns_to_read(self._formula, observations)
+        types = dict(observations.types, **self._types)
+        # There is one summation, and then another whenever a column of dates turns to times.
+        summations: list[_Summation] = []
+        for rows, block in observations.typed_rows(names, CHUNK_ROWS):
+            rows = conformed(rows, types)
+            types = self._types_after(rows, types)
+            if not summations or types != summations[-1].factors.types:
+                factors = Factors(self._formula, types, self._orders(observations))
+                summations.append(_Summation(factors, in_floats))
+            summations[-1].add(rows, block, observations.exact)
+
+        total: tuple[Design, Sums] | None = None
+        for summation in summations:
+            sums = summation.sums()
+            design = design_for(summation.factors, sums, self._fit_intercept, observations.weights_name)
+            total = (design, sums) if total is None else total[0].merged(total[1], design, sums)
+        return total
+
+    def _types_after(self, rows: TypedRows, before: dict[str, str]) -> dict[str, str]:
+        """Return the types of the columns on the right, and of any dates that the left side counts."""
+        names = list(self._formula.columns)
+        if self._formula.response:
+            on_left = self._formula.response.counted_columns()
+            names += [name for name in on_left if rows.type_of(name) in DATES]
+        types = {}
+        for name in names:
+            found = rows.type_of(name)
+            types[name] = wider_type(before.get(name, found), found)
+        return types
+
+    def _orders(self, observations: Observations) -> dict[str, list[Level]]:
+        orders = {}
+        for name in self._formula.columns:
+            categorical = observations.categorical(name)
+            if categorical is not None:
+                orders[name] = list(categorical.levels)
+        return orders
+
+    def complete_rows(self, observations: MemoryObservations) -> MemoryObservations:
+        """Return the rows with no gap and a nonzero weight, knowing their columns' types."""
+        names = _columns_to_read(self._formula, observations)
+        for rows, _ in observations.typed_rows(names, max(observations.row_count, 1)):
+            complete = observations.without(observations.gaps + observations.weightless)
+            complete.types = self._types_after(rows, {})
+            return complete
+        raise InputError("there are no complete rows")
+
+
+class _Summation:
+    """The running sums of rows whose columns all have the same types."""
+
+    def __init__(self, factors: Factors, in_floats: bool) -> None:
+        if in_floats and len(factors.plain_terms) > len(factors.numerics):
+            raise PrecisionError("products of numerics are never rounded")
+        self.factors = factors
+        self._totals = LevelTotals({})
+        self._in_floats = in_floats
+        self._kernel = new_kernel(factors.plain_terms, in_floats)
+        self._needed = factors.needed_totals()
+
+    def add(self, rows: TypedRows, block: Block, exact: bool) -> None:
+        """Take in more rows, as `Observations.typed_rows` yields them."""
+        block, levels = self.factors.evaluate(rows, block, exact, with_y=True)
+        if not self._totals.tables:  # a column of IDs is refused before the work of summing by it
+            columns = require_few_columns(self.factors, lambda of: _count_cells(levels, of))
+            if self._in_floats and columns > FLOAT_COLUMNS:
+                raise PrecisionError("so wide a model is quicker in integers")
+        self._totals.add(sum_by_level(block, levels, self._needed))
+        require_few_columns(self.factors, lambda of: len(self._totals.cells(of)))
+        self._kernel.add(block)
+
+    def sums(self) -> Sums:
+        """Return the sums. There must have been rows."""
+        moments = self._kernel.moments()
+        assert moments is not None
+        return Sums(moments, self._totals)
+
+
+def _count_cells(levels: list[Sequence[Level]], categories: Categories) -> int:
+    """Return how many cells of these categories the rows fall in."""
+    if len(categories) == 1:
+        return len(set(levels[categories[0]]))
+    return len(set(zip(*[levels[c] for c in categories])))
+
+
+class FormulaDesign(Design):
+    """Its features are the formula's numerics, and then a 0 or 1 for every level of each category.
+
+    Those 0s and 1s are written out only by `encode`. A fit gets their sums from totals by level.
+    """
+
+    names: list[str]
+
+    def __init__(
+        self,
+        factors: Factors,
+        filled_cells: dict[Categories, set[Cell]],
+        fit_intercept: bool,
+        weights_name: str | None,
+    ) -> None:
+        formula = factors.formula
+        self.has_intercept = fit_intercept and formula.intercept
+        if not (formula.terms or self.has_intercept):
+            raise OptionError("the formula has no terms, and fit_intercept is False")
+        self.factors = factors
+        self.names = formula.columns
+        self.column_types = factors.types
+        self.response = formula.response
+        self.weights_name = weights_name
+        self.plain_terms = factors.plain_terms
+        self.numeric_count = len(factors.numerics)
+        self._filled_cells = filled_cells  # the cells that have rows
+
+        self.levels: list[list[Level]] = []  # of each category, with its baseline first
+        self._feature_places: list[dict[Level, int]] = []  # of each category's levels
+        self.width = self.numeric_count
+        for c, category in enumerate(factors.categories):
+            found = {cell[0] for cell in self._filled_cells[(c,)]}
+            levels = ordered_levels(category, found, factors.orders)
+            self.levels.append(levels)
+            self._feature_places.append({level: j for j, level in enumerate(levels, self.width)})
+            self.width += len(levels)
+
+        self.contrasts = contrasted_categories(factors, self.has_intercept)
+        layout = ColumnLayout(factors, self.levels, self._filled_cells, self.contrasts)
+        self._column_counts = list(map(len, layout.by_term))
+        self._sparse = layout.sparse
+        self.columns = [column for columns in layout.by_term for column in columns]
+        self.terms = list(map(self._as_term, self.columns))
+        self.term_count = len([column for column in self.columns if not column.is_empty])
+        if self._sparse:
+            # One more feature is 1 in every empty cell. The fit drops its column, which is all 0s,
+            # and so a new row in such a cell is seen to be one that it cannot predict.
+            self.columns.append(ModelColumn(EMPTY_CELLS, (), {}, is_empty=True))
+            self.terms.append((self.width,))
+            self.width += 1
+
+    def _as_term(self, column: ModelColumn) -> tuple[int, ...]:
+        levels = [self._feature_places[c][level] for c, level in column.levels.items()]
+        return column.product + tuple(sorted(levels))
+
+    def _plan(self) -> FormulaPlan:
+        return FormulaPlan(self.factors.formula, self.has_intercept, self.column_types)
+
+    # From rows to sums
+
+    def summarise(self, observations: Observations, in_floats: bool) -> tuple[Design, Sums] | None:
+        return self._plan().summarise(observations, in_floats)
+
+    def complete_rows(self, observations: MemoryObservations) -> MemoryObservations:
+        return self._plan().complete_rows(observations)
+
+    def encode(self, observations: Observations) -> Iterator[Block]:
+        if observations.is_empty():
+            return
+        observations.require_names()
+        names = _columns_to_read(self.factors.formula, observations)
+        with_y = not observations.to_predict
+        for rows, block in observations.typed_rows(names, BLOCK_ROWS):
+            rows = conformed(rows, self.column_types)
+            block, levels = self.factors.evaluate(rows, block, observations.exact, with_y)
+            yield block.with_columns(block.features + self._zeros_and_ones(rows, levels), block.y)
+
+    def _zeros_and_ones(self, rows: TypedRows, levels: list[Sequence[Level]]) -> list[NumberColumn]:
+        """Return the features after the numerics, given each row's level of each category."""
+        first = self.numeric_count
+        features = [[0] * len(rows.labels) for _ in range(first, self.width)]
+        for c, places in enumerate(self._feature_places):
+            for i, level in enumerate(levels[c]):
+                if level not in places:
+                    category = self.factors.categories[c]
+                    raise InputError(
+                        f"{rows.where(i)}: {category.label()} is {repr(level)[:60]}, which the fit"
+                        + f" never saw; {list_levels(category, self.levels[c])}"
+                    )
+                features[places[level] - first][i] = 1
+        for categories in self._sparse:
+            for i, cell in enumerate(zip(*[levels[c] for c in categories])):
+                if cell not in self._filled_cells[categories]:
+                    features[-1][i] = 1
+        return [NumberColumn(cells, cells.count(1)) for cells in features]
+
+    def with_intercept(self, wanted: bool) -> Design:
+        if self.has_intercept == (wanted and self.factors.formula.intercept):
+            return self
+        return FormulaDesign(self.factors, self._filled_cells, wanted, self.weights_name)
+
+    def merged(self, sums: Sums, other: Design, other_sums: Sums) -> tuple[Design, Sums]:
+        assert isinstance(other, FormulaDesign)
+        factors = self.factors.merged(other.factors)
+        both = self._converted(sums, factors.types) + other._converted(other_sums, factors.types)
+        weights_name = shared_weights_name(self.weights_name, other.weights_name)
+        return design_for(factors, both, other.has_intercept, weights_name), both
+
+    def _converted(self, sums: Sums, types: dict[str, str]) -> Sums:
+        """Return this design's sums as they would be for columns of these types."""
+        if types == self.column_types:
+            return sums
+        from .date_units import in_seconds
+
+        return in_seconds(sums.moments, _totals_of(sums), self.factors, types)
+
+    def moments_of(self, sums: Sums) -> Moments:
+        whole = sums.moments.whole + [True] * (self.width - self.numeric_count)
+        return column_moments(self.columns, self.factors, sums.moments, _totals_of(sums), whole)
+
+    def moments_of_smaller(self, other: Design, twins: dict[int, int], sums: Sums) -> Moments | None:
+        if not isinstance(other, FormulaDesign):
+            return None
+        from .nesting import Nesting
+
+        return Nesting(self, sums.moments, _totals_of(sums)).moments_of(other, twins)
+
+    def check(self, rows: int, has_ridge: bool) -> None:
+        has_enough = rows > self.term_count or has_ridge
+        for category, levels in zip(self.factors.categories, self.levels):
+            is_vouched_for = category.kind != NAME or category.value in self.factors.orders
+            require_sound_levels(category, levels, is_vouched_for, rows, has_enough)
+        if self.factors.parts and not self.terms:
+            name = self.factors.categories[0].text
+            raise NotEnoughDataError(f"{name} has only one level, so there is nothing to fit")
+
+    def to_document(self, sums: Sums) -> dict[str, object]:
+        from .documents import to_document
+
+        return to_document(self.factors, self.levels, _totals_of(sums))
+
+    # Describing it
+
+    def feature_names(self) -> list[str]:
+        names = []
+        for j, numeric in enumerate(self.factors.numerics):
+            names.append(numeric.value if numeric.kind == NAME else self.spelling(j))
+        for category, levels in zip(self.factors.categories, self.levels):
+            names += [f"{category.label()}[{level_name(category, level)}]" for level in levels]
+        if self._sparse:
+            names.append(EMPTY_CELLS)
+        return names
+
+    def spelling(self, j: int) -> str:
+        numeric = self.factors.numerics[j]
+        is_call = numeric.text.startswith(numeric.kind + "(")
+        return numeric.text if is_call or not numeric.parts else f"({numeric.text})"
+
+    def term_names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def term_groups(self) -> list[TermGroup]:
+        formula = self.factors.formula
+        groups = []
+        start = 0
+        for term, count in zip(formula.terms, self._column_counts):
+            name = ":".join([formula.factors[k].label() for k in formula.written.get(term, term)])
+            groups.append(TermGroup(name, range(start, start + count), set(term)))
+            start += count
+        return groups
+
+    def derived_features(self) -> list[str]:
+        derived = list(self.factors.categories)
+        for numeric in self.factors.numerics:
+            if numeric.parts or self.column_types.get(numeric.value) != NUMBER:
+                derived.append(numeric)
+        return [each.text for each in derived]
+
+    def notes(self) -> list[str]:
+        """Return sentences that name each baseline, and the unit of each date."""
+        notes = []
+        baselines = []
+        for c in sorted({c for contrasted in self.contrasts for c in contrasted}):
+            category = self.factors.categories[c]
+            baselines.append(f"{category.label()} = {level_name(category, self.levels[c][0])}")
+        if baselines:
+            notes.append(plural("Baseline", len(baselines)) + ": " + ", ".join(baselines))
+
+        counted = [name for numeric in self.factors.numerics for name in numeric.counted_columns()]
+        for name in self.names:
+            column_type = self.column_types[name]
+            if column_type in DATES and name in counted:
+                unit = "day" if column_type == DATE else "second"
+                origin = "midnight" if column_type == CLOCK else "1970-01-01"
+                notes.append(f"The effect of {name} is per {unit}, counted from {origin}")
+        return notes
+
+
+def _totals_of(sums: Sums) -> LevelTotals:
+    assert sums.level_totals is not None  # as in every formula's sums
+    return sums.level_totals
+
+
+def design_for(
+    factors: Factors, sums: Sums, fit_intercept: bool, weights_name: str | None
+) -> FormulaDesign:
+    """Return the design that has the levels and the cells which these sums have seen."""
+    wanted: list[Categories] = [(c,) for c in range(len(factors.categories))]
+    wanted += [part.categories for part in factors.parts if len(part.categories) > 1]
+    filled_cells = {categories: set(_totals_of(sums).cells(categories)) for categories in wanted}
+    return FormulaDesign(factors, filled_cells, fit_intercept, weights_name)

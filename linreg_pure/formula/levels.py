@@ -1,0 +1,124 @@
+"""A category's levels: their order and names, and refusing those that show a mistake."""
+
+from __future__ import annotations
+
+from ..errors import InputError, NotEnoughDataError
+from ..expressions.tokens import NAME
+from ..runtime import FULL_PYTHON
+from ..text_table import listing
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..expressions import Expression
+    from ..moments.level_totals import Level
+
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+
+
+def ordered_levels(
+    category: Expression, found: set[Level], orders: dict[str, list[Level]]
+) -> list[Level]:
+    """Return the levels with the baseline first: sorted, unless the column has an order in `orders`.
+
+    A level that C(..., ref=) asks for then moves to the front.
+    """
+    if any(type(level) is float for level in found):  # 1 and 1.0 are one level, with one name
+        found = {float(level) if float(level) == level else level for level in found}
+    column = category.inside_c()
+    order = orders.get(column.value, []) if column.kind == NAME else []
+    levels = [level for level in order if level in found]
+    levels += sorted(found - set(levels))
+    asked = [level for level in levels if _is_asked_for(category, level)]
+    return asked + [level for level in levels if level not in asked]
+
+
+def _asks_for_baseline(category: Expression) -> bool:
+    return category.kind == "C" and category.value != ""
+
+
+def _is_asked_for(category: Expression, level: Level) -> bool:
+    """Say whether this is the level that C(..., ref=) names."""
+    if not _asks_for_baseline(category):
+        return False
+    name = level_name(category, level)
+    if isinstance(level, str):
+        return name == category.value
+    return name.lower() in (category.value.lower(), category.value + ".0")
+
+
+def level_name(category: Expression, level: Level) -> str:
+    """Return a level as it is shown."""
+    if category.inside_c().kind == "weekday":
+        return WEEKDAYS[int(level)]
+    return str(level)
+
+
+def list_levels(category: Expression, levels: list[Level]) -> str:
+    """Return a clause for a message, which lists the levels."""
+    return "the levels are " + listing([repr(level_name(category, level)) for level in levels])
+
+
+def require_sound_levels(
+    category: Expression, levels: list[Level], is_vouched_for: bool, rows: int, has_enough: bool
+) -> None:
+    """Refuse levels which show that a column was not meant as a category, or not as it stands.
+
+    The user vouches for a category by making it one: with C(), or as a categorical column.
+    `has_enough` says whether there are more `rows` than the model has terms.
+    """
+    if _asks_for_baseline(category) and not _is_asked_for(category, levels[0]):
+        raise NotEnoughDataError(
+            f"{category.text}: no row has that level; {list_levels(category, levels)}"
+        )
+    if not is_vouched_for and isinstance(levels[0], str):
+        texts = list(map(str, levels))
+        _refuse_numbers_as_text(category.text, texts)
+        _refuse_near_twins(category.text, texts)
+    has_one_row_each = rows > 2 and len(levels) == rows
+    has_under_two_each = rows > 3 and 2 * len(levels) > rows
+    if (has_one_row_each and not is_vouched_for) or (has_under_two_each and not has_enough):
+        raise NotEnoughDataError(
+            f"{category.text} has {len(levels)} levels in {rows} rows, so it leaves too little to"
+            + " fit. If it holds IDs, leave it out"
+        )
+
+
+def _refuse_numbers_as_text(name: str, levels: list[str]) -> None:
+    """Refuse levels that are mostly numbers or dates, unless one is a code such as 007."""
+    words = [level for level in levels if not _is_number_or_date(level)]
+    has_codes = any(word.isdigit() for word in words)
+    if 2 * len(words) < len(levels) and not has_codes:
+        stray = f", apart from {words[0][:60]!r}" if words else ""
+        raise InputError(
+            f"{name} holds numbers or dates as text{stray}. Convert it or read it with read_table;"
+            + f" or if they are categories, write C({name})"
+        )
+
+
+def _refuse_near_twins(name: str, levels: list[str]) -> None:
+    """Refuse two levels that differ only in letter case, or in spaces at their ends."""
+    first_spellings: dict[str, str] = {}
+    for level in levels:
+        twin = first_spellings.setdefault(level.strip().lower(), level)
+        if twin != level:
+            raise InputError(
+                f"{name} has both {twin[:60]!r} and {level[:60]!r}. Write lower({name}) if they are"
+                + f" the same, or C({name}) if they differ"
+            )
+
+
+def _is_number_or_date(text: str) -> bool:
+    if text.isdigit() and text[0] == "0" and text != "0":  # a code
+        return False
+    for mark in "/.-":
+        if text.count(mark) == 2 and text.replace(mark, "").isdigit():  # as in 13/02/2024
+            return True
+    try:
+        number = float(text.strip(" $£€%()").replace(",", ""))
+    except ValueError:
+        if not FULL_PYTHON:
+            return False
+        from ..expressions.dates import from_text
+
+        return from_text(text) is not None
+    return number * 0 == 0  # which "nan" and "inf" fail

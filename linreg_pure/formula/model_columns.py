@@ -1,0 +1,158 @@
+"""The columns of a formula's model, one for each coefficient, and their moments."""
+
+from __future__ import annotations
+
+from ..arithmetic import common_twos
+from ..design import MAX_TERMS
+from ..matrix.core import mirrored
+from ..moments import Moments
+from .contrasts import count_columns, too_many_levels
+from .levels import level_name
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..moments.level_totals import Categories, Cell, Level, LevelTotals
+    from ..moments.terms import Term
+    from .factors import Factors
+
+
+class ModelColumn:
+    """A `product` of numerics in the rows that have certain levels, and 0 in all other rows.
+
+    `levels` maps the place of each of its categories to the level. It `is_empty` if no fitted row
+    has those levels together.
+    """
+
+    def __init__(
+        self, name: str, product: Term, levels: dict[int, Level], is_empty: bool = False
+    ) -> None:
+        self.name = name
+        self.product = product
+        self.levels = levels
+        self.is_empty = is_empty
+
+
+class ColumnLayout:
+    """`by_term` has the columns of each of the formula's terms, in R's order, with statsmodels' names.
+
+    A cell with no rows has a column too, as in R, unless that would take the model past its limit.
+    Then the `sparse` sets of categories have columns only for the cells that have rows.
+    """
+
+    def __init__(
+        self,
+        factors: Factors,
+        levels: list[list[Level]],
+        filled_cells: dict[Categories, set[Cell]],
+        contrasts: list[list[int]],
+    ) -> None:
+        self._factors = factors
+        self._levels = levels
+        self._filled_cells = filled_cells
+        level_counts = list(map(len, levels))
+        terms = list(zip(factors.parts, contrasts))
+        counts = [count_columns(part.categories, own, level_counts) for part, own in terms]
+        omits_empty_cells = sum(counts) > MAX_TERMS
+
+        self.by_term: list[list[ModelColumn]] = []
+        self.sparse: list[Categories] = []
+        for i, (part, contrasted) in enumerate(terms):
+            if omits_empty_cells and len(part.categories) > 1:
+                cells = self._cells_with_rows(part.categories, contrasted)
+            else:
+                cells = self._every_cell(part.categories, contrasted)
+            if len(cells) < counts[i]:
+                self.sparse.append(part.categories)
+            self.by_term.append([self._column(i, cell, contrasted) for cell in cells])
+        # Up to one more is refused only on solving, since `fit_intercept` may yet change.
+        if sum(map(len, self.by_term)) > MAX_TERMS + 1:
+            raise too_many_levels(factors, level_counts)
+
+    def _every_cell(self, categories: Categories, contrasted: list[int]) -> list[Cell]:
+        """Return the cells that get a column. The first category's level changes fastest."""
+        cells: list[Cell] = [()]
+        for c in categories:
+            levels = self._levels[c][1:] if c in contrasted else self._levels[c]
+            cells = [cell + (level,) for level in levels for cell in cells]
+        return cells
+
+    def _cells_with_rows(self, categories: Categories, contrasted: list[int]) -> list[Cell]:
+        """Return those of `_every_cell` that have rows, without going through the rest."""
+        ranks = [{level: n for n, level in enumerate(self._levels[c])} for c in categories]
+        kept = []
+        for cell in self._filled_cells[categories]:
+            places = [rank[level] for rank, level in zip(ranks, cell)]
+            has_baseline = any(n == 0 and c in contrasted for c, n in zip(categories, places))
+            if not has_baseline:
+                kept.append(places)
+        kept.sort(key=lambda places: places[::-1])
+        return [tuple([self._levels[c][n] for c, n in zip(categories, places)]) for places in kept]
+
+    def _column(self, i: int, cell: Cell, contrasted: list[int]) -> ModelColumn:
+        """Return the column of the formula's term i for one cell."""
+        factors = self._factors
+        part = factors.parts[i]
+        levels = dict(zip(part.categories, cell))
+        term = factors.formula.terms[i]
+        names = []
+        for k in factors.formula.written.get(term, term):
+            factor = factors.formula.factors[k]
+            name = factor.label()
+            if k in factors.category_places:
+                c = factors.category_places[k]
+                mark = "T." if c in contrasted else ""  # for "treatment" contrasts
+                name += f"[{mark}{level_name(factor, levels[c])}]"
+            names.append(name)
+        is_empty = len(cell) > 1 and cell not in self._filled_cells[part.categories]
+        return ModelColumn(":".join(names), part.product, levels, is_empty)
+
+
+def column_moments(
+    columns: list[ModelColumn], factors: Factors, plain: Moments, level_totals: LevelTotals, whole: list[bool]
+) -> Moments:
+    """Return the moments that a kernel would have made from these columns, had they been written out.
+
+    The product of two columns with no levels is among the `plain` moments. Any other is the total of
+    their numerics in the cell where both are nonzero. `whole` is as in `Moments`.
+    """
+    z = [ModelColumn("1", (), {})] + columns + [ModelColumn("y", factors.y_product, {})]
+    plain_places = plain_places_of(factors)
+    denominator = level_totals.common_denominator(plain.denominator)
+    plain_factor = denominator // plain.denominator
+    tables = level_totals.tables
+    table_factors = {key: denominator // table.denominator for key, table in tables.items()}
+
+    def entry(a: ModelColumn, b: ModelColumn) -> int:
+        if a.is_empty or b.is_empty:
+            return 0
+        if not (a.levels or b.levels):
+            return plain.sums[plain_places[a.product]][plain_places[b.product]] * plain_factor
+        levels = dict(a.levels)
+        for c, level in b.levels.items():
+            if levels.setdefault(c, level) != level:
+                return 0  # no row has two levels of one category
+        categories = tuple(sorted(levels))
+        cell = tuple([levels[c] for c in categories])
+        key = categories, tuple(sorted(a.product + b.product))
+        return tables[key].totals.get(cell, 0) * table_factors[key]
+
+    sums = mirrored([[entry(a, b) for b in z[: i + 1]] for i, a in enumerate(z)])
+    noise = None
+    if plain.noise is not None:
+        noise = []
+        for i, column in enumerate(z[1:], 1):
+            if column.levels or column.is_empty:
+                # Totals by level are exact, so √noise is just the √2·‖a‖ that centring brings in.
+                noise.append(2 * sums[i][i])
+            else:
+                noise.append(plain.noise[plain_places[column.product] - 1] * plain_factor)
+    twos = common_twos([denominator])
+    divisor = denominator >> twos
+    return Moments(plain.count, sums, twos, whole, plain.log_weight, noise, divisor)
+
+
+def plain_places_of(factors: Factors) -> dict[Term, int]:
+    """Return the place in the plain moments of each product that is there, with 1 and y."""
+    products: list[Term] = [()]
+    products += factors.plain_terms + [factors.y_product]
+    return {product: place for place, product in enumerate(products)}

@@ -1,0 +1,250 @@
+"""The rows that one call was given: X, y, the weights, the groups, and a label for each row.
+
+This is the only place where named weights and groups are taken out of X, and where a row is left
+out: for a weight of zero or, under a formula, for a gap. `in_memory` supplies the rows of a user's
+table, and `files.dataset` those of a file.
+"""
+
+from __future__ import annotations
+
+from ..data.blocks import NO_TARGET, Block
+from ..data.cells import NumberColumn, check_numbers, check_weights
+from ..data.sequences import pick
+from ..errors import InputError
+from ..runtime import BLOCK_ROWS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Hashable, Iterator, Sequence
+
+    from ..data.cell_types import TypedRows
+    from ..data.cells import Categorical, Cells
+    from ..expressions import Expression
+
+
+class Chunk:
+    """Some rows as they were given, with no cell checked.
+
+    `features` are the columns that the reader asked for. `named` has the columns that named weights
+    and groups come from. `y`, `weights` and `groups` are those that were given apart from X, if any.
+    """
+
+    def __init__(
+        self,
+        labels: Sequence[int],
+        features: list[Cells],
+        named: dict[str, Cells],
+        y: Cells | None,
+        weights: Cells | None = None,
+        groups: Cells | None = None,
+    ) -> None:
+        self.labels = labels
+        self.features = features
+        self.named = named
+        self.y = y
+        self.weights = weights
+        self.groups = groups
+
+    def take(self, places: list[int]) -> Chunk:
+        """Return the rows at these places."""
+        return Chunk(
+            pick(self.labels, places),
+            [pick(cells, places) for cells in self.features],
+            {name: pick(cells, places) for name, cells in self.named.items()},
+            None if self.y is None else pick(self.y, places),
+            None if self.weights is None else pick(self.weights, places),
+            None if self.groups is None else pick(self.groups, places),
+        )
+
+
+class Observations:
+    """Rows that can be read a chunk at a time. A subclass sets the attributes and gives the chunks."""
+
+    # The columns of X that may be features, which named weights and groups may not. None if X has
+    # no names. `all_names` has every column.
+    names: list[str] | None
+    all_names: list[str]
+    width: int  # the number of features
+    is_ordered = True  # if not, the names came from a dict that kept no order
+
+    row_count: int | None = None  # before any row is left out, if it is known without reading
+    noun = "row"  # what a label counts: rows of a table from 0, or else lines of a file from 1
+    can_reread = True
+    exact = False  # whether Decimals and Fractions are kept unrounded
+    to_predict = False  # whether these are new rows, which have no y and may have no zero weight
+
+    has_y = False  # whether y was given apart from X
+    y_name = "y"
+    has_weights = False
+    weights_name: str | None = None  # the column or the expression that gives them, if one does
+    weights_expression: Expression | None = None  # the same, parsed
+    has_groups = False
+    groups_name: str | None = None
+
+    def __init__(self) -> None:
+        self.types: dict[str, str] = {}  # of any columns whose type over all the rows is known
+        # The labels of the rows that the latest reading left out.
+        self.gaps: list[int] = []
+        self.weightless: list[int] = []
+
+    def chunks(self, names: list[str], size: int) -> Iterator[Chunk]:
+        """Yield all the rows, at most `size` at a time, with the features of these names."""
+        raise NotImplementedError
+
+    def categorical(self, name: str) -> Categorical | None:
+        """Return the column of this name if its library marks it as categorical."""
+        return None
+
+    def require_even_rows(self) -> None:
+        """Refuse rows that have other columns than the first row, where that can happen."""
+
+    def is_empty(self) -> bool:
+        """Say whether X is an empty list, which has no columns either."""
+        return self.names is None and self.row_count == 0
+
+    def require_names(self) -> list[str]:
+        """Return the name of every column, or say that they need names."""
+        if self.names is None:
+            raise InputError(
+                "X needs named columns here: give a DataFrame, a dict or a list of dicts"
+            )
+        return self.all_names
+
+    def named_columns(self) -> list[str]:
+        """Return the columns that named weights and groups come from."""
+        names = set(self.weights_expression.columns()) if self.weights_expression else set()
+        if self.groups_name is not None:
+            names.add(self.groups_name)
+        return sorted(names)
+
+    def blocks(self, names: list[str]) -> Iterator[Block]:
+        """Yield the rows, with these features as numbers. A gap in any column is an error."""
+        self.weightless = []
+        for chunk in self.chunks(names, BLOCK_ROWS):
+            counted = self.without_weightless(chunk)
+            if len(counted.labels) < len(chunk.labels):  # a bad cell is refused even in such a row
+                self._block(chunk, self._numbers(chunk, names))
+            if counted.labels:
+                yield self._block(counted, self._numbers(counted, names))
+
+    def typed_rows(self, names: list[str], size: int) -> Iterator[tuple[TypedRows, Block]]:
+        """Yield the rows that have no gap, with these features as columns of any type.
+
+        With them comes a block that has no features yet, but the same rows' y, weights and groups.
+        """
+        from ..data.cell_types import CleanColumn, TypedRows
+
+        self.gaps = []
+        self.weightless = []
+        for chunk in self.chunks(names, size):
+            features = [CleanColumn(cells) for cells in chunk.features]
+            chunk.features = [column.cells for column in features]
+            others = [CleanColumn(cells) for cells in self._other_needed_columns(chunk)]
+            chunk = self._without_gaps(chunk, {i for each in features + others for i in each.gaps})
+            if chunk.labels:
+                chunk = self.without_weightless(chunk)
+            if chunk.labels:
+                pairs = zip(names, features)
+                types = {name: each.known_type for name, each in pairs if each.known_type}
+                rows = TypedRows(dict(zip(names, chunk.features)), chunk.labels, self.noun, types)
+                yield rows, self._block(chunk, [])
+
+    def _other_needed_columns(self, chunk: Chunk) -> list[Cells]:
+        """Return the columns of y and the weights, in which a gap leaves a row out of a fit."""
+        if self.to_predict:
+            return []
+        columns = [cells for cells in (chunk.y, chunk.weights) if cells is not None]
+        if self.weights_expression:
+            columns += [chunk.named[name] for name in self.weights_expression.columns()]
+        return columns
+
+    def _without_gaps(self, chunk: Chunk, gaps: set[int]) -> Chunk:
+        if not gaps:
+            return chunk
+        self.gaps += [chunk.labels[i] for i in sorted(gaps)]
+        return chunk.take([i for i in range(len(chunk.labels)) if i not in gaps])
+
+    def without_weightless(self, chunk: Chunk) -> Chunk:
+        """Work out and check the chunk's `weights`, and return its rows of nonzero weight."""
+        if self.weights_expression:
+            weights = self._evaluate_weights(chunk, self.weights_expression)
+        elif chunk.weights is not None:
+            weights = check_numbers(chunk.weights, "sample_weight", chunk.labels, self.exact)
+        else:
+            return chunk
+        check_weights(weights, self.weights_name or "sample_weight", chunk.labels, self.noun)
+        chunk.weights = weights.cells
+        if all(weights.cells):
+            return chunk
+        weightless = [label for label, weight in zip(chunk.labels, weights.cells) if not weight]
+        if self.to_predict:
+            raise InputError(f"{self.noun} {weightless[0]}: a weight of 0 leaves no bounds")
+        self.note_weightless(weightless)
+        return chunk.take([i for i, weight in enumerate(weights.cells) if weight])
+
+    def note_weightless(self, labels: list[int]) -> None:
+        """Keep account of rows that were left out for their zero weight."""
+        self.weightless += labels
+
+    def _evaluate_weights(self, chunk: Chunk, expression: Expression) -> NumberColumn:
+        from ..data.cell_types import TypedRows
+        from ..expressions.evaluate import Calculator
+
+        columns = {}
+        for name in expression.columns():
+            columns[name] = self._filled(chunk.named[name], chunk, f"weight, {self.weights_name}")
+        rows = TypedRows(columns, chunk.labels, self.noun)
+        return Calculator(rows, {}, self.exact).numbers(expression)
+
+    def _groups(self, chunk: Chunk) -> Sequence[Hashable]:
+        if self.groups_name is not None:
+            return self._filled(chunk.named[self.groups_name], chunk, f"group, {self.groups_name}")
+        if chunk.groups is not None:
+            return self._filled(chunk.groups, chunk, "group")
+        return ()
+
+    def _filled(self, cells: Cells, chunk: Chunk, purpose: str) -> Cells:
+        """Return a column of the chunk, cleaned, or refuse one that has a gap."""
+        from ..data.cell_types import CleanColumn
+
+        column = CleanColumn(cells)
+        if column.gaps:
+            label = chunk.labels[column.gaps[0]]
+            raise InputError(f"{self.noun} {label} has a gap in place of its {purpose}")
+        return column.cells
+
+    def _numbers(self, chunk: Chunk, names: list[str]) -> list[NumberColumn]:
+        """Return the chunk's features, checked."""
+        columns = []
+        for j, cells in enumerate(chunk.features):
+            title = f"X column '{names[j]}'" if names else f"X column {j}"
+            columns.append(check_numbers(cells, title, chunk.labels, self.exact))
+        return columns
+
+    def _block(self, chunk: Chunk, features: list[NumberColumn]) -> Block:
+        """Return the features in a block with the chunk's y, weights and groups, checked."""
+        y = NO_TARGET
+        if chunk.y is not None:
+            y = check_numbers(chunk.y, "y", chunk.labels, self.exact)
+        weights = None
+        if chunk.weights is not None:
+            weights = check_numbers(chunk.weights, "sample_weight", chunk.labels, self.exact)
+        groups = self._groups(chunk) if self.has_groups else ()
+        return Block(chunk.labels, features, y, weights, groups)
+
+    def gap_notes(self) -> list[str]:
+        """Return a sentence that names the rows with a gap in the latest reading, if it had any."""
+        action = "Predicted nan for" if self.to_predict else "Left out"
+        return self._notes(action, self.gaps, "with a gap")
+
+    def left_out_notes(self) -> list[str]:
+        """Return sentences that name every row that the latest reading left out."""
+        return self.gap_notes() + self._notes("Left out", self.weightless, "of zero weight")
+
+    def _notes(self, action: str, labels: list[int], reason: str) -> list[str]:
+        if not labels:
+            return []
+        from ..text_table import numbered, plural
+
+        rows = plural("row", len(labels))
+        return [f"{action} {len(labels)} {rows} {reason}: " + numbered(self.noun, labels)]
