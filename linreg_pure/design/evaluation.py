@@ -21,8 +21,7 @@ from ..data.typed import (
 from ..errors import InputError
 from ..runtime import FULL_PYTHON, mul, require_full_python
 from .expressions import CALENDAR, MATHS, Parser, column
-from .tokens import NAME
-from .tokens import NUMBER as NUMERAL
+from .tokens import NAME, NUMERAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

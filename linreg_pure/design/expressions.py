@@ -1,47 +1,76 @@
 """The arithmetic and the functions in a formula, parsed into a tree. Nothing is ever run as code.
 
-sum     = product {("+" | "-") product}
-product = signed {("*" | "/") signed}
-signed  = "-" signed | atom [("^" | "**") signed]
-atom    = number | column | function "(" sum ")" | "(" sum ")"
+The parser has a method for each rule of this grammar. Square brackets enclose what is optional,
+and braces what may come any number of times.
+
+    sum     = product {("+" | "-") product}
+    product = signed {("*" | "/") signed}
+    signed  = "-" signed | atom [("^" | "**") signed]
+    atom    = numeral | column | call | "(" sum ")"
+    call    = function "(" sum ["," "ref" "=" level] ")"      only C() takes a level
 """
 
 from __future__ import annotations
 
 from ..data.listing import listing
 from ..errors import InputError
-from .tokens import END, NAME, NUMBER, TEXT, Tokens, quoted
+from .tokens import END, NAME, NUMERAL, STRING, Token, Tokenizer, quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
-MAX_DEPTH = 20  # of brackets; a board's stack is shallow
-MAX_OPERATIONS = 50  # in a row, as in a + b + c
-MATHS = ("log", "log2", "log10", "exp", "sqrt", "abs", "sin", "cos")
-CALENDAR = ("year", "month", "weekday", "hour")
+# Trees are built and walked by recursion, and a microcontroller's stack is shallow.
+MAX_DEPTH = 20  # of brackets, signs and powers inside one another
+MAX_OPERATIONS = 50  # in a row, as in a + b + c, where each adds a level to the tree
+
+MATHS = ("log", "log2", "log10", "exp", "sqrt", "abs", "sin", "cos")  # functions of a number
+CALENDAR = ("year", "month", "weekday", "hour")  # functions of a date
+# I(x) is x, read as arithmetic. C(x) is x, read as categories. lower(x) is x in lower case.
 FUNCTIONS = ("I", "C", "lower") + MATHS + CALENDAR
-# What to write for some of R's other functions.
-INSTEAD = {"factor": "C(x)", "as.factor": "C(x)", "poly": "x + I(x^2)", "log1p": "log(1 + x)"}
+# Dates and text cannot be computed, so a function of either takes a bare column.
+COLUMN_FUNCTIONS = CALENDAR + ("lower",)
+# What to write in place of some of R's other functions.
+SUBSTITUTES = {"factor": "C(x)", "as.factor": "C(x)", "poly": "x + I(x^2)", "log1p": "log(1 + x)"}
+
+PI_DIGITS = "3.141592653589793"  # written out, because `math.pi` has fewer on a microcontroller
+# A known name that is no more like a misspelt one than this is too poor a guess to suggest.
+MIN_LIKENESS = 0.3
 
 
 class Expression:
-    """A column, a number, or an operation on its `parts`. Equal ones have equal text."""
+    """A node of the tree. Equal expressions have equal `text`, which is spaced in a standard way.
+
+    kind                        parts           value
+    NAME                        none            the column's name
+    NUMERAL                     none            the number's digits
+    "+", "-", "*", "/", "^"     both operands
+    "negative"                  the operand
+    one of FUNCTIONS            the argument    for C(), the baseline level, if one is given
+
+    Plain brackets have the kind "I". The `height` counts the levels of the tree from this node
+    down, so a column's is 1.
+    """
 
     def __init__(self, kind: str, text: str, parts: list[Expression], value: str = "") -> None:
         self.kind = kind
         self.text = text
         self.parts = parts
-        self.value = value  # a column's name, a number's digits, or the baseline that C() asks for
-        self.height: int = 1 + max([0] + [part.height for part in parts])
+        self.value = value
+        self.height: int = 1 + max([part.height for part in parts], default=0)
 
     def label(self) -> str:
         """Return the text, with no backticks around a lone column."""
         return self.value if self.kind == NAME else self.text
 
     def columns(self) -> list[str]:
-        """Return the columns that it uses, with repeats."""
-        return [self.value] if self.kind == NAME else [c for p in self.parts for c in p.columns()]
+        """Return the names of the columns in the expression, from left to right, with repeats."""
+        if self.kind == NAME:
+            return [self.value]
+        names = []
+        for part in self.parts:
+            names += part.columns()
+        return names
 
 
 def column(name: str) -> Expression:
@@ -50,109 +79,184 @@ def column(name: str) -> Expression:
 
 
 class Parser:
-    """Reads expressions over the `known` columns. `has` may allow other spellings of them."""
+    """Reads expressions from a text, by recursive descent.
 
-    def __init__(self, text: str, known: list[str], has: Callable[[str], object] | None = None):
-        self.tokens, self.known, self._has = Tokens(text), known, has
+    A name is a column if it is among the `known`, or if `has(name)` is true, which lets a table
+    allow other spellings. `mentioned` lists the columns read so far, each once.
+
+    >>> tree = Parser("a+2*log(b)", ["a", "b"]).whole()
+    >>> tree.kind, [part.text for part in tree.parts]
+    ('+', ['a', '2 * log(b)'])
+    """
+
+    def __init__(
+        self, text: str, known: list[str], has: Callable[[str], object] | None = None
+    ) -> None:
+        self.tokens = Tokenizer(text)
+        self.known = known
         self.mentioned: list[str] = []
+        self._has = has
         self._depth = 0
 
     def whole(self) -> Expression:
-        """Return the text as one expression."""
+        """Read the whole text as one expression."""
         expression = self.sum()
         self.tokens.expect(END, "an operator")
         return expression
 
     def sum(self) -> Expression:
-        """Read terms that are added and subtracted."""
-        return self._chain(("+", "-"), lambda: self._chain(("*", "/"), self._signed))
+        """Read products that are added and subtracted."""
+        left = self._product()
+        while self.tokens.current.kind in ("+", "-"):
+            operator = self.tokens.take()
+            right = self._product()
+            left = self._operation(left, operator, right)
+        return left
 
-    def _chain(self, operators: tuple[str, str], read: Callable[[], Expression]) -> Expression:
-        left = read()
-        while self.tokens.kind in operators:
-            kind, _, place = self.tokens.take()
-            right = read()
-            left = Expression(kind, f"{left.text} {kind} {right.text}", [left, right])
-            if left.height > MAX_OPERATIONS:
-                raise self.tokens.error(f"the limit is {MAX_OPERATIONS} operations in a row", place)
+    def _product(self) -> Expression:
+        """Read signed values that are multiplied and divided."""
+        left = self._signed()
+        while self.tokens.current.kind in ("*", "/"):
+            operator = self.tokens.take()
+            right = self._signed()
+            left = self._operation(left, operator, right)
         return left
 
     def _signed(self) -> Expression:
-        self.descend(1)
+        """Read an atom with any minus signs and exponent. As in algebra, -x^2 is -(x^2)."""
+        self.enter_level()
         if self.tokens.accept("-"):
-            part = self._signed()
-            found = Expression("negative", "-" + part.text, [part])
+            operand = self._signed()
+            expression = Expression("negative", "-" + operand.text, [operand])
         else:
-            found = self.atom()
-            if self.tokens.kind in ("^", "**"):
-                sign, power = "^" if self.tokens.take()[0] == "^" else " ** ", self._signed()
-                found = Expression("^", found.text + sign + power.text, [found, power])
-        self.descend(-1)
-        return found
+            expression = self.atom()
+            if self.tokens.current.kind in ("^", "**"):
+                operator = self.tokens.take()
+                exponent = self._signed()
+                expression = _power(expression, operator, exponent)
+        self.leave_level()
+        return expression
 
-    def descend(self, step: int) -> None:
-        """Go into a pair of brackets, or with -1 come out."""
-        self._depth += step
+    def atom(self) -> Expression:
+        """Read a numeral, a column, a call of a function, or a sum in brackets."""
+        if self.tokens.current.kind not in (NUMERAL, NAME, "("):
+            raise self.tokens.unexpected("a column")
+        token = self.tokens.take()
+        if token.kind == NUMERAL:
+            return Expression(NUMERAL, token.value, [], token.value)
+        if token.kind == "(":
+            inner = self.sum()
+            self.tokens.expect(")", "')'")
+            return Expression("I", f"({inner.text})", [inner])
+        if self.tokens.accept("("):
+            return self._call(token)
+        return self._column_or_pi(token)
+
+    def _call(self, function: Token) -> Expression:
+        """Read the rest of a call, after the function's name and the opening bracket."""
+        self._require_function(function)
+        name = function.value
+        argument = self.sum()
+        inside = argument.text
+        baseline = ""
+        if name == "C" and self.tokens.accept(","):
+            baseline, spelling = self._baseline()
+            inside += ", ref=" + spelling
+        self.tokens.expect(")", "')'")
+        if name in COLUMN_FUNCTIONS and argument.kind != NAME:
+            raise self.tokens.error(f"{name}() takes one column", function.start)
+        return Expression(name, f"{name}({inside})", [argument], baseline)
+
+    def _baseline(self) -> tuple[str, str]:
+        """Read `ref=level`, which names the category that the others are compared with.
+
+        Return the level, and its spelling in a formula, which has quotes if it was given in them.
+        """
+        tokens = self.tokens
+        if tokens.current.value != "ref":
+            raise tokens.unexpected('ref="level"')
+        tokens.take()
+        tokens.expect("=", "'='")
+        sign = "-" if tokens.accept("-") else ""
+        if tokens.current.kind not in (STRING, NUMERAL, NAME):
+            raise tokens.unexpected("a level")
+        token = tokens.take()
+        level = sign + token.value
+        spelling = f'"{level}"' if token.kind == STRING else level
+        return level, spelling
+
+    def _column_or_pi(self, token: Token) -> Expression:
+        """Return the expression for a name. A column called pi hides the constant."""
+        name = token.value
+        if name in self.known or (self._has is not None and self._has(name)):
+            if name not in self.mentioned:
+                self.mentioned.append(name)
+            return column(name)
+        if name == "pi":
+            return Expression(NUMERAL, name, [], PI_DIGITS)
+        raise InputError(_no_such("column", name, self.known) + self.tokens.excerpt(token.start))
+
+    def _operation(self, left: Expression, operator: Token, right: Expression) -> Expression:
+        """Return the node for one of + - * /, unless it would make the tree too tall."""
+        text = f"{left.text} {operator.kind} {right.text}"
+        expression = Expression(operator.kind, text, [left, right])
+        if expression.height > MAX_OPERATIONS:
+            message = f"the limit is {MAX_OPERATIONS} operations in a row"
+            raise self.tokens.error(message, operator.start)
+        return expression
+
+    def _require_function(self, token: Token) -> None:
+        """Refuse a name that is not one of FUNCTIONS."""
+        name = token.value
+        if name in SUBSTITUTES:
+            message = f"there is no function {name!r}; write {SUBSTITUTES[name]}"
+            raise self.tokens.error(message, token.start)
+        if name not in FUNCTIONS:
+            raise self.tokens.error(_no_such("function", name, FUNCTIONS), token.start)
+
+    def enter_level(self) -> None:
+        """Count one more level of nesting, and refuse too many."""
+        self._depth += 1
         if self._depth > MAX_DEPTH:
             raise self.tokens.error(f"the limit is {MAX_DEPTH} levels of nesting")
 
-    def atom(self) -> Expression:
-        """Read a number, a column, a function, or a sum in brackets."""
-        tokens = self.tokens
-        if tokens.kind not in (NUMBER, NAME, "("):
-            raise tokens.unexpected("a column")
-        kind, value, place = tokens.take()
-        if kind == NUMBER:
-            return Expression(NUMBER, value, [], value)
-        if kind == "(":
-            part = self.sum()
-            tokens.expect(")", "')'")
-            return Expression("I", f"({part.text})", [part])
-        if tokens.accept("("):
-            return self._call(value, place)
-        if value in self.known or self._has and self._has(value):
-            self.mentioned += [] if value in self.mentioned else [value]
-            return column(value)
-        if value == "pi":
-            return Expression(NUMBER, value, [], "3.141592653589793")
-        raise tokens.error(_no_such("column", value, self.known), place, InputError)
-
-    def _call(self, name: str, place: int) -> Expression:
-        tokens, baseline, more = self.tokens, "", ""
-        if name in INSTEAD:
-            raise tokens.error(f"there is no function {name!r}; write {INSTEAD[name]}", place)
-        if name not in FUNCTIONS:
-            raise tokens.error(_no_such("function", name, list(FUNCTIONS)), place)
-        part = self.sum()
-        if name == "C" and tokens.accept(","):
-            if tokens.value != "ref":
-                raise tokens.unexpected('ref="level"')
-            tokens.take()
-            tokens.expect("=", "'='")
-            sign = "-" * tokens.accept("-")
-            if tokens.kind not in (TEXT, NUMBER, NAME):
-                raise tokens.unexpected("a level")
-            kind, level, _ = tokens.take()
-            baseline = sign + level
-            more = ", ref=" + (f'"{baseline}"' if kind == TEXT else baseline)
-        tokens.expect(")", "')'")
-        if name in CALENDAR + ("lower",) and part.kind != NAME:
-            raise tokens.error(f"{name}() takes one column", place)
-        return Expression(name, f"{name}({part.text}{more})", [part], baseline)
+    def leave_level(self) -> None:
+        """Count one level of nesting fewer."""
+        self._depth -= 1
 
 
-def _no_such(what: str, name: str, known: list[str]) -> str:
-    """Say that a name is unknown, and suggest the one that shares most pairs of letters with it."""
+def _power(base: Expression, operator: Token, exponent: Expression) -> Expression:
+    """Return the node for a power. Its text keeps the user's choice of ^ or **."""
+    sign = "^" if operator.kind == "^" else " ** "
+    return Expression("^", base.text + sign + exponent.text, [base, exponent])
 
-    def pairs(text: str) -> set[str]:
-        text = f" {text.lower()} "
-        return {text[i : i + 2] for i in range(len(text) - 1)} | set(text.strip())
 
-    def likeness(other: str) -> float:
-        return len(pairs(name) & pairs(other)) / len(pairs(name) | pairs(other))
+def _no_such(what: str, name: str, known: Sequence[str]) -> str:
+    """Return the message for an unknown name. It suggests a known name, or else lists them."""
+    if known:
+        closest = max(known, key=lambda other: _likeness(name, other))
+    else:
+        closest = ""
+    if _likeness(name, closest) > MIN_LIKENESS:
+        return f"there is no {what} {name!r}; did you mean {quoted(closest)}?"
+    choices = listing([quoted(other) for other in known]) if known else "none"
+    return f"there is no {what} {name!r}; there are {choices}"
 
-    best = max(known or [""], key=likeness)
-    if likeness(best) > 0.3:
-        return f"there is no {what} {name!r}; did you mean {quoted(best)}?"
-    others = listing(list(map(quoted, known))) or "none"
-    return f"there is no {what} {name!r}; there are {others}"
+
+def _likeness(first: str, second: str) -> float:
+    """Return |A ∩ B| / |A ∪ B|, where A and B are the fragments of two names: 1 if they agree."""
+    a = _fragments(first)
+    b = _fragments(second)
+    return len(a & b) / len(a | b)
+
+
+def _fragments(name: str) -> set[str]:
+    """Return a name's letters and pairs of adjacent letters, in lower case. Spaces mark its ends.
+
+    >>> sorted(_fragments("Ab"))
+    [' a', 'a', 'ab', 'b', 'b ']
+    """
+    padded = f" {name.lower()} "
+    letters = set(padded.strip())
+    pairs = {padded[i : i + 2] for i in range(len(padded) - 1)}
+    return letters | pairs

@@ -1,10 +1,22 @@
 """A model formula in R's notation, parsed into its terms.
 
-formula = [expression] "~" terms
-terms   = ["-"] crossed {("+" | "-") crossed}
-crossed = joined {"*" joined}             a * b  is  a + b + a:b
-joined  = factor {":" factor}
-factor  = column | function "(" ... ")" | "." | "0" | "1" | "(" terms ")"
+A factor is a column or a function of columns, such as `a` or `log(c)`. A term is a product of
+distinct factors, such as `a:log(c)`. The operators work on lists of terms:
+
+    A + B    the terms of A, and then those of B that are new
+    A - B    the terms of A that are not in B
+    A : B    the product of each term of A with each term of B
+    A * B    A + B + A:B
+
+A dot stands for every column that is not in the response. `+ 1` and `- 0` keep the intercept;
+`- 1` and `+ 0` drop it. The grammar is in the notation of expressions.py, which defines `sum`
+and `call`:
+
+    formula = [sum] "~" terms
+    terms   = ["+" | "-"] crossed {("+" | "-") crossed}
+    crossed = joined {"*" joined}
+    joined  = operand {":" operand}
+    operand = column | call | "." | "0" | "1" | "(" terms ")"
 """
 
 from __future__ import annotations
@@ -12,17 +24,28 @@ from __future__ import annotations
 from ..errors import OptionError
 from . import MAX_TERMS
 from .expressions import Expression, Parser, column
-from .tokens import END, NUMBER
+from .tokens import END, NUMERAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    Terms = list[tuple[int, ...]]
+    Term = tuple[int, ...]  # the indices of its factors, in rising order, so that a:b equals b:a
 
 
 class Formula:
-    """The `terms` are tuples of places in `factors`, with main effects first, as R orders them.
+    """A parsed formula. `known` and `has` say which names are columns, as they do for `Parser`.
+
+    response    the expression on the left of the ~, or None
+    factors     each distinct factor on the right, in the order of first appearance
+    terms       tuples of indices into `factors`: single factors, then pairs, and so on, as in R
+    written     for a product, its indices in the order that the user first wrote them
+    used        the indices of the factors that are in some term, and so were not subtracted
+    columns     the names of the columns that those factors need
+    intercept   whether the model has one
+    has_dot     whether the right side has a "."
+    mentioned   the names of the columns that the text spells out, on either side
+    known       enough names to parse the text again
 
     >>> formula = Formula("y ~ (a + b) * log(c) - b", ["y", "a", "b", "c"])
     >>> [":".join(formula.factors[k].text for k in term) for term in formula.terms]
@@ -32,118 +55,192 @@ class Formula:
     def __init__(
         self, text: str, known: list[str], has: Callable[[str], object] | None = None
     ) -> None:
-        self._parser = parser = Parser(text, known, has)
-        self.factors: list[Expression] = []
-        self.written: dict[tuple[int, ...], tuple[int, ...]] = {}  # a product's own order of them
-        self.intercept, self.has_dot, tokens = True, False, parser.tokens
-        self.response = None if tokens.kind == "~" else parser.sum()
-        self._on_left = self.response.columns() if self.response else []
+        parser = Parser(text, known, has)
+        tokens = parser.tokens
+        self.response = None if tokens.current.kind == "~" else parser.sum()
         tokens.expect("~", "'~'")
-        terms = self._terms(True)
-        if tokens.kind != END:
+        right_side = _TermParser(parser, self.response)
+        terms = right_side.terms(adding=True)
+        if tokens.current.kind != END:
             raise tokens.unexpected("+, -, : or *")
-        sizes = sorted(set(map(len, terms)))  # a board's `sorted` does not keep ties in order
-        self.terms = [term for size in sizes for term in terms if len(term) == size]
-        self.mentioned = parser.mentioned
-        self.known = known if self.has_dot else self.mentioned  # enough to parse it again
 
-        self.columns: list[str] = []  # those that the right side uses
-        self.used = sorted({k for term in self.terms for k in term})  # the factors that remain
-        for k in self.used:
-            if self.response and self.factors[k].text == self.response.text:
-                raise OptionError(f"{self.response.text} is on both sides of the formula")
-            for name in self.factors[k].columns():
-                self.columns += [] if name in self.columns else [name]
-        if not (self.terms or self.intercept):
+        self.terms = _shortest_first(terms)
+        self.factors = right_side.factors
+        self.written = right_side.written
+        self.intercept = right_side.intercept
+        self.has_dot = right_side.has_dot
+        self.mentioned = parser.mentioned
+        self.known = known if self.has_dot else self.mentioned
+        self.used = sorted({k for term in self.terms for k in term})
+        self.columns = _distinct_columns([self.factors[k] for k in self.used])
+        self._require_model()
+
+    def _require_model(self) -> None:
+        """Refuse a formula that predicts the response from itself, or from nothing."""
+        if self.response is not None:
+            for k in self.used:
+                if self.factors[k].text == self.response.text:
+                    raise OptionError(f"{self.response.text} is on both sides of the formula")
+        if not self.terms and not self.intercept:
             raise OptionError("the formula has no terms and no intercept")
 
-    def _terms(self, adding: bool) -> Terms:
-        tokens = self._parser.tokens
-        terms: Terms = []
-        plus = tokens.accept("+") or not tokens.accept("-")
+
+class _TermParser:
+    """Reads the right side of a formula, with a method for each rule of the grammar.
+
+    On the way it gathers `factors`, `written`, `intercept` and `has_dot`, which `Formula` defines.
+    A method's `adding` is false if what it reads is being subtracted, which reverses a 0 or a 1.
+    """
+
+    def __init__(self, parser: Parser, response: Expression | None) -> None:
+        self._parser = parser
+        self._tokens = parser.tokens
+        self._response_columns = [] if response is None else response.columns()
+        self._factor_indices: dict[str, int] = {}  # by the factor's text
+        self.factors: list[Expression] = []
+        self.written: dict[Term, tuple[int, ...]] = {}
+        self.intercept = True
+        self.has_dot = False
+
+    def terms(self, adding: bool) -> list[Term]:
+        """Read lists of terms that are added and subtracted."""
+        terms: list[Term] = []
+        sign = "+"
+        if self._tokens.current.kind in ("+", "-"):
+            sign = self._tokens.take().kind
         while True:
-            more = self._crossed(plus == adding)
-            terms = self._union(terms, more) if plus else [t for t in terms if t not in more]
-            if tokens.kind not in ("+", "-"):
+            if sign == "+":
+                added = self._crossed(adding)
+                terms = self._union(terms, added)
+            else:
+                removed = self._crossed(not adding)
+                terms = [term for term in terms if term not in removed]
+            if self._tokens.current.kind not in ("+", "-"):
                 return terms
-            plus = tokens.take()[0] == "+"
+            sign = self._tokens.take().kind
 
-    def _crossed(self, adding: bool) -> Terms:
-        terms = self._joined(adding)
-        while self._parser.tokens.accept("*"):
-            more = self._joined(adding)
-            terms = self._union(self._union(terms, more), self._products(terms, more))
-        return terms
+    def _crossed(self, adding: bool) -> list[Term]:
+        """Read A * B * ..., where A * B is A + B + A:B."""
+        left = self._joined(adding)
+        while self._tokens.accept("*"):
+            right = self._joined(adding)
+            both = self._union(left, right)
+            left = self._union(both, self._products(left, right))
+        return left
 
-    def _joined(self, adding: bool) -> Terms:
-        terms = self._factor(adding)
-        while self._parser.tokens.accept(":"):
-            terms = self._products(terms, self._factor(adding))
-        return terms
+    def _joined(self, adding: bool) -> list[Term]:
+        """Read A : B : ..."""
+        left = self._operand(adding)
+        while self._tokens.accept(":"):
+            right = self._operand(adding)
+            left = self._products(left, right)
+        return left
 
-    def _factor(self, adding: bool) -> Terms:
-        parser, tokens = self._parser, self._parser.tokens
-        place, text = tokens.place, "..."
-        if tokens.kind == NUMBER:
-            digit = tokens.take()[1]
-            if digit not in ("0", "1") or tokens.kind in (":", "*"):
-                raise tokens.error("a number other than a lone 0 or 1 belongs inside I()", place)
-            self.intercept = (digit == "1") == adding
+    def _operand(self, adding: bool) -> list[Term]:
+        """Read a 0 or a 1, a dot, terms in brackets, or one factor."""
+        if self._tokens.current.kind == NUMERAL:
+            self._read_intercept(adding)
             return []
-        if tokens.accept("."):
+        text = "..."  # how an error quotes the operand, if it is not one factor
+        if self._tokens.accept("."):
             self.has_dot = True
-            others = [name for name in parser.known if name not in self._on_left]
-            self._require_few(len(others))
-            terms = [self._term(column(name)) for name in others]
-        elif tokens.accept("("):
-            parser.descend(1)
-            terms = self._terms(adding)
-            parser.descend(-1)
-            tokens.expect(")", "')'")
+            terms = self._terms_of_dot()
+        elif self._tokens.accept("("):
+            self._parser.enter_level()
+            terms = self.terms(adding)
+            self._parser.leave_level()
+            self._tokens.expect(")", "')'")
         else:
-            factor = parser.atom()
+            start = self._tokens.current.start
+            factor = self._parser.atom()
+            text = factor.text
             if not factor.columns():
-                raise tokens.error(f"{factor.text} uses no column", place)
-            terms, text = [self._term(factor)], factor.text
-        if tokens.kind in ("^", "**", "/"):
-            sign, _, place = tokens.take()
-            advice = f"arithmetic belongs inside I(), as in I({text}{sign}{tokens.value})"
-            if sign == "/":
-                advice += "; for b nested in a, write a + a:b"
-            elif len(terms) > 1:
-                advice += "; for every pair of terms, write (a + b + c) * (a + b + c)"
-            raise tokens.error(advice, place)
+                raise self._tokens.error(f"{text} uses no column", start)
+            terms = [self._term_of(factor)]
+        self._refuse_arithmetic_after(text, len(terms))
         return terms
 
-    def _term(self, factor: Expression) -> tuple[int, ...]:
-        texts = [each.text for each in self.factors]
-        if factor.text not in texts:
-            self.factors.append(factor)
-        return ((texts + [factor.text]).index(factor.text),)
+    def _read_intercept(self, adding: bool) -> None:
+        """Read a lone 0 or 1, and note whether the model is to have an intercept."""
+        numeral = self._tokens.take()
+        in_product = self._tokens.current.kind in (":", "*")
+        if numeral.value not in ("0", "1") or in_product:
+            message = "a number other than a lone 0 or 1 belongs inside I()"
+            raise self._tokens.error(message, numeral.start)
+        self.intercept = adding if numeral.value == "1" else not adding
 
-    def _products(self, left: Terms, right: Terms) -> Terms:
-        if not (left and right):
-            raise self._parser.tokens.error("one side of this product is empty")
-        terms: Terms = []
+    def _terms_of_dot(self) -> list[Term]:
+        """Return a term for each known column that is not in the response."""
+        names = [name for name in self._parser.known if name not in self._response_columns]
+        self._require_few(len(names))
+        return [self._term_of(column(name)) for name in names]
+
+    def _refuse_arithmetic_after(self, operand: str, term_count: int) -> None:
+        """Refuse a power or a division outside I(), where R would not read it as arithmetic."""
+        if self._tokens.current.kind not in ("^", "**", "/"):
+            return
+        operator = self._tokens.take()
+        example = operand + operator.kind + self._tokens.current.value
+        advice = f"arithmetic belongs inside I(), as in I({example})"
+        if operator.kind == "/":
+            advice += "; for b nested in a, write a + a:b"
+        elif term_count > 1:
+            advice += "; for every pair of terms, write (a + b + c) * (a + b + c)"
+        raise self._tokens.error(advice, operator.start)
+
+    def _term_of(self, factor: Expression) -> Term:
+        """Return the term that is this factor alone. A new factor is added to `factors`."""
+        if factor.text not in self._factor_indices:
+            self._factor_indices[factor.text] = len(self.factors)
+            self.factors.append(factor)
+        return (self._factor_indices[factor.text],)
+
+    def _products(self, left: list[Term], right: list[Term]) -> list[Term]:
+        """Return the distinct products of a term on the left with a term on the right."""
+        if not left or not right:
+            raise self._tokens.error("one side of this product is empty")
+        terms: list[Term] = []
         for a in left:
             terms = self._union(terms, [self._product(a, b) for b in right])
         return terms
 
-    def _product(self, a: tuple[int, ...], b: tuple[int, ...]) -> tuple[int, ...]:
-        term, first = tuple(sorted(set(a + b))), self.written.get(a, a)
-        rest = [k for k in self.written.get(b, b) if k not in a]
-        self.written.setdefault(term, first + tuple(rest))
+    def _product(self, a: Term, b: Term) -> Term:
+        """Return the term with the factors of a and of b, and note their order in `written`."""
+        a_as_written = self.written.get(a, a)
+        b_as_written = self.written.get(b, b)
+        as_written = a_as_written + tuple([k for k in b_as_written if k not in a])
+        term = tuple(sorted(as_written))
+        self.written.setdefault(term, as_written)
         return term
 
-    def _union(self, terms: Terms, more: Terms) -> Terms:
-        seen, terms = set(terms), list(terms)
-        for term in more:
+    def _union(self, left: list[Term], right: list[Term]) -> list[Term]:
+        """Return the terms on the left, and then those on the right that are new."""
+        terms = list(left)
+        seen = set(left)
+        for term in right:
             if term not in seen:
                 seen.add(term)
                 terms.append(term)
         self._require_few(len(terms))
         return terms
 
-    def _require_few(self, count: int) -> None:
-        if count > MAX_TERMS:
-            raise self._parser.tokens.error(f"this makes more terms than the limit of {MAX_TERMS}")
+    def _require_few(self, term_count: int) -> None:
+        """Refuse more than MAX_TERMS terms. Each * can double their number."""
+        if term_count > MAX_TERMS:
+            raise self._tokens.error(f"this makes more terms than the limit of {MAX_TERMS}")
+
+
+def _shortest_first(terms: list[Term]) -> list[Term]:
+    """Sort terms by their number of factors, keeping ties in order, as MicroPython would not."""
+    lengths = sorted({len(term) for term in terms})
+    return [term for length in lengths for term in terms if len(term) == length]
+
+
+def _distinct_columns(factors: list[Expression]) -> list[str]:
+    """Return the names of the columns in these factors, each once, in the order that they come."""
+    names = []
+    for factor in factors:
+        for name in factor.columns():
+            if name not in names:
+                names.append(name)
+    return names

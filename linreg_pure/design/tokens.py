@@ -1,102 +1,175 @@
-"""A formula's text as a stream of tokens, which knows how to point at a mistake."""
+"""The tokenizer, which cuts a formula's text into names, numerals, strings and operators."""
 
 from __future__ import annotations
 
+import math
+
 from ..errors import OptionError
 
+# In characters: far more than anyone types, and few enough to bound the time that parsing takes.
 MAX_LENGTH = 20_000
-# How much of the formula an error shows on either side of the mistake.
+# The characters that an error shows on either side of the mistake, so that they fit on one line.
 CONTEXT = 35
-NAME, NUMBER, TEXT, END = "name", "number", "text", "end"
+# Characters from À up count as letters, because MicroPython's `isalpha` knows only ASCII.
+FIRST_ACCENTED_LETTER = 0xC0
+
+# The kinds of token. An operator, such as "+" or "**", is its own kind.
+NAME = "name"  # of a column or a function: a word, or any text between `backticks`
+NUMERAL = "number"
+STRING = "text"  # between single or double quotes
+END = "end"  # of the formula
 
 
-class Tokens:
-    """Each token is a kind, a value and a place. An operator is its own kind.
+class Token:
+    """A piece of a formula, which spans the characters from `start` up to `end`.
 
-    >>> tokens = Tokens("log(`a b`) ~ 2")
-    >>> [tokens.take()[1] for _ in range(6)]
+    The `value` is the text of those characters, without any enclosing quotes or backticks.
+    """
+
+    def __init__(self, kind: str, value: str, start: int, end: int) -> None:
+        self.kind = kind
+        self.value = value
+        self.start = start
+        self.end = end
+
+
+class Tokenizer:
+    """Reads a formula one token at a time. `current` is the first token not yet taken.
+
+    >>> tokens = Tokenizer("log(`a b`) ~ 2")
+    >>> [tokens.take().value for _ in range(6)]
     ['log', '(', 'a b', ')', '~', '2']
     """
 
     def __init__(self, text: str) -> None:
         if len(text) > MAX_LENGTH:
             raise OptionError(f"the formula has {len(text)} characters; the limit is {MAX_LENGTH}")
-        self._text, self._end = text, 0
-        self.kind, self.value, self.place = END, "", 0
-        self.take()
+        self._text = text
+        self.current = self._scan(0)
 
-    def take(self) -> tuple[str, str, int]:
+    def take(self) -> Token:
         """Return the current token, and move on to the next."""
-        token, text, i = (self.kind, self.value, self.place), self._text, self._end
-        while text[i : i + 1].isspace():
-            i += 1
-        first, end = text[i : i + 1], i + 1
-        if not first:
-            kind = END
-        elif first in "`\"'":
-            kind, end = NAME if first == "`" else TEXT, text.find(first, i + 1) + 1
-            if not end:
-                raise self.error(f"this {first} is never closed", i)
-        elif first.isdigit() or first == "." and text[end : end + 1].isdigit():
-            kind, end = NUMBER, _word_end(text, i)
-            if text[end - 1] in "eE" and text[end : end + 1] in ("+", "-"):
-                end = _word_end(text, end + 1)
-            if not _is_numeral(text[i:end]):
-                raise self.error("a name that begins with a digit needs `backticks`", i)
-        elif first != "." and _in_word(first):
-            kind, end = NAME, _word_end(text, i)
-        else:
-            end += text[i : i + 2] == "**"
-            kind = text[i:end]
-        self.kind, self.place, self._end = kind, i, end
-        self.value = text[i + 1 : end - 1] if first and first in "`\"'" else text[i:end]
+        token = self.current
+        self.current = self._scan(token.end)
         return token
 
     def accept(self, kind: str) -> bool:
-        """Take the current token if it is of this kind."""
-        return self.kind == kind and bool(self.take())
+        """Take the current token if it is of this kind, and say whether it was."""
+        if self.current.kind != kind:
+            return False
+        self.take()
+        return True
 
-    def expect(self, kind: str, wanted: str) -> str:
-        """Take a token of this kind and return its value, or raise."""
-        if self.kind != kind:
+    def expect(self, kind: str, wanted: str) -> None:
+        """Take a token of this kind, or raise an error that says what was `wanted`."""
+        if self.current.kind != kind:
             raise self.unexpected(wanted)
-        return self.take()[1]
+        self.take()
 
     def unexpected(self, wanted: str) -> OptionError:
-        """Return the error for the current token."""
-        found = "the formula ends" if self.kind == END else f"there is {self.value!r}"
-        hint = ". Put `backticks` around a name with spaces or signs in it"
-        if self.kind in ("<", ">"):
-            hint = ". A formula cannot compare; make a column of true and false"
-        return self.error(f"expected {wanted}, but {found}" + hint * (self.kind != END))
+        """Return the error for finding the current token where something else was `wanted`."""
+        token = self.current
+        if token.kind == END:
+            return self.error(f"expected {wanted}, but the formula ends")
+        if token.kind in ("<", ">"):
+            hint = "A formula cannot compare; make a column of true and false"
+        else:
+            hint = "Put `backticks` around a name with spaces or signs in it"
+        return self.error(f"expected {wanted}, but there is {token.value!r}. {hint}")
 
-    def error(self, message: str, place: int = -1, kind: type = OptionError) -> OptionError:
-        """Return an error that shows the formula, with a caret under a place or the next token."""
-        place = self.place if place < 0 else place
-        start = max(place - CONTEXT, 0)
-        shown = self._text[start : place + CONTEXT].replace("\n", " ").replace("\t", " ")
-        error: OptionError = kind(f"{message}\n  {shown}\n  " + " " * (place - start) + "^")
-        return error
+    def error(self, message: str, position: int | None = None) -> OptionError:
+        """Return an error that points at a position, by default that of the current token."""
+        if position is None:
+            position = self.current.start
+        return OptionError(message + self.excerpt(position))
+
+    def excerpt(self, position: int) -> str:
+        """Return two lines to end a message: the text around a position, and a caret under it."""
+        start = max(position - CONTEXT, 0)
+        shown = self._text[start : position + CONTEXT]
+        shown = shown.replace("\n", " ").replace("\t", " ")
+        indent = " " * (position - start)
+        return f"\n  {shown}\n  {indent}^"
+
+    def _scan(self, start: int) -> Token:
+        """Return the first token at or after the position `start`."""
+        text = self._text
+        while start < len(text) and text[start].isspace():
+            start += 1
+        if start == len(text):
+            return Token(END, "", start, start)
+
+        first = text[start]
+        second = text[start + 1 : start + 2]
+        if first == "`":
+            return self._scan_quoted(NAME, start)
+        if first in "\"'":
+            return self._scan_quoted(STRING, start)
+        if first.isdigit() or (first == "." and second.isdigit()):
+            return self._scan_numeral(start)
+        if _can_start_word(first):
+            end = _word_end(text, start)
+            return Token(NAME, text[start:end], start, end)
+        operator = "**" if first + second == "**" else first
+        return Token(operator, operator, start, start + len(operator))
+
+    def _scan_quoted(self, kind: str, start: int) -> Token:
+        """Return the token that runs from the quote or backtick at `start` to its partner."""
+        mark = self._text[start]
+        closing = self._text.find(mark, start + 1)
+        if closing < 0:
+            raise self.error(f"this {mark} is never closed", start)
+        return Token(kind, self._text[start + 1 : closing], start, closing + 1)
+
+    def _scan_numeral(self, start: int) -> Token:
+        """Return the numeral at `start`, such as 2, .5 or 1e-3."""
+        text = self._text
+        end = _word_end(text, start)
+        has_signed_exponent = text[end - 1] in "eE" and text[end : end + 1] in ("+", "-")
+        if has_signed_exponent:
+            end = _word_end(text, end + 1)
+        numeral = text[start:end]
+        if not _is_numeral(numeral):
+            raise self.error("a name that begins with a digit needs `backticks`", start)
+        return Token(NUMERAL, numeral, start, end)
 
 
 def quoted(name: str) -> str:
-    """Return a column's name as a formula must spell it."""
-    is_word = name and _word_end(name, 0) == len(name) and not (name[0].isdigit() or name[0] == ".")
+    """Return a column's name as a formula must spell it: in backticks, unless it is one word.
+
+    >>> quoted("size"), quoted("floor area")
+    ('size', '`floor area`')
+    """
+    is_word = name != "" and _can_start_word(name[0]) and _word_end(name, 0) == len(name)
     return name if is_word else f"`{name}`"
 
 
-def _in_word(c: str) -> bool:
-    return c.isalpha() or c.isdigit() or c in "_." or ord(c) > 191
+def _can_start_word(character: str) -> bool:
+    """Say whether a name without backticks may begin with this character."""
+    return _can_be_in_word(character) and not character.isdigit() and character != "."
 
 
-def _word_end(text: str, i: int) -> int:
-    while i < len(text) and _in_word(text[i]):
-        i += 1
-    return i
+def _can_be_in_word(character: str) -> bool:
+    """Say whether a character is a letter, a digit, an underscore or a dot."""
+    return (
+        character.isalpha()
+        or character.isdigit()
+        or character in "_."
+        or ord(character) >= FIRST_ACCENTED_LETTER
+    )
+
+
+def _word_end(text: str, start: int) -> int:
+    """Return the position just after the word that begins at `start`."""
+    end = start
+    while end < len(text) and _can_be_in_word(text[end]):
+        end += 1
+    return end
 
 
 def _is_numeral(text: str) -> bool:
+    """Say whether a text spells a finite number, without the underscores that Python allows."""
     try:
-        return float(text) * 0 == 0 and "_" not in text
+        return math.isfinite(float(text)) and "_" not in text
     except ValueError:
         return False
