@@ -1,4 +1,7 @@
-"""An axis whose ticks are round numbers."""
+"""An axis whose ticks are round numbers.
+
+A value's "place" is how far along the axis it lies, from 0 at the start to 1 at the end.
+"""
 
 from __future__ import annotations
 
@@ -9,47 +12,111 @@ from fractions import Fraction
 
 from ..errors import OutOfRangeError
 
-MOST_TICKS = 8
+# An axis is at most this many steps long, which leaves room for a label at each tick.
+MOST_STEPS = 8
+# The step from one tick to the next is one of these times a power of ten.
+ROUND_SIZES = (1, 2, 5, 10)
 # The share of the data's range that is added at each end, to keep points off the frame.
 MARGIN = Fraction(1, 25)
+# Data with no range get this share of their one value at each end.
+LONE_VALUE_MARGIN = Fraction(1, 10)
+# A wider range than this comes close to overflowing a float, once it has its margins.
+WIDEST_RANGE = 1e307
+# Exponents are harder to read, so labels use them only to save more characters than this.
+EXPONENT_PENALTY = 2
 
 
 class Axis:
-    """Maps values from `low` to `high` onto 0 to 1. With `log`, the values are powers of ten."""
+    """An axis that covers the values from `low` to `high`. With `log`, they are powers of ten.
+
+    `ticks` holds each tick's place and label.
+
+    >>> [label for _, label in Axis("x", 0, 10).ticks]
+    ['0', '2', '4', '6', '8', '10']
+    """
 
     def __init__(self, label: str, low: float, high: float, log: bool = False) -> None:
-        if not high - low < 1e307:
+        if not high - low < WIDEST_RANGE:
             raise OutOfRangeError(f"the values of {label} are too far apart to plot")
-        self.label = label
-        span = Fraction(high - low)
-        pad = span * MARGIN if span else Fraction(abs(low)) / 10 or Fraction(1)
-        start, end = Fraction(low) - pad, Fraction(high) + pad
-        # Distances are taken from `low` itself, which is exact even for ints beyond a float.
-        self._low, self._pad, self._length = low, float(pad), float(end - start)
+        pad = _padding(low, high)
+        start = Fraction(low) - pad
+        end = Fraction(high) + pad
+        spans_integers = isinstance(low, int) and isinstance(high, int) and low != high
 
-        power = math.floor(math.log10(self._length / MOST_TICKS))
-        if log or isinstance(low, int) and isinstance(high, int) and span:
-            power = max(power, 0)
-        for size in (1, 2, 5, 10):
-            step = size * Fraction(10) ** power
-            if (end - start) / step <= MOST_TICKS:
-                break
-        multiples = range(math.ceil(start / step), math.floor(end / step) + 1)
-        values = [Decimal(f"{k * size}e{power}") for k in multiples]
-        labels = [f"1e{value:f}" for value in values] if log else _labels(values)
-        places = [float((k * step - start) / (end - start)) for k in multiples]
-        self.ticks = list(zip(places, labels))
+        self.label = label
+        # Distances are taken from `low` itself, which is exact even for ints beyond a float.
+        self._low = low
+        self._pad = float(pad)
+        self._length = float(end - start)
+        self.ticks = _ticks(start, end, whole_steps=log or spans_integers, log=log)
+
+    def place(self, value: float) -> float:
+        """Return how far along the axis a value lies."""
+        return self.places([value])[0]
 
     def places(self, values: Sequence[float]) -> list[float]:
         """Return how far along the axis each value lies."""
-        low, pad, length = self._low, self._pad, self._length
-        return [(value - low + pad) / length for value in values]
+        return [(value - self._low + self._pad) / self._length for value in values]
+
+
+def _padding(low: float, high: float) -> Fraction:
+    """Return how far the axis runs beyond the data at each end, which is never zero."""
+    span = Fraction(high - low)
+    if span != 0:
+        return span * MARGIN
+    if low != 0:
+        return Fraction(abs(low)) * LONE_VALUE_MARGIN
+    return Fraction(1)
+
+
+def _ticks(start: Fraction, end: Fraction, whole_steps: bool, log: bool) -> list[tuple[float, str]]:
+    """Return the place and the label of each multiple of a round step between two values."""
+    length = end - start
+    size, power = _round_step(length, whole_steps)
+    step = size * Fraction(10) ** power
+    multiples = range(math.ceil(start / step), math.floor(end / step) + 1)
+    places = [float((k * step - start) / length) for k in multiples]
+    values = [Decimal(f"{k * size}e{power}") for k in multiples]
+    if log:
+        labels = [f"1e{value:f}" for value in values]
+    else:
+        labels = _labels(values)
+    return list(zip(places, labels))
+
+
+def _round_step(length: Fraction, whole_steps: bool) -> tuple[int, int]:
+    """Return (size, power) for the least step, size·10^power, that covers a length in MOST_STEPS.
+
+    With `whole_steps`, the step is at least 1.
+    """
+    power = math.floor(math.log10(float(length) / MOST_STEPS))
+    if whole_steps:
+        power = max(power, 0)
+    unit = Fraction(10) ** power
+    for size in ROUND_SIZES:
+        if length <= MOST_STEPS * size * unit:
+            break
+    return size, power
 
 
 def _labels(values: list[Decimal]) -> list[str]:
-    """Write the ticks in full, unless an exponent makes them much shorter."""
-    full = [f"{value:f}" for value in values]
-    if all(text.endswith("0") for text in full if "." in text):
-        full = [text[:-1].rstrip(".") if "." in text else text for text in full]
-    short = [f"{value.normalize():e}".replace("+", "") if value else "0" for value in values]
-    return short if max(map(len, short)) + 2 < max(map(len, full)) else full
+    """Write the ticks in full, unless exponents make them much shorter."""
+    full = _in_full(values)
+    short = [_with_exponent(value) for value in values]
+    saving = max(map(len, full)) - max(map(len, short))
+    return short if saving > EXPONENT_PENALTY else full
+
+
+def _in_full(values: list[Decimal]) -> list[str]:
+    """Write values without exponents. If their last decimal is always 0, it is left off."""
+    texts = [f"{value:f}" for value in values]
+    if all(text.endswith("0") for text in texts if "." in text):
+        return [text[:-1].rstrip(".") if "." in text else text for text in texts]
+    return texts
+
+
+def _with_exponent(value: Decimal) -> str:
+    """Write a value as briefly as an exponent allows, such as 2.5e6."""
+    if value == 0:
+        return "0"
+    return f"{value.normalize():e}".replace("+", "")

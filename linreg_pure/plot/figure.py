@@ -1,10 +1,9 @@
-"""What a picture holds, ready to be drawn either way."""
+"""What a picture holds, ready to be drawn as SVG or as text."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import Any
 
 from ..errors import OptionError
 from ..files.writing import write
@@ -12,19 +11,28 @@ from .axis import Axis
 from .svg import as_svg
 from .text import as_text
 
+# Some points, as their x values and then their y values.
 Series = tuple[Sequence[float], Sequence[float]]
 
 # More marks than this make a large file and no clearer a picture.
 MOST_POINTS = 4000
-# The grid on which crowded points are first merged: about two pixels to a cell.
+# The cells along each side of the grid on which crowded points are first merged: two pixels each.
 FINEST_GRID = 256
 
 
 class Figure:
-    """Points, a line and a band about that line, held as places from 0 to 1 on two axes.
+    """Points, a line and a band about that line, on two axes.
 
-    `curves` are more lines: faint ones, unless a `legend` names each. `labels` are words beside
-    some places.
+    `band` gives a (low, high) for each point of the line. `curves` are more lines: faint ones,
+    unless a `legend` names each. `labels` are words to write at some (x, y). With `log`, the y
+    values are powers of ten.
+
+    The attributes hold places along the axes `x` and `y`, from 0 to 1, and not the data's values:
+
+        points, line    lists of (x, y)
+        curves          a list of such lists
+        band            a list of (x, low, high)
+        labels          a list of (x, y, text)
     """
 
     def __init__(
@@ -40,18 +48,28 @@ class Figure:
         labels: Sequence[tuple[float, float, str]] = (),
         legend: Sequence[str] = (),
     ) -> None:
-        edges = list(zip(*band))
-        self.title, self.legend = title, list(map(printable, legend))
-        series = [points, line, *curves]
-        self.x = Axis(printable(x_label), *_range(*(xs for xs, _ in series)))
-        self.y = Axis(printable(y_label), *_range(*(ys for _, ys in series), *edges), log)
-        self.points = _thinned(self.x.places(points[0]), self.y.places(points[1]))
-        self.line = _thinned(self.x.places(line[0]), self.y.places(line[1]))
-        self.band = list(zip(self.x.places(line[0]), *map(self.y.places, edges))) if band else []
-        self.curves = [_thinned(self.x.places(xs), self.y.places(ys)) for xs, ys in curves]
-        self.labels: list[tuple[Any, ...]] = [
-            (*self.x.places([x]), *self.y.places([y]), printable(text)) for x, y, text in labels
-        ]
+        self.title = title
+        self.legend = [printable(name) for name in legend]
+
+        lows = [low for low, _ in band]
+        highs = [high for _, high in band]
+        all_series = [points, line, *curves]
+        all_xs = [xs for xs, _ in all_series]
+        all_ys = [ys for _, ys in all_series] + [lows, highs]
+        self.x = _axis_for(x_label, all_xs)
+        self.y = _axis_for(y_label, all_ys, log)
+
+        self.points = self._placed(points)
+        self.line = self._placed(line)
+        line_xs, _ = line
+        self.band = list(zip(self.x.places(line_xs), self.y.places(lows), self.y.places(highs)))
+        self.curves = [self._placed(curve) for curve in curves]
+        self.labels = [(self.x.place(x), self.y.place(y), printable(text)) for x, y, text in labels]
+
+    def _placed(self, series: Series) -> list[tuple[float, float]]:
+        """Return the places of a series' points, thinned if there are too many to draw."""
+        xs, ys = series
+        return _thinned(list(zip(self.x.places(xs), self.y.places(ys))))
 
     def to_svg(self) -> str:
         """Return the picture as an SVG document."""
@@ -65,7 +83,7 @@ class Figure:
         """Write the picture to an SVG file."""
         save([self], path)
 
-    _repr_svg_ = to_svg
+    _repr_svg_ = to_svg  # what a notebook calls to show the figure
 
     def __repr__(self) -> str:
         return self.to_text()
@@ -85,17 +103,27 @@ def require_svg(path: str | os.PathLike[str]) -> None:
 
 def printable(text: str) -> str:
     """Blank the control characters, which XML forbids and a terminal would obey."""
-    return "".join(c if c.isprintable() else " " for c in text)
+    return "".join(character if character.isprintable() else " " for character in text)
 
 
-def _range(*series: Sequence[float]) -> tuple[float, float]:
-    return min(min(s) for s in series if s), max(max(s) for s in series if s)
+def _axis_for(label: str, groups: Sequence[Sequence[float]], log: bool = False) -> Axis:
+    """Return an axis that covers every value in these groups, some of which may be empty."""
+    low = min(min(values) for values in groups if values)
+    high = max(max(values) for values in groups if values)
+    return Axis(printable(label), low, high, log)
 
 
-def _thinned(xs: list[float], ys: list[float]) -> list[tuple[float, float]]:
-    """Keep one point in each cell of a grid, made as coarse as need be. No outlier is lost."""
-    points, grid = list(zip(xs, ys)), FINEST_GRID
+def _thinned(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    """Keep one point in each cell of a square grid, made coarser until few enough are left.
+
+    An outlier has a cell to itself, so it is kept, as it might not be in a random sample.
+    """
+    side = FINEST_GRID
     while len(points) > MOST_POINTS:
-        cells = {int(p[0] * grid) * grid + int(p[1] * grid): p for p in points}
-        points, grid = list(cells.values()), grid * 3 // 4
+        cells = {}
+        for point in points:
+            x, y = point
+            cells[int(x * side) * side + int(y * side)] = point
+        points = list(cells.values())
+        side = side * 3 // 4  # which leaves about half as many cells
     return points

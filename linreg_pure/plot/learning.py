@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .. import textbook
@@ -12,95 +12,207 @@ from ..errors import InputError, OptionError
 from ..model import LinearRegression
 from .figure import Figure, Series
 
-CONTOURS, PIECES = 7, 120
+# Enough contours to show the shape of the bowl, and few enough not to hide the path.
+CONTOURS = 7
+# An ellipse that is drawn as this many straight pieces looks smooth.
+PIECES = 120
 # A diverging path is cut off once it is this many times as far from the minimum as its start.
 FARTHEST = 3
-# Steps are marked with dots if there are no more than this.
+# A path that starts at the minimum is scaled by how far it strays within this many steps.
+EARLY_STEPS = 8
+# More steps than this cannot be told apart as dots.
 MOST_DOTS = 60
+# Costs that differ by more than this factor need a log scale, or the small ones would look like 0.
+LOG_SCALE_RATIO = 100
+
+NO_POINTS: Series = ((), ())
 
 
 def descent(
-    X: Any,
-    y: Any,
+    X: object,
+    y: object,
     learning_rate: float,
     steps: int = 50,
     *,
-    start: Any = None,
+    start: object = None,
     batch_size: int | None = None,
 ) -> Figure:
     """Plot the path of `textbook.gradient_descent` on one feature, over the contours of the cost.
 
-    With (a, b) the best line, J - J(a, b) = ((θ₀ - a + x̄(θ₁ - b))² + sd²(θ₁ - b)²) / 2. So each
-    contour is an ellipse, which is a circle only if x is standardised.
+    Each contour is an ellipse about the minimum, and is a circle only if x is standardised.
     """
-    X, y = _kept(X), _kept(y)
-    _, means, sds = textbook.standardize(X)
-    if len(means) != 1:
-        raise InputError(f"the contours can be drawn for one feature, not {len(means)}")
-    mean, sd, (a, b) = float(means[0]), float(sds[0]), map(float, textbook.closed_form(X, y))
-    path: list[list[Any]] = []
-    options = {"start": start, "batch_size": batch_size}
+    X = _rereadable(X)
+    y = _rereadable(y)
+    bowl = _CostBowl(X, y)
+    path: list[Sequence[float]] = []
+
+    def record(event: str, theta: Sequence[float], *cost_and_gradient: object) -> None:
+        path.append(theta)
+
     textbook.gradient_descent(
-        X, y, learning_rate, steps, lambda _, theta, *rest: path.append(theta), **options
+        X, y, learning_rate, steps, record, start=start, batch_size=batch_size
     )
-    radii = [math.hypot(t0 - a + mean * (t1 - b), sd * (t1 - b)) for t0, t1 in path]
-    reach = radii[0] or max(radii[:9]) or 1.0
-    end = next((k for k, r in enumerate(radii) if not r <= FARTHEST * reach), len(path))
-    reach = max(reach, *radii[:end])
+    radii = [bowl.radius(theta) for theta in path]
+    start_radius = _start_radius(radii)
+    shown = _count_within(radii, FARTHEST * start_radius)
+    outer_radius = max(start_radius, *radii[:shown])
 
-    def contour(r: float) -> Series:
-        angles = [2 * math.pi * k / PIECES for k in range(PIECES + 1)]
-        moves = [(r * math.cos(angle), r * math.sin(angle) / sd) for angle in angles]
-        return [a + across - mean * up for across, up in moves], [b + up for _, up in moves]
-
-    line = [float(t[0]) for t in path[:end]], [float(t[1]) for t in path[:end]]
     title = f"Gradient descent at a rate of {float(learning_rate):g}"
-    if end < len(path):
-        title += f" diverges, leaving the picture at step {end}"
+    if shown < len(path):
+        title += f" diverges, leaving the picture at step {shown}"
     else:
         title += f", {len(path) - 1} steps"
-    dots = [a, *line[0][:MOST_DOTS]], [b, *line[1][:MOST_DOTS]]
-    curves = [contour(reach * (k + 1) / CONTOURS) for k in range(CONTOURS)]
-    labels = [(line[0][0], line[1][0], "start"), (a, b, "minimum")]
-    axes = "theta0 (intercept)", "theta1 (slope)"
-    return Figure(title, *axes, dots, line, curves=curves, labels=labels)
+    return _path_figure(title, path[:shown], bowl, outer_radius)
 
 
-def cost(history: Any) -> Figure:
+class _CostBowl:
+    """The cost J of a line θ₀ + θ₁x, as a surface over the plane of (θ₀, θ₁).
+
+    Let a and b be the best intercept and slope, and x̄ and sd the mean and standard deviation of x.
+    Then J(θ) - J(a, b) = (u² + v²) / 2, where
+
+        u = θ₀ - a + x̄·(θ₁ - b)
+        v = sd·(θ₁ - b).
+
+    So a contour of J is a circle in (u, v), and its "radius" is √(u² + v²).
+    """
+
+    def __init__(self, X: object, y: object) -> None:
+        _, means, sds = textbook.standardize(X)
+        if len(means) != 1:
+            raise InputError(f"the contours can be drawn for one feature, not {len(means)}")
+        self.mean = float(means[0])
+        self.sd = float(sds[0])
+        intercept, slope = textbook.closed_form(X, y)
+        self.best_intercept = float(intercept)
+        self.best_slope = float(slope)
+
+    def radius(self, theta: Sequence[float]) -> float:
+        """Return the radius of the contour through θ."""
+        intercept, slope = theta
+        slope_error = slope - self.best_slope
+        u = intercept - self.best_intercept + self.mean * slope_error
+        v = self.sd * slope_error
+        return math.hypot(u, v)
+
+    def contour(self, radius: float) -> Series:
+        """Return points around a contour, where θ₁ = b + v/sd and θ₀ = a + u - x̄·v/sd."""
+        intercepts = []
+        slopes = []
+        for k in range(PIECES + 1):
+            angle = 2 * math.pi * k / PIECES
+            u = radius * math.cos(angle)
+            v = radius * math.sin(angle)
+            slope_error = v / self.sd
+            intercepts.append(self.best_intercept + u - self.mean * slope_error)
+            slopes.append(self.best_slope + slope_error)
+        return intercepts, slopes
+
+
+def _start_radius(radii: list[float]) -> float:
+    """Return the first radius of a path, or a stand-in to scale the picture by if that is 0."""
+    if radii[0] != 0:
+        return radii[0]
+    early_radius = max(radii[: EARLY_STEPS + 1])  # batches can move θ even from the minimum
+    return early_radius if early_radius != 0 else 1.0
+
+
+def _count_within(radii: list[float], limit: float) -> int:
+    """Return how many radii come before the first that is over the limit, or is NaN."""
+    for k, radius in enumerate(radii):
+        if not radius <= limit:
+            return k
+    return len(radii)
+
+
+def _path_figure(
+    title: str, path: list[Sequence[float]], bowl: _CostBowl, outer_radius: float
+) -> Figure:
+    """Return the figure of a path of θs, over evenly spaced contours out to `outer_radius`."""
+    intercepts = [float(intercept) for intercept, _ in path]
+    slopes = [float(slope) for _, slope in path]
+    dot_intercepts = [bowl.best_intercept, *intercepts[:MOST_DOTS]]
+    dot_slopes = [bowl.best_slope, *slopes[:MOST_DOTS]]
+    contours = [bowl.contour(outer_radius * k / CONTOURS) for k in range(1, CONTOURS + 1)]
+    labels = [
+        (intercepts[0], slopes[0], "start"),
+        (bowl.best_intercept, bowl.best_slope, "minimum"),
+    ]
+    return Figure(
+        title,
+        "theta0 (intercept)",
+        "theta1 (slope)",
+        points=(dot_intercepts, dot_slopes),
+        line=(intercepts, slopes),
+        curves=contours,
+        labels=labels,
+    )
+
+
+def _rereadable(values: Any) -> object:
+    """Return an iterator's items as a list, and anything else as it is."""
+    return list(values) if hasattr(values, "__next__") else values
+
+
+def cost(history: object) -> Figure:
     """Plot the cost at each step, given a model or its history; or several, in a dict or a list."""
-    if not isinstance(history, (Mapping, LinearRegression)):
-        items = as_list(history, "the history")
-        if list(map(type, items)) == [list, textbook.Costs] and isinstance(history, tuple):
-            history = items[1]  # the pair of θ and the costs, as gradient_descent returned it
-        elif items and all(is_row(item) or isinstance(item, LinearRegression) for item in items):
-            history = {f"run {k + 1}": item for k, item in enumerate(items)}
-        elif not isinstance(history, list):
-            history = items
-    runs = list(map(_costs, history.values() if isinstance(history, Mapping) else [history]))
-    values = [value for _, costs in runs for value in costs]
-    if not (runs and all(steps for steps, _ in runs)):
+    given = _one_or_named_runs(history)
+    runs = given.values() if isinstance(given, Mapping) else [given]
+    curves = [_cost_curve(run) for run in runs]
+    if not curves or not all(steps for steps, _ in curves):
         raise OptionError("there is no cost history to plot; only gradient descent has one")
-    least = min([value for value in values if value > 0], default=0)
-    log = 0 < 100 * least < max(values)
-    if log:  # on which a cost of 0 is drawn as the least of the others
-        runs = [(steps, [math.log10(max(J, least)) for J in costs]) for steps, costs in runs]
-    names = "Gradient descent", "step", "cost J (log scale)" if log else "cost J"
-    if isinstance(history, Mapping):
-        legend = list(map(str, history))
-        return Figure(*names, ([], []), ([], []), log=log, curves=runs, legend=legend)
-    return Figure(*names, runs[0] if len(runs[0][0]) <= MOST_DOTS else ([], []), runs[0], log=log)
+
+    all_costs = [J for _, costs in curves for J in costs]
+    least_positive = min([J for J in all_costs if J > 0], default=0)
+    log = least_positive > 0 and max(all_costs) > LOG_SCALE_RATIO * least_positive
+    if log:
+        curves = [_on_log_scale(curve, least_positive) for curve in curves]
+
+    title = "Gradient descent"
+    y_label = "cost J (log scale)" if log else "cost J"
+    if isinstance(given, Mapping):
+        legend = [str(name) for name in given]
+        return Figure(
+            title, "step", y_label, NO_POINTS, NO_POINTS, log=log, curves=curves, legend=legend
+        )
+    line = curves[0]
+    steps, _ = line
+    dots = line if len(steps) <= MOST_DOTS else NO_POINTS
+    return Figure(title, "step", y_label, dots, line, log=log)
 
 
-def _costs(run: Any) -> tuple[list[int], list[float]]:
-    """Return the steps whose cost is finite, and those costs, down to the final one."""
+def _one_or_named_runs(history: object) -> object:
+    """Return the argument of `cost` as either one run or a mapping from names to runs.
+
+    A run is a model that was fitted by gradient descent, or a sequence of costs.
+    """
+    if isinstance(history, (Mapping, LinearRegression)):
+        return history
+    items = as_list(history, "the history")
+    item_types = [type(item) for item in items]
+    if isinstance(history, tuple) and item_types == [list, textbook.Costs]:
+        _, costs = items  # the pair of θ and the costs, as gradient_descent returned it
+        return costs
+    if items and all(is_row(item) or isinstance(item, LinearRegression) for item in items):
+        return {f"run {number}": run for number, run in enumerate(items, 1)}
+    if isinstance(history, list):
+        return history  # and not its copy, which would lack the `final` cost of textbook.Costs
+    return items
+
+
+def _cost_curve(run: object) -> Series:
+    """Return the steps of a run whose cost is finite, and those costs, down to the final one."""
     history = run.cost_history_ if isinstance(run, LinearRegression) else run
     costs = as_list(history, "each history")
-    costs += [history.final] if hasattr(history, "final") else []
-    if not all(is_finite(value) or isinstance(value, float) for value in costs):
+    if hasattr(history, "final"):
+        costs.append(history.final)
+    if not all(is_finite(J) or isinstance(J, float) for J in costs):
         raise InputError("a history is a list of costs, as gradient_descent returns after theta")
-    steps = [k for k, value in enumerate(costs) if is_finite(value)]
+    steps = [k for k, J in enumerate(costs) if is_finite(J)]
     return steps, [float(costs[k]) for k in steps]
 
 
-def _kept(values: Any) -> Any:
-    return list(values) if hasattr(values, "__next__") else values
+def _on_log_scale(curve: Series, floor: float) -> Series:
+    """Return a curve with log₁₀ of its costs. A cost of 0 has no log, so it is drawn at `floor`."""
+    steps, costs = curve
+    return steps, [math.log10(max(J, floor)) for J in costs]

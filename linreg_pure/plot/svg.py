@@ -1,4 +1,9 @@
-"""Drawing figures as SVG."""
+"""Drawing figures as SVG.
+
+Lengths are in pixels, and y runs down the page. Most things are drawn as paths, whose commands
+are M (move to), L (line to), H and V (horizontal and vertical line to), h (horizontal line by)
+and Z (close the shape).
+"""
 
 from __future__ import annotations
 
@@ -9,91 +14,228 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .figure import Figure
 
-WIDTH, HEIGHT = 640, 400
-TOP, RIGHT, BOTTOM = 40, 610, 345
-CHARACTER, LINE = 7, 16  # the width of a digit and the height of a line, near enough
-BLUE, RED, GRID, FAINT, INK = "#1f6fb2", "#c8402f", "#e6e6e6", "#8a8a8a", "#333"
-COLOURS = [BLUE, RED, "#2a8a4a", "#8450a8", "#b87800"]
+# The size of one figure's panel.
+WIDTH = 640
+HEIGHT = 400
+# The edges of the frame, in which the data are drawn. The left one depends on the y labels.
+TOP = 40
+RIGHT = 610
+BOTTOM = 345
+LEFT_MARGIN = 42  # for the y axis's name, and the gaps on both sides of its tick labels
+
+# SVG cannot measure text, so these are estimates for the 12-pixel font.
+CHARACTER_WIDTH = 7
+LINE_HEIGHT = 16
+BASELINE_DROP = 4  # from the middle of a line of text to its baseline
+
+# Where the words around the frame go. SVG places text by its baseline.
+TITLE_BASELINE = TOP - 15
+X_TICK_BASELINE = BOTTOM + 17
+X_NAME_BASELINE = BOTTOM + 40
+Y_NAME_BASELINE = 20  # from the left, because this name is turned on its side
+Y_TICK_GAP = 7  # between a tick's label and the frame
+
+# A point's label is set this far beside and above it, to clear the dot.
+LABEL_GAP = 6
+LABEL_RISE = 5
+# Beyond this place on the x axis a label goes to the left of its point, to stay in the panel.
+LABEL_FLIP_PLACE = 0.7
+
+# A line of the legend is a curve's name, and then a sample of its stroke.
+LEGEND_NAME_END = RIGHT - 34
+LEGEND_SAMPLE_START = RIGHT - 28
+LEGEND_SAMPLE_LENGTH = 24
+LEGEND_EXTRA_WIDTH = 40  # beyond that of the names: the sample, and the gaps
+
+# From this many points on, dots are drawn smaller so that they overlap less.
+MANY_POINTS = 500
+LARGE_DOT = 6
+SMALL_DOT = 4
+
+BLUE = "#1f6fb2"  # points
+RED = "#c8402f"  # the line and its band
+GREEN = "#2a8a4a"
+PURPLE = "#8450a8"
+OCHRE = "#b87800"
+GRID = "#e6e6e6"
+FAINT = "#8a8a8a"  # curves without a legend
+INK = "#333"  # text and axes
+# Named curves cycle through both lists, so 15 look different, and neighbours do so in grey too.
+CURVE_COLOURS = (BLUE, RED, GREEN, PURPLE, OCHRE)
+CURVE_DASHES = ("none", "7 4", "2 3")  # solid, dashed and dotted
 
 
 def as_svg(figures: Sequence[Figure]) -> str:
     """Return one document with the figures one below another."""
     height = HEIGHT * len(figures)
+    title = "; ".join(figure.title for figure in figures)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" role="img"'
         f' viewBox="0 0 {WIDTH} {height}" font-family="sans-serif" font-size="12" fill="{INK}">',
-        f"<title>{escape('; '.join(figure.title for figure in figures))}</title>",
+        f"<title>{escape(title)}</title>",
         f'<rect width="{WIDTH}" height="{height}" fill="white"/>',
     ]
     for k, figure in enumerate(figures):
-        lines += [f'<g transform="translate(0 {k * HEIGHT})">', *_panel(figure), "</g>"]
-    return "\n".join([*lines, "</svg>\n"])
+        lines.append(f'<g transform="translate(0 {k * HEIGHT})">')
+        lines.extend(_Panel(figure).elements())
+        lines.append("</g>")
+    lines.append("</svg>\n")
+    return "\n".join(lines)
 
 
-def _panel(figure: Figure) -> Iterator[str]:
-    left = 42 + CHARACTER * max(len(label) for _, label in figure.y.ticks)
-    width, height = RIGHT - left, BOTTOM - TOP
+class _Panel:
+    """One figure's part of the document. `left`, `width` and `height` are those of its frame."""
 
-    def pixels(points: Iterable[Sequence[float]]) -> list[str]:
+    def __init__(self, figure: Figure) -> None:
+        longest_label = max(len(label) for _, label in figure.y.ticks)
+        self.figure = figure
+        self.left = LEFT_MARGIN + CHARACTER_WIDTH * longest_label
+        self.width = RIGHT - self.left
+        self.height = BOTTOM - TOP
+
+    def elements(self) -> Iterator[str]:
+        """Yield the SVG elements from back to front."""
+        figure = self.figure
+        yield from self._x_ticks()
+        yield from self._y_ticks()
+        yield f'<path d="M{self.left} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="{INK}"/>'
+        yield from self._curves()
+        if figure.legend:
+            yield from self._legend()
+        if figure.band:
+            yield self._band()
+        if figure.points:
+            yield self._dots()
+        if figure.line:
+            path = self._path_through(figure.line)
+            yield f'<path d="{path}" fill="none" stroke="{RED}" stroke-width="2"/>'
+        yield from self._point_labels()
+        yield from self._titles()
+
+    def _x(self, place: float) -> float:
+        """Return the pixel for a place on the x axis."""
+        return self.left + place * self.width
+
+    def _y(self, place: float) -> float:
+        """Return the pixel for a place on the y axis."""
+        return BOTTOM - place * self.height
+
+    def _coordinates(self, points: Iterable[tuple[float, float]]) -> list[str]:
+        """Return each point's pixels as "x y". For speed, this writes out `_x` and `_y`."""
+        left = self.left
+        width = self.width
+        height = self.height
         return [f"{left + x * width:.1f} {BOTTOM - y * height:.1f}" for x, y in points]
 
-    free = 0.0  # where the next label along the bottom may begin
-    for place, label in figure.x.ticks:
-        x, half = left + place * width, CHARACTER * (len(label) + 1) / 2
-        yield f'<path d="M{x:.1f} {TOP}V{BOTTOM}" stroke="{GRID}"/>'
-        if free <= x - half and x + half <= WIDTH:
-            yield _text(label, x, BOTTOM + 17)
-            free = x + half
-    for place, label in figure.y.ticks:
-        y = BOTTOM - place * height
-        yield f'<path d="M{left} {y:.1f}H{RIGHT}" stroke="{GRID}"/>'
-        yield _text(label, left - 7, y + 4, "end")
-    yield f'<path d="M{left} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="{INK}"/>'
+    def _path_through(self, points: Iterable[tuple[float, float]]) -> str:
+        """Return the commands that join points by straight lines."""
+        return "M" + "L".join(self._coordinates(points))
 
-    for k, curve in enumerate(figure.curves):
-        style = _pen(k) if figure.legend else f'stroke="{FAINT}"'
-        yield f'<path d="M{"L".join(pixels(curve))}" fill="none" {style}/>'
-    if figure.legend:
-        yield from _legend(figure, left)
-    if figure.band:
-        outline = [(x, low) for x, low, _ in figure.band]
-        outline += [(x, high) for x, _, high in reversed(figure.band)]
-        yield f'<path d="M{"L".join(pixels(outline))}Z" fill="{RED}" fill-opacity="0.15"/>'
-    if figure.points:  # a stroke of no length with round ends is the shortest way to write a dot
-        dots = "".join(f"M{point}h0" for point in pixels(figure.points))
-        size = 6 if len(figure.points) < 500 else 4
-        style = f'stroke="{BLUE}" stroke-opacity="0.75" stroke-linecap="round"'
-        yield f'<path d="{dots}" {style} stroke-width="{size}"/>'
-    if figure.line:
-        line = "L".join(pixels(figure.line))
-        yield f'<path d="M{line}" fill="none" stroke="{RED}" stroke-width="2"/>'
-    for x, y, text in figure.labels:
-        reach = x + CHARACTER * (len(text) + 1) / width
-        in_the_way = any(x < a < reach and abs(b - y) * height < LINE for a, b, _ in figure.labels)
-        side, anchor = (-6, "end") if x > 0.7 or in_the_way else (6, "start")
-        yield _text(text, left + x * width + side, BOTTOM - y * height - 5, anchor)
+    def _x_ticks(self) -> Iterator[str]:
+        """Yield a grid line for each tick on the x axis, and its label if there is room."""
+        free_from = 0.0  # where the last label ended
+        for place, label in self.figure.x.ticks:
+            x = self._x(place)
+            yield f'<path d="M{x:.1f} {TOP}V{BOTTOM}" stroke="{GRID}"/>'
+            half_width = _room_for(label) / 2
+            if free_from <= x - half_width and x + half_width <= WIDTH:
+                yield _text(label, x, X_TICK_BASELINE)
+                free_from = x + half_width
 
-    yield _text(figure.title, left, TOP - 15, "start", ' font-size="14" font-weight="bold"')
-    yield _text(figure.x.label, left + width / 2, BOTTOM + 40)
-    yield _text(figure.y.label, -(TOP + height / 2), 20, more=' transform="rotate(-90)"')
+    def _y_ticks(self) -> Iterator[str]:
+        """Yield a grid line and a label for each tick on the y axis."""
+        for place, label in self.figure.y.ticks:
+            y = self._y(place)
+            yield f'<path d="M{self.left} {y:.1f}H{RIGHT}" stroke="{GRID}"/>'
+            yield _text(label, self.left - Y_TICK_GAP, y + BASELINE_DROP, "end")
+
+    def _curves(self) -> Iterator[str]:
+        """Yield the curves: each in its own stroke if there is a legend, and otherwise faint."""
+        for k, curve in enumerate(self.figure.curves):
+            stroke = _curve_stroke(k) if self.figure.legend else f'stroke="{FAINT}"'
+            yield f'<path d="{self._path_through(curve)}" fill="none" {stroke}/>'
+
+    def _legend(self) -> Iterator[str]:
+        """Yield each curve's name and a sample of its stroke, at the right-hand side."""
+        top = self._legend_top()
+        for k, name in enumerate(self.figure.legend):
+            y = top + LINE_HEIGHT * (k + 1)
+            sample = f"M{LEGEND_SAMPLE_START} {y}h{LEGEND_SAMPLE_LENGTH}"
+            yield f'<path d="{sample}" {_curve_stroke(k)}/>'
+            yield _text(name, LEGEND_NAME_END, y + BASELINE_DROP, "end")
+
+    def _legend_top(self) -> int:
+        """Return the top edge at which the legend covers the fewest points of the curves."""
+        names = self.figure.legend
+        legend_width = LEGEND_EXTRA_WIDTH + CHARACTER_WIDTH * max(map(len, names))
+        legend_height = LINE_HEIGHT * (len(names) + 1)
+        left_place = 1 - legend_width / self.width
+        ys_at_risk = []
+        for curve in self.figure.curves:
+            ys_at_risk += [self._y(y) for x, y in curve if x >= left_place]
+
+        def points_covered(top: int) -> int:
+            return sum(top <= y <= top + legend_height for y in ys_at_risk)
+
+        tops = range(TOP, BOTTOM - legend_height, LINE_HEIGHT)
+        return min(tops, key=points_covered, default=TOP)
+
+    def _band(self) -> str:
+        """Return the band, as a shape that runs out along its lower edge and back by its upper."""
+        lower = [(x, low) for x, low, _ in self.figure.band]
+        upper = [(x, high) for x, _, high in self.figure.band]
+        outline = self._path_through(lower + upper[::-1])
+        return f'<path d="{outline}Z" fill="{RED}" fill-opacity="0.15"/>'
+
+    def _dots(self) -> str:
+        """Return the points. The shortest way to write a dot is as a round stroke of no length."""
+        points = self.figure.points
+        dots = "".join(f"M{point}h0" for point in self._coordinates(points))
+        size = LARGE_DOT if len(points) < MANY_POINTS else SMALL_DOT
+        stroke = f'stroke="{BLUE}" stroke-opacity="0.75" stroke-linecap="round"'
+        return f'<path d="{dots}" {stroke} stroke-width="{size}"/>'
+
+    def _point_labels(self) -> Iterator[str]:
+        """Yield each label, to the right of its point if there is room, and else to the left."""
+        for x, y, text in self.figure.labels:
+            baseline = self._y(y) - LABEL_RISE
+            if x > LABEL_FLIP_PLACE or self._would_cover_another(x, y, text):
+                yield _text(text, self._x(x) - LABEL_GAP, baseline, "end")
+            else:
+                yield _text(text, self._x(x) + LABEL_GAP, baseline, "start")
+
+    def _would_cover_another(self, x: float, y: float, text: str) -> bool:
+        """Say whether a label to the right of the place (x, y) would cover a labelled point."""
+        text_end = x + _room_for(text) / self.width
+        return any(
+            x < other_x < text_end and abs(other_y - y) * self.height < LINE_HEIGHT
+            for other_x, other_y, _ in self.figure.labels
+        )
+
+    def _titles(self) -> Iterator[str]:
+        """Yield the figure's title and the names of its axes."""
+        figure = self.figure
+        heading = ' font-size="14" font-weight="bold"'
+        yield _text(figure.title, self.left, TITLE_BASELINE, "start", heading)
+        yield _text(figure.x.label, self._x(0.5), X_NAME_BASELINE)
+        # A quarter turn about the origin takes the point (-y, x) to (x, y).
+        turned = ' transform="rotate(-90)"'
+        yield _text(figure.y.label, -self._y(0.5), Y_NAME_BASELINE, attributes=turned)
 
 
-def _legend(figure: Figure, left: int) -> Iterator[str]:
-    """Name the curves at the right-hand side, at the height where the fewest of them pass."""
-    across = 40 + CHARACTER * max(map(len, figure.legend))
-    down, edge = LINE * (len(figure.legend) + 1), 1 - across / (RIGHT - left)
-    met = [BOTTOM - y * (BOTTOM - TOP) for curve in figure.curves for x, y in curve if x >= edge]
-    tops = range(TOP, max(BOTTOM - down, TOP + 1), LINE)
-    top = min(tops, key=lambda top: sum(top <= y <= top + down for y in met))
-    for k, name in enumerate(figure.legend, 1):
-        yield f'<path d="M{RIGHT - 28} {top + LINE * k}h24" {_pen(k - 1)}/>'
-        yield _text(name, RIGHT - 34, top + LINE * k + 4, "end")
+def _room_for(text: str) -> int:
+    """Return the width of a text and one space."""
+    return CHARACTER_WIDTH * (len(text) + 1)
 
 
-def _pen(k: int) -> str:
-    colour, dashes = COLOURS[k % len(COLOURS)], ("none", "7 4", "2 3")[k % 3]
+def _curve_stroke(k: int) -> str:
+    """Return the attributes that tell curve number k from the others."""
+    colour = CURVE_COLOURS[k % len(CURVE_COLOURS)]
+    dashes = CURVE_DASHES[k % len(CURVE_DASHES)]
     return f'stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"'
 
 
-def _text(text: str, x: float, y: float, anchor: str = "middle", more: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{more}>{escape(text)}</text>'
+def _text(text: str, x: float, y: float, anchor: str = "middle", attributes: str = "") -> str:
+    """Return a text element whose `anchor` (its start, middle or end) is at the pixel (x, y)."""
+    position = f'x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"'
+    return f"<text {position}{attributes}>{escape(text)}</text>"
