@@ -76,7 +76,10 @@ def explain(
         rate = _stable_rate(working.X, standardize) if learning_rate is None else learning_rate
         working.gradient_descent(rate, steps, standardize)
     if not exact or solver == "gradient_descent":
-        working.compare(table)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", DataWarning)
+            model = LinearRegression().fit(table)
+        working.model_answer([model.intercept_, *model.coef_])
     return Explanation("\n\n".join(working.paragraphs))
 
 
@@ -85,7 +88,7 @@ def _as_fractions(rows: list[Any]) -> list[Any]:
     return [[Fraction(str(cell + 0)) for cell in row] for row in rows]
 
 
-def _stable_rate(X: list[Any], standardize: bool) -> float:
+def _stable_rate(X: Any, standardize: bool) -> float:
     """Return 1 over a bound on the eigenvalues of XᵀX/m: its trace, which is p if standardised."""
     if standardize:
         return 1 / max(len(X[0]), 2)

@@ -1,220 +1,360 @@
-"""The working of a fit, written down as `textbook` does it."""
+"""The working of a fit, written down as `textbook` does it.
+
+The symbols are those of `textbook`: X has m rows, θ (theta) holds the coefficients, intercept
+first, and h is a row's prediction. "Dust" is a float that would be 0 but for rounding. It is
+shown as 0, which is what a student who works by hand will get.
+"""
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import cast
 
 from .. import textbook
 from ..arithmetic.ratio import Ratio
 from ..data.cells import is_finite
-from ..data.samples import Samples
-from ..errors import DataWarning, SingularMatrixError
+from ..errors import SingularMatrixError
 from ..matrix import Matrix
 from ..matrix.core import identity
 from ..matrix.elimination import gauss_jordan
-from ..model import LinearRegression
 from ..runtime import dot
 from .equation import equation
-from .typesetting import MOST_COLUMNS, both, bracketed, grid, rounded
+from .typesetting import MOST_COLUMNS, Cell, Value, bracketed, grid, rounded, with_decimal
 
-# Beyond this many, only the first row operations are shown.
+# Only this many row operations are shown, since each prints the whole matrix.
 MOST_OPERATIONS = 24
-# A float this small beside the numbers that it came from is only their rounding.
+# A float below this share of the numbers that it came from is dust: some hundreds of roundings.
 DUST = 1e-13
 
 
 class Working:
-    """Runs the functions of `textbook`, and writes down each step that they record."""
+    """Runs the algorithms of `textbook` on X and y, and writes their steps in `paragraphs`.
 
-    def __init__(self, X: list[Any], y: list[Any], names: list[str], target: str) -> None:
-        self.X, self.y, self.names, self.target = X, y, names, target
+    `names` are those of the columns of X, and `target` is the name of y.
+    """
+
+    def __init__(
+        self, X: Sequence[Sequence[Value]], y: Sequence[Value], names: list[str], target: str
+    ) -> None:
+        self.X = X
+        self.y = y
+        self.names = names
+        self.target = target
         self.paragraphs: list[str] = []
-        self._operations, self._width = 0, len(names) + 1
-        self._sizes = 0.0, 0.0  # of the first step's cost and gradient
-        self._reduced: list[list[Any]] = []
-        self._steps: list[list[Any]] = []
+        self._parameter_names = ["intercept", *names]
+        self._left_width = len(names) + 1  # of A, in the matrix [A | I] that is being reduced
+        self._augmented: list[list[Value]] = []  # [XᵀX | I], which becomes [I | (XᵀX)⁻¹] in place
+        self._operation_count = 0
+        self._descent = _DescentTable()
+
+    # The closed form
 
     def closed_form(self) -> None:
         """Work out the slope and the intercept from the sums."""
         self._heading("The closed form")
         intercept, slope = textbook.closed_form(self.X, self.y, self._record)
         self._say(
-            f"slope     = sum(dx*dy) / sum(dx*dx)   = {both(slope)}",
-            f"intercept = mean(y) - slope * mean(x) = {both(intercept)}",
+            f"slope     = sum(dx*dy) / sum(dx*dx)   = {with_decimal(slope)}",
+            f"intercept = mean(y) - slope * mean(x) = {with_decimal(intercept)}",
         )
-        self._line([intercept, slope])
+        self._say_equation([intercept, slope])
+
+    def _on_sums(
+        self,
+        x_mean: Value,
+        y_mean: Value,
+        x_deviations: Sequence[Value],
+        y_deviations: Sequence[Value],
+        sxy: Value,
+        sxx: Value,
+    ) -> None:
+        """Tabulate the deviations dx and dy from the means, with sxy = Σdx·dy and sxx = Σdx²."""
+        self._say(f"mean(x) = {with_decimal(x_mean)}", f"mean(y) = {with_decimal(y_mean)}")
+        self._say("Take the means away, dx = x - mean(x) and dy = y - mean(y), and multiply:")
+        table: list[list[Cell]] = [["", "x", "y", "dx", "dy", "dx*dy", "dx*dx"]]
+        for (x,), y, dx, dy in zip(self.X, self.y, x_deviations, y_deviations):
+            table.append(["", x, y, dx, dy, dx * dy, dx * dx])
+        table.append(["sum", "", "", "", "", sxy, sxx])
+        self._say(*grid(table))
+
+    # The normal equation
 
     def normal_equation(self) -> None:
         """Invert XᵀX, and go on to R² and the standard errors."""
         self._heading("The normal equation: theta = inverse(X'X) X'y, where ' transposes")
         try:
-            theta = textbook.normal_equation(self.X, self.y, self._record)
+            solution = textbook.normal_equation(self.X, self.y, self._record)
         except SingularMatrixError:
             self._say(
                 "A column has no pivot left, so X'X is singular: that column of X is a combination",
                 "of the others, and many thetas fit equally well. LinearRegression drops it.",
             )
             return
-        self._count_the_rest()
-        theta = self._clean(theta)
+        self._say_operations_left_out()
+        theta = self._theta_without_dust(solution)
         self._say("The right half is now inverse(X'X). Multiplying X'y by it gives theta:")
-        self._say(*grid([[name, both(t)] for name, t in zip(["intercept", *self.names], theta)]))
-        self._line(theta)
-        self._quality(theta)
+        table = [[name, with_decimal(t)] for name, t in zip(self._parameter_names, theta)]
+        self._say(*grid(table))
+        self._say_equation(theta)
+        self._say_quality(theta)
 
-    def _quality(self, theta: list[Any]) -> None:
-        self._heading("How well it fits")
-        m, df, mean = len(self.y), len(self.y) - len(theta), textbook.mean(self.y)
-        fitted = textbook.predict(self.X, theta)
-        errors = _swept([y - h for y, h in zip(self.y, fitted)], max(map(abs, self.y)))
-        rows = [(y, h, e, e * e, (y - mean) ** 2) for y, h, e in zip(self.y, fitted, errors)]
-        rss, tss = sum(row[3] for row in rows), sum(row[4] for row in rows)
-        head = ["", "y", "h", "y-h", "(y-h)^2", "(y-mean)^2"]
-        if len(theta) <= MOST_COLUMNS:
-            self._say(*grid([head, *(["", *row] for row in rows), ["sum", "", "", "", rss, tss]]))
-        else:
-            self._say(f"sum((y-h)^2) = {both(rss)}, and sum((y-mean)^2) = {both(tss)}")
-        if tss:
-            self._say(f"R^2 = 1 - {bracketed(rss)} / {bracketed(tss)} = {both(1 - rss / tss)}")
-        if df > 0:
-            self._say(
-                f"The noise has variance s^2 = {bracketed(rss)} / ({m} rows - {len(theta)}"
-                f" parameters) = {both(rss / df)}",
-                "Each standard error is sqrt(s^2 * d), where d is on the diagonal of inverse(X'X):",
-            )
-            diagonal = [row[len(theta) + j] for j, row in enumerate(self._reduced)]
-            names = ["intercept", *self.names]
-            table = [[name, d, _root(rss / df * d)] for name, d in zip(names, diagonal)]
-            self._say(*grid([["", "d", "std error"], *table]))
-
-    def elimination(self, rows: list[list[Any]]) -> None:
-        """Reduce any matrix, and invert it if that can be done."""
-        self._heading("Gauss-Jordan elimination")
-        m, n = len(rows), len(rows[0])
-        self._width = n
-        if m == n:
-            rows = [row + unit for row, unit in zip(rows, identity(n, rows[0][0] * 0 + 1))]
-        plan = "Set the identity beside it and reduce:" if m == n else "Reduce:"
-        self._say(plan, *self._halves(rows))
-        rank = len(gauss_jordan(rows, n, self._record))
-        self._count_the_rest()
-        if rank == m == n:
-            verdict = "The left half is now the identity, so the right half is the inverse:"
-            self._say(verdict, *grid([row[n:] for row in rows]))
-        else:
-            verdict = "it is singular and has no inverse" if m == n else "this is its reduced form"
-            reduced = grid([row[:n] for row in rows])
-            self._say(f"No pivot is left. Its rank is {rank}; {verdict}:", *reduced)
-
-    def _count_the_rest(self) -> None:
-        if self._operations > MOST_OPERATIONS:
-            self._say(f"... and {self._operations - MOST_OPERATIONS} more row operations.")
-
-    def gradient_descent(self, rate: float, steps: int, standardize: bool) -> None:
-        """Tabulate the steps, and give the line that they reach."""
-        self._heading("Gradient descent")
-        Z, letter = [list(map(float, row)) for row in self.X], "Z" if standardize else "X"
-        means, sds = [0.0] * len(self.names), [1.0] * len(self.names)
-        if standardize:
-            Z, means, sds = textbook.standardize(Z)
-            self._say("Standardise each feature, z = (x - mean) / sd:")
-            self._say(*grid([["", "mean", "sd"], *zip(self.names, means, sds)]))
-        y = list(map(float, self.y))
-        (level, *theta), costs = textbook.gradient_descent(Z, y, rate, steps, self._record)
-        self._say(
-            f"The cost is J = sum(({letter} theta - y)^2) / 2m,"
-            f" and its gradient is {letter}'({letter} theta - y) / m.",
-            f"From theta = 0, each step subtracts {rate:g} (the learning rate) times the gradient:",
-        )
-        places = range(len(theta) + 1)
-        head = ["step", "cost", *(f"theta{j}" for j in places), *(f"gradient{j}" for j in places)]
-        self._say(*grid([head, *self._steps]))
-        if costs and not self._steps[-1][1] <= costs[0]:
-            self._say("The cost is growing: the learning rate is too large.")
-            return
-        undo = "Undo the standardising (slope = theta / sd) to get the" if standardize else "The"
-        self._say(undo + " line reached so far:")
-        slopes = [t / sd for t, sd in zip(theta, sds)]
-        self._line([level - dot(slopes, means), *slopes])
-
-    def compare(self, table: Samples) -> None:
-        """Give the model's own answer, beside one that was worked in floats."""
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", DataWarning)
-            model = LinearRegression().fit(table)
-        self._say("That working was done in floats. On all the rows, LinearRegression gives:")
-        self._line([model.intercept_, *model.coef_])
-
-    # The steps, by the names that `textbook` and `elimination` record them under
-
-    def _record(self, step: str, *values: Any) -> None:
-        getattr(self, "_on_" + step)(*values)
-
-    def _on_sums(self, x_mean: Any, y_mean: Any, dx: Any, dy: Any, sxy: Any, sxx: Any) -> None:
-        self._say(f"mean(x) = {both(x_mean)}", f"mean(y) = {both(y_mean)}")
-        self._say("Take the means away, dx = x - mean(x) and dy = y - mean(y), and multiply:")
-        rows = [["", x, y, a, b, a * b, a * a] for (x,), y, a, b in zip(self.X, self.y, dx, dy)]
-        head = ["", "x", "y", "dx", "dy", "dx*dy", "dx*dx"]
-        self._say(*grid([head, *rows, ["sum", "", "", "", "", sxy, sxx]]))
-
-    def _on_products(self, X: Matrix, xtx: Matrix, xty: list[Any]) -> None:
+    def _on_products(self, X: Matrix, xtx: Matrix, xty: Sequence[Value]) -> None:
+        """Show X with its column of ones, XᵀX and Xᵀy."""
         self._say("X has a column of ones for the intercept:", *grid(X.tolist()))
         self._say("X'X =", *grid(xtx.tolist()))
         self._say("X'y =", *grid([[value] for value in xty]))
 
-    def _on_augment(self, rows: list[list[Any]]) -> None:
+    def _on_augment(self, rows: list[list[Value]]) -> None:
+        """Show [XᵀX | I], and keep it, to read the inverse from once it has been reduced."""
         self._say("To invert X'X, set the identity beside it and reduce:", *self._halves(rows))
-        self._reduced = rows
+        self._augmented = rows
 
-    def _on_swap(self, rows: list[list[Any]], r: int, other: int) -> None:
-        self._operation(f"Swap R{r + 1} and R{other + 1}, for the stronger pivot", rows)
+    def _say_quality(self, theta: Sequence[Value]) -> None:
+        """Work out R² = 1 - RSS/TSS and the standard errors, where the data allow them."""
+        self._heading("How well it fits")
+        rss, tss = self._work_out_squares(theta)
+        if tss != 0:
+            r_squared = with_decimal(1 - rss / tss)
+            self._say(f"R^2 = 1 - {bracketed(rss)} / {bracketed(tss)} = {r_squared}")
+        if len(self.y) > len(theta):
+            self._say_standard_errors(rss)
 
-    def _on_divide(self, rows: list[list[Any]], r: int, pivot: Any) -> None:
-        self._operation(f"R{r + 1} = R{r + 1} / {bracketed(pivot)}", rows)
+    def _work_out_squares(self, theta: Sequence[Value]) -> tuple[Value, Value]:
+        """Show and return the residual and total sums of squares, Σ(y - h)² and Σ(y - ȳ)²."""
+        y_mean = textbook.mean(self.y)
+        fitted = textbook.predict(self.X, theta)
+        residuals = [y - h for y, h in zip(self.y, fitted)]
+        residuals = _without_dust(residuals, _largest_size(self.y))
+        residual_squares = [residual * residual for residual in residuals]
+        total_squares = [(y - y_mean) ** 2 for y in self.y]
+        rss = sum(residual_squares)
+        tss = sum(total_squares)
+        if len(theta) <= MOST_COLUMNS:
+            table: list[list[Cell]] = [["", "y", "h", "y-h", "(y-h)^2", "(y-mean)^2"]]
+            for row in zip(self.y, fitted, residuals, residual_squares, total_squares):
+                table.append(["", *row])
+            table.append(["sum", "", "", "", rss, tss])
+            self._say(*grid(table))
+        else:
+            self._say(
+                f"sum((y-h)^2) = {with_decimal(rss)}, and sum((y-mean)^2) = {with_decimal(tss)}"
+            )
+        return rss, tss
 
-    def _on_subtract(self, rows: list[list[Any]], i: int, factor: Any, r: int) -> None:
-        self._operation(f"R{i + 1} = R{i + 1} - {bracketed(factor)} * R{r + 1}", rows)
+    def _say_standard_errors(self, rss: Value) -> None:
+        """Tabulate √(s²·(XᵀX)⁻¹ⱼⱼ) for each θⱼ, where s² = RSS / (m - the number of parameters)."""
+        m = len(self.y)
+        parameters = len(self._parameter_names)
+        variance = rss / (m - parameters)
+        self._say(
+            f"The noise has variance s^2 = {bracketed(rss)} / ({m} rows - {parameters}"
+            f" parameters) = {with_decimal(variance)}",
+            "Each standard error is sqrt(s^2 * d), where d is on the diagonal of inverse(X'X):",
+        )
+        inverse = [row[parameters:] for row in self._augmented]
+        table: list[list[Cell]] = [["", "d", "std error"]]
+        for j, name in enumerate(self._parameter_names):
+            diagonal = inverse[j][j]
+            table.append([name, diagonal, _written_root(variance * diagonal)])
+        self._say(*grid(table))
 
-    def _on_step(self, theta: list[float], cost: float, gradient: list[float]) -> None:
-        if not self._steps:
-            self._sizes = cost * DUST, max(map(abs, gradient))
-        level, slope = _swept([cost], self._sizes[0]), _swept(gradient, self._sizes[1])
-        self._steps.append([len(self._steps), *level, *_swept(theta, max(map(abs, theta))), *slope])
+    # Gauss-Jordan elimination, alone or as part of the normal equation
 
-    def _operation(self, text: str, rows: list[list[Any]]) -> None:
-        self._operations += 1
-        if self._operations <= MOST_OPERATIONS:
-            self._say(text, *self._halves(rows) if len(rows[0]) <= MOST_COLUMNS else [])
+    def elimination(self, rows: list[list[Value]]) -> None:
+        """Reduce any matrix, and invert it if that can be done."""
+        self._heading("Gauss-Jordan elimination")
+        width = len(rows[0])
+        is_square = len(rows) == width
+        self._left_width = width
+        if is_square:
+            one = rows[0][0] * 0 + 1  # as the matrix's own kind of number
+            rows = [row + unit_row for row, unit_row in zip(rows, identity(width, one))]
+            self._say("Set the identity beside it and reduce:", *self._halves(rows))
+        else:
+            self._say("Reduce:", *self._halves(rows))
 
-    def _heading(self, text: str) -> None:
-        self._say(text, "=" * len(text))
+        pivots = gauss_jordan(rows, width, self._record)
+        self._say_operations_left_out()
+        rank = len(pivots)
+        if is_square and rank == width:
+            verdict = "The left half is now the identity, so the right half is the inverse:"
+            self._say(verdict, *grid([row[width:] for row in rows]))
+            return
+        verdict = "it is singular and has no inverse" if is_square else "this is its reduced form"
+        left_half = [row[:width] for row in rows]
+        self._say(f"No pivot is left. Its rank is {rank}; {verdict}:", *grid(left_half))
 
-    def _line(self, theta: Sequence[Any]) -> None:
-        self._say(equation(self.target, ["", *self.names], list(map(rounded, self._clean(theta)))))
+    def _on_swap(self, rows: list[list[Value]], r: int, other: int) -> None:
+        """Show that the pivot's row, r, has changed places with another."""
+        self._say_operation(f"Swap R{r + 1} and R{other + 1}, for the stronger pivot", rows)
 
-    def _clean(self, theta: Sequence[Any]) -> list[Any]:
-        """Put 0 for a coefficient whose part in every prediction is only rounding."""
-        sizes = [1, *(max(map(abs, column)) for column in zip(*self.X))]
-        parts = [t * size for t, size in zip(theta, sizes)]
-        swept = _swept(parts, max(map(abs, parts)))
-        return [t if part or not size else part for t, size, part in zip(theta, sizes, swept)]
+    def _on_divide(self, rows: list[list[Value]], r: int, pivot: Value) -> None:
+        """Show that row r has been divided by its pivot."""
+        self._say_operation(f"R{r + 1} = R{r + 1} / {bracketed(pivot)}", rows)
 
-    def _halves(self, rows: list[list[Any]]) -> list[str]:
-        n = self._width
-        return grid([[*row[:n], "|", *row[n:]] if row[n:] else row for row in rows])
+    def _on_subtract(self, rows: list[list[Value]], i: int, factor: Value, r: int) -> None:
+        """Show that a multiple of the pivot's row, r, has been taken from row i."""
+        self._say_operation(f"R{i + 1} = R{i + 1} - {bracketed(factor)} * R{r + 1}", rows)
+
+    def _say_operation(self, operation: str, rows: list[list[Value]]) -> None:
+        """Count a row operation. Show it if it is an early one, with the matrix if that fits."""
+        self._operation_count += 1
+        if self._operation_count > MOST_OPERATIONS:
+            return
+        if len(rows[0]) <= MOST_COLUMNS:
+            self._say(operation, *self._halves(rows))
+        else:
+            self._say(operation)
+
+    def _say_operations_left_out(self) -> None:
+        """Say how many row operations were not shown, if any."""
+        left_out = self._operation_count - MOST_OPERATIONS
+        if left_out > 0:
+            self._say(f"... and {left_out} more row operations.")
+
+    def _halves(self, rows: list[list[Value]]) -> list[str]:
+        """Return the lines of a matrix, with a bar before its right half if it has one."""
+        width = self._left_width
+        if len(rows[0]) == width:
+            return grid(rows)
+        return grid([[*row[:width], "|", *row[width:]] for row in rows])
+
+    # Gradient descent
+
+    def gradient_descent(self, rate: float, steps: int, standardize: bool) -> None:
+        """Tabulate the steps, and give the line that they reach."""
+        self._heading("Gradient descent")
+        features = [[float(x) for x in row] for row in self.X]
+        if standardize:
+            features, means, sds = textbook.standardize(features)
+            self._say("Standardise each feature, z = (x - mean) / sd:")
+            self._say(*grid([["", "mean", "sd"], *zip(self.names, means, sds)]))
+        else:
+            means = [0.0] * len(self.names)
+            sds = [1.0] * len(self.names)
+        y = [float(value) for value in self.y]
+        theta, costs = textbook.gradient_descent(features, y, rate, steps, self._record)
+        self._say_steps(rate, "Z" if standardize else "X")
+
+        if costs and not self._descent.last_cost <= costs[0]:  # a NaN counts as growth
+            self._say("The cost is growing: the learning rate is too large.")
+            return
+        if standardize:
+            self._say("Undo the standardising (slope = theta / sd) to get the line reached so far:")
+        else:
+            self._say("The line reached so far:")
+        self._say_equation(_unstandardized(theta, means, sds))
+
+    def _on_step(self, theta: Sequence[float], cost: float, gradient: Sequence[float]) -> None:
+        """Add a step of descent to the table."""
+        self._descent.add(theta, cost, gradient)
+
+    def _say_steps(self, rate: float, matrix: str) -> None:
+        """State the rule of descent, with `matrix` as the features' letter, and show its steps."""
+        self._say(
+            f"The cost is J = sum(({matrix} theta - y)^2) / 2m,"
+            f" and its gradient is {matrix}'({matrix} theta - y) / m.",
+            f"From theta = 0, each step subtracts {rate:g} (the learning rate) times the gradient:",
+        )
+        indices = range(len(self._parameter_names))
+        headings = ["step", "cost"]
+        headings += [f"theta{j}" for j in indices]
+        headings += [f"gradient{j}" for j in indices]
+        self._say(*grid([headings, *self._descent.rows]))
+
+    # The model's answer
+
+    def model_answer(self, theta: Sequence[Value]) -> None:
+        """Give LinearRegression's intercept and coefficients, to check a working in floats by."""
+        self._say("That working was done in floats. On all the rows, LinearRegression gives:")
+        self._say_equation(theta)
+
+    # What the sections share
+
+    def _record(self, step: str, *values: object) -> None:
+        """Pass a step that an algorithm reports to its method: "swap" to `_on_swap`, and so on."""
+        getattr(self, "_on_" + step)(*values)
 
     def _say(self, *lines: str) -> None:
+        """Add a paragraph of these lines."""
         self.paragraphs.append("\n".join(lines))
 
+    def _heading(self, text: str) -> None:
+        """Add an underlined heading."""
+        self._say(text, "=" * len(text))
 
-def _swept(values: Sequence[Any], size: Any) -> list[Any]:
-    return [0 if isinstance(v, float) and abs(v) < DUST * size else v for v in values]
+    def _say_equation(self, theta: Sequence[Value]) -> None:
+        """Add the equation that has these coefficients."""
+        figures = [rounded(t) for t in self._theta_without_dust(theta)]
+        self._say(equation(self.target, ["", *self.names], figures))
+
+    def _theta_without_dust(self, theta: Sequence[Value]) -> list[Value]:
+        """Put 0 for each θⱼ whose effect, θⱼ·max|xⱼ|, is dust beside the largest such effect.
+
+        The coefficients themselves cannot be compared, since each has its own units.
+        """
+        column_sizes = [1, *map(_largest_size, zip(*self.X))]  # the intercept's column is all ones
+        effects = [t * size for t, size in zip(theta, column_sizes)]
+        effects = _without_dust(effects, _largest_size(effects))
+        cleaned = []
+        for t, size, effect in zip(theta, column_sizes, effects):
+            is_negligible = effect == 0 and size != 0
+            cleaned.append(effect if is_negligible else t)
+        return cleaned
 
 
-def _root(value: Any) -> str:
-    if not is_finite(value):
+class _DescentTable:
+    """The `rows` of a table of descent: each step's number, cost, θ and gradient, without dust."""
+
+    def __init__(self) -> None:
+        self.rows: list[list[Value]] = []
+        self.last_cost: Value = 0.0
+        self._cost_scale = 0.0
+        self._gradient_scale: Value = 0.0
+
+    def add(self, theta: Sequence[float], cost: float, gradient: Sequence[float]) -> None:
+        """Add a step's row. Its cost and gradient are judged against those of the first step."""
+        step = len(self.rows)
+        if step == 0:
+            # A cost is a sum of squares, so its dust is below DUST² of the first cost.
+            self._cost_scale = cost * DUST
+            self._gradient_scale = _largest_size(gradient)
+        (self.last_cost,) = _without_dust([cost], self._cost_scale)
+        shown_theta = _without_dust(theta, _largest_size(theta))
+        shown_gradient = _without_dust(gradient, self._gradient_scale)
+        self.rows.append([step, self.last_cost, *shown_theta, *shown_gradient])
+
+
+def _unstandardized(
+    theta: Sequence[float], means: Sequence[float], sds: Sequence[float]
+) -> list[float]:
+    """Return the coefficients for x, given those for z = (x - mean) / sd.
+
+    θ₀ + Σθⱼ·zⱼ = (θ₀ - Σslopeⱼ·meanⱼ) + Σslopeⱼ·xⱼ, where slopeⱼ = θⱼ / sdⱼ.
+    """
+    slopes = [t / sd for t, sd in zip(theta[1:], sds)]
+    intercept = theta[0] - dot(slopes, means)
+    return [intercept, *slopes]
+
+
+def _largest_size(values: Sequence[Value]) -> Value:
+    """Return max|vᵢ|."""
+    sizes = cast(Iterable[Value], map(abs, values))  # mypy cannot follow `abs` through a union
+    return max(sizes)
+
+
+def _without_dust(values: Sequence[Value], scale: Value) -> list[Value]:
+    """Put 0 for each float that is dust beside `scale`. A Fraction is exact, and so never dust."""
+    return [0 if isinstance(v, float) and abs(v) < DUST * scale else v for v in values]
+
+
+def _written_root(variance: Value) -> str:
+    """Write the square root of a variance, which rounding may have left below 0.
+
+    The root is taken as a Ratio's, because a Fraction may be beyond the range of a float.
+    """
+    if not is_finite(variance):
         return "nan"
-    return rounded(Ratio(*Fraction(max(value, 0)).as_integer_ratio()).sqrt())
+    exact = Fraction(max(variance, 0))
+    return rounded(Ratio(exact.numerator, exact.denominator).sqrt())
