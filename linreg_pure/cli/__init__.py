@@ -7,46 +7,68 @@ import os
 import signal
 import sys
 import warnings
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 
 from ..errors import DataWarning, LinregError
 from ..inference.layout import visible
 from .arguments import PROGRAM, parser
 
-# A shell reports death by a signal as 128 plus its number.
-INTERRUPTED, PIPE_CLOSED, TERMINATED = 130, 141, 143
+# Exit codes. A shell reports death by a signal as 128 plus the signal's number.
+INTERRUPTED = 130  # SIGINT
+PIPE_CLOSED = 141  # SIGPIPE
+TERMINATED = 143  # SIGTERM
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     """Run the command. Any failure leaves by SystemExit, so that a zipapp reports it too."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack the letters of a name
         sys.stdout.reconfigure(errors="backslashreplace")
-    before = None
-    with suppress(ValueError):  # outside the main thread
-        # Leaving by an exception removes any half-written file.
-        before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
-    try:
+    with _sigterm_as_exit(), _failures_as_exits():
         args = parser().parse_args(argv)
         if sys.stdout is None and not getattr(args, "output", None):
             sys.exit(f"{PROGRAM}: standard output is closed, so the results have nowhere to go")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", DataWarning)  # each command reports these itself
             import_module("." + args.command, __name__).run(args)
-        if sys.stdout:
-            sys.stdout.flush()
+        if sys.stdout is not None:
+            sys.stdout.flush()  # here, where a closed pipe or a full disk can still be reported
+
+
+@contextmanager
+def _sigterm_as_exit() -> Iterator[None]:
+    """Make SIGTERM raise SystemExit, so that any half-written file is removed on the way out."""
+    previous_handler = None
+    with suppress(ValueError):  # only the main thread may set a handler
+        previous_handler = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
+    try:
+        yield
+    finally:
+        if previous_handler is not None:
+            signal.signal(signal.SIGTERM, previous_handler)
+
+
+@contextmanager
+def _failures_as_exits() -> Iterator[None]:
+    """Turn each failure that is not a bug into an exit code or a message, with no traceback."""
+    try:
+        yield
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:
-        # Or Python would try the pipe again on its way out, and complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_standard_output()
         sys.exit(PIPE_CLOSED)
     except OSError as error:
         where = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"{PROGRAM}: {where}{error.strerror or error}")
+        reason = error.strerror if error.strerror else str(error)
+        sys.exit(f"{PROGRAM}: {where}{reason}")
     except LinregError as error:
-        sys.exit("\n".join(map(visible, f"{PROGRAM}: {error}".split("\n"))))
-    finally:
-        if before is not None:
-            signal.signal(signal.SIGTERM, before)
+        lines = f"{PROGRAM}: {error}".split("\n")
+        sys.exit("\n".join(visible(line) for line in lines))
+
+
+def _discard_standard_output() -> None:
+    """Point standard output at the null device, or Python's last flush would fail and complain."""
+    null_device = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(null_device, sys.stdout.fileno())

@@ -11,146 +11,281 @@ from ..fitting.cov_types import COV_TYPES
 from ..fitting.options import SOLVERS
 
 PROGRAM = "linreg-pure"
-# For a flag that lists things, and so may be repeated.
-MANY: dict[str, Any] = {"nargs": "+", "action": "extend"}
+# The exit code for a mistake in the command line, as in argparse and most Unix tools.
+USAGE_ERROR = 2
+
+# Help that several commands share.
+CSV_HELP = "a CSV file, or - for standard input"
+MODEL_HELP = "a model saved by fit --save"
+OUTPUT_HELP = "write here, not to standard output"
 
 
-class _Once(argparse.Action):
+class _SingleValueAction(argparse.Action):
     """Stores a flag's value, and refuses a second, which would replace the first in silence."""
 
-    def __call__(self, parser: Any, namespace: Any, values: Any, flag: str | None = None) -> None:
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
         given = vars(namespace).setdefault("given", set())
         if self.dest in given:
-            parser.error(f"{flag} takes one value, and was given twice")
+            parser.error(f"{option_string} takes one value, and was given twice")
         given.add(self.dest)
         setattr(namespace, self.dest, values)
 
 
-class _Parser(argparse.ArgumentParser):
+class _CommandParser(argparse.ArgumentParser):
+    """A parser whose flags take one value unless they say otherwise, and whose errors are brief."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.register("action", None, _Once)
+        self.register("action", None, _SingleValueAction)  # for a flag that names no action
 
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{PROGRAM}: {message}\nSee '{self.prog} --help'.\n")
+        """Exit with the message and a pointer to the help, in place of the whole usage."""
+        self.exit(USAGE_ERROR, f"{PROGRAM}: {message}\nSee '{self.prog} --help'.\n")
 
 
 def parser() -> argparse.ArgumentParser:
     """Return the parser for the whole command line."""
-    top = _Parser(prog=PROGRAM, description="Linear regression in pure Python.")
+    top = _CommandParser(prog=PROGRAM, description="Linear regression in pure Python.")
     top.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     commands = top.add_subparsers(dest="command", required=True)
 
-    def command(name: str, text: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=text, description=text)
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
 
-    fit = command("fit", "fit a CSV file and print the equation and its summary")
-    _add_table(fit)
-    fit.add_argument("--weights", metavar="COL", help="the column of row weights, or such as 1/x^2")
-    fit.add_argument("--groups", metavar="COL", help="the column of clusters, for robust errors")
-    _add_model(fit)
-    add = fit.add_argument_group("testing").add_argument
-    add("--test-size", type=size, metavar="N", help="hold back this share, or number, of rows")
-    add("--seed", "--random-state", type=int, metavar="N", help="for the split (default 0)")
-    add("--cv", type=int, metavar="N", help="cross-validate on this many folds")
-    add("--no-shuffle", action="store_true", help="hold back the last rows, or folds in order")
-    add("--anova", nargs="?", const=2, type=int, choices=[1, 2], help="test each term (default 2)")
-    add = fit.add_argument_group("output").add_argument
-    add("--level", type=float, default=0.95, help="of the intervals (default 0.95)")
-    add("--save", metavar="MODEL", help="write the model to this JSON file")
-    add("--plot", metavar="FILE.svg", help="draw the fit and its residuals; - draws them as text")
-    add("--report", metavar="FILE.html", help="write the results and the plots as one page")
-    add("--json", action="store_true", help="print the results as JSON")
-    _add_dialect(fit)
-
-    predict = command("predict", "write a CSV file's rows back with a prediction for each")
-    add = predict.add_argument
-    add("model", metavar="MODEL", help="a model saved by fit --save")
-    add("file", metavar="FILE", help="a CSV file, or - for standard input")
-    add("--features", **MANY, metavar="COL", help="the columns, if not named as in the model")
-    kinds = ["prediction", "confidence"]
-    add("--interval", nargs="?", const=kinds[0], choices=kinds, help="add lower and upper bounds")
-    add("--level", type=float, help="of the interval (default 0.95)")
-    add("--weights", metavar="COL", help="the column of row weights, for a prediction interval")
-    add("--inverse", nargs="?", const="", metavar="COL", help="find the x that gives each y in COL")
-    add("-o", "--output", metavar="FILE", help="write here, not to standard output")
-    _add_dialect(predict)
-
-    add = command("export", "write a saved model as one C or Python function").add_argument
-    add("model", metavar="MODEL", help="a model saved by fit --save")
-    add("--to", required=True, choices=["c", "python"], help="the language")
-    add("--name", default="predict", help="of the function (default predict)")
-    add("-o", "--output", metavar="FILE", help="write here, not to standard output")
-
-    explain = command("explain", "work a fit through, step by step")
-    _add_table(explain, required=False)
-    add = explain.add_argument
-    add("--solver", choices=SOLVERS, type=solver, help="show only this one")
-    add("--learning-rate", type=float, metavar="RATE", help="for gradient descent")
-    add("--steps", type=int, default=10, metavar="N", help="of gradient descent (default 10)")
-    add("--no-standardize", dest="standardize", action="store_false", help="descend on x as it is")
-    _add_dialect(explain)
-
-    demo = command("demo", "fit the built-in head-size data with all three solvers")
-    demo.add_argument("--plot", metavar="FILE.svg", help="also write the picture to this file")
+    _define_fit(command("fit", "fit a CSV file and print the equation and its summary"))
+    _define_predict(command("predict", "write a CSV file's rows back with a prediction for each"))
+    _define_export(command("export", "write a saved model as one C or Python function"))
+    _define_explain(command("explain", "work a fit through, step by step"))
+    _define_demo(command("demo", "fit the built-in head-size data with all three solvers"))
     return top
 
 
-def _add_table(command: argparse.ArgumentParser, required: bool = True) -> None:
-    add, text = command.add_argument, "a CSV file, or - for standard input"
-    if required:
-        add("file", metavar="FILE", help=text)
-    else:
-        add("file", metavar="FILE", nargs="?", help=text + " (default: the demo's data)")
-    add("--target", metavar="COL", help="the column to predict")
-    add("--formula", help='such as "log(price) ~ area * district", in place of --target')
-    add("--features", **MANY, metavar="COL", help="default: all other numeric columns")
-    add("--exclude", **MANY, metavar="COL", help="use all the numeric columns but these")
+def _define_fit(command: argparse.ArgumentParser) -> None:
+    """Add the arguments of `fit`."""
+    command.add_argument("file", metavar="FILE", help=CSV_HELP)
+    _add_column_flags(command)
+    command.add_argument(
+        "--weights", metavar="COL", help="the column of row weights, or such as 1/x^2"
+    )
+    command.add_argument(
+        "--groups", metavar="COL", help="the column of clusters, for robust errors"
+    )
+    _add_model_flags(command)
+    _add_testing_flags(command)
+    _add_output_flags(command)
+    _add_dialect_flags(command)
 
 
-def _add_model(command: argparse.ArgumentParser) -> None:
+def _define_predict(command: argparse.ArgumentParser) -> None:
+    """Add the arguments of `predict`."""
+    command.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    command.add_argument("file", metavar="FILE", help=CSV_HELP)
+    command.add_argument(
+        "--features",
+        nargs="+",
+        action="extend",
+        metavar="COL",
+        help="the columns, if not named as in the model",
+    )
+    command.add_argument(
+        "--interval",
+        nargs="?",
+        const="prediction",
+        choices=["prediction", "confidence"],
+        help="add lower and upper bounds",
+    )
+    command.add_argument("--level", type=float, help="of the interval (default 0.95)")
+    command.add_argument(
+        "--weights", metavar="COL", help="the column of row weights, for a prediction interval"
+    )
+    command.add_argument(
+        "--inverse", nargs="?", const="", metavar="COL", help="find the x that gives each y in COL"
+    )
+    command.add_argument("-o", "--output", metavar="FILE", help=OUTPUT_HELP)
+    _add_dialect_flags(command)
+
+
+def _define_export(command: argparse.ArgumentParser) -> None:
+    """Add the arguments of `export`."""
+    command.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    command.add_argument("--to", required=True, choices=["c", "python"], help="the language")
+    command.add_argument("--name", default="predict", help="of the function (default predict)")
+    command.add_argument("-o", "--output", metavar="FILE", help=OUTPUT_HELP)
+
+
+def _define_explain(command: argparse.ArgumentParser) -> None:
+    """Add the arguments of `explain`."""
+    command.add_argument(
+        "file", metavar="FILE", nargs="?", help=CSV_HELP + " (default: the demo's data)"
+    )
+    _add_column_flags(command)
+    command.add_argument("--solver", choices=SOLVERS, type=solver, help="show only this one")
+    command.add_argument("--learning-rate", type=float, metavar="RATE", help="for gradient descent")
+    command.add_argument(
+        "--steps", type=int, default=10, metavar="N", help="of gradient descent (default 10)"
+    )
+    command.add_argument(
+        "--no-standardize", dest="standardize", action="store_false", help="descend on x as it is"
+    )
+    _add_dialect_flags(command)
+
+
+def _define_demo(command: argparse.ArgumentParser) -> None:
+    """Add the arguments of `demo`."""
+    command.add_argument("--plot", metavar="FILE.svg", help="also write the picture to this file")
+
+
+def _add_column_flags(command: argparse.ArgumentParser) -> None:
+    """Add the flags that choose the target and the features."""
+    command.add_argument("--target", metavar="COL", help="the column to predict")
+    command.add_argument(
+        "--formula", help='such as "log(price) ~ area * district", in place of --target'
+    )
+    command.add_argument(
+        "--features",
+        nargs="+",
+        action="extend",
+        metavar="COL",
+        help="default: all other numeric columns",
+    )
+    command.add_argument(
+        "--exclude",
+        nargs="+",
+        action="extend",
+        metavar="COL",
+        help="use all the numeric columns but these",
+    )
+
+
+def _add_model_flags(command: argparse.ArgumentParser) -> None:
+    """Add the flags that set the options of LinearRegression."""
     # A flag that is not given stays out of the namespace, so the model's own default holds.
-    add = command.add_argument_group("model", argument_default=argparse.SUPPRESS).add_argument
-    add("--solver", choices=SOLVERS, type=solver, help="default: normal_equation")
-    add("--no-intercept", dest="fit_intercept", action="store_false", help="fit through zero")
-    add("--degree", type=int, metavar="D", help="fit the powers 1 to D of each feature")
-    add("--ridge", type=float, metavar="ALPHA", help="penalise large coefficients")
-    add("--exact", action="store_true", help="use every digit as typed, and round only the answer")
-    add("--learning-rate", type=float, metavar="RATE", help="take plain descent steps of this size")
-    add("--max-iter", type=int, metavar="N", help="the most steps of descent (default 50000)")
-    add("--tol", type=tolerance, help="the gradient to stop at (default 1e-13), or none")
-    add("--cov-type", choices=COV_TYPES, help="robust standard errors")
-    add("--max-lags", type=int, metavar="N", help="for HAC (default: from the number of rows)")
+    group = command.add_argument_group("model", argument_default=argparse.SUPPRESS)
+    group.add_argument("--solver", choices=SOLVERS, type=solver, help="default: normal_equation")
+    group.add_argument(
+        "--no-intercept", dest="fit_intercept", action="store_false", help="fit through zero"
+    )
+    group.add_argument(
+        "--degree", type=int, metavar="D", help="fit the powers 1 to D of each feature"
+    )
+    group.add_argument("--ridge", type=float, metavar="ALPHA", help="penalise large coefficients")
+    group.add_argument(
+        "--exact", action="store_true", help="use every digit as typed, and round only the answer"
+    )
+    group.add_argument(
+        "--learning-rate", type=float, metavar="RATE", help="take plain descent steps of this size"
+    )
+    group.add_argument(
+        "--max-iter", type=int, metavar="N", help="the most steps of descent (default 50000)"
+    )
+    group.add_argument(
+        "--tol", type=tolerance, help="the gradient to stop at (default 1e-13), or none"
+    )
+    group.add_argument("--cov-type", choices=COV_TYPES, help="robust standard errors")
+    group.add_argument(
+        "--max-lags", type=int, metavar="N", help="for HAC (default: from the number of rows)"
+    )
 
 
-def _add_dialect(command: argparse.ArgumentParser) -> None:
-    add = command.add_argument_group("file").add_argument
-    add("--delimiter", type=delimiter, metavar="CHAR", help="or whitespace (default: , ; or tab)")
-    add("--decimal", metavar="MARK", help="'.' or ',' (default: as the file shows)")
-    add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)")
-    add("--no-header", dest="header", action="store_false", help="name the columns 1, 2, ...")
-    add("--missing", **MANY, metavar="CODE", help="a cell that stands for a gap, such as -999")
-    add("--skip", **MANY, metavar="LINE", help="leave out a line, or lines as 3-5 or 12-")
-    add("--date-format", metavar="PATTERN", help="such as %%d/%%m/%%Y, or none for no dates")
+def _add_testing_flags(command: argparse.ArgumentParser) -> None:
+    """Add the flags that test a fit, on rows held back or term by term."""
+    group = command.add_argument_group("testing")
+    group.add_argument(
+        "--test-size", type=size, metavar="N", help="hold back this share, or number, of rows"
+    )
+    group.add_argument(
+        "--seed", "--random-state", type=int, metavar="N", help="for the split (default 0)"
+    )
+    group.add_argument("--cv", type=int, metavar="N", help="cross-validate on this many folds")
+    group.add_argument(
+        "--no-shuffle", action="store_true", help="hold back the last rows, or folds in order"
+    )
+    group.add_argument(
+        "--anova", nargs="?", const=2, type=int, choices=[1, 2], help="test each term (default 2)"
+    )
+
+
+def _add_output_flags(command: argparse.ArgumentParser) -> None:
+    """Add the flags that say how a fit is reported and saved."""
+    group = command.add_argument_group("output")
+    group.add_argument("--level", type=float, default=0.95, help="of the intervals (default 0.95)")
+    group.add_argument("--save", metavar="MODEL", help="write the model to this JSON file")
+    group.add_argument(
+        "--plot", metavar="FILE.svg", help="draw the fit and its residuals; - draws them as text"
+    )
+    group.add_argument(
+        "--report", metavar="FILE.html", help="write the results and the plots as one page"
+    )
+    group.add_argument("--json", action="store_true", help="print the results as JSON")
+
+
+def _add_dialect_flags(command: argparse.ArgumentParser) -> None:
+    """Add the flags that say how a CSV file is written."""
+    group = command.add_argument_group("file")
+    group.add_argument(
+        "--delimiter", type=delimiter, metavar="CHAR", help="or whitespace (default: , ; or tab)"
+    )
+    group.add_argument("--decimal", metavar="MARK", help="'.' or ',' (default: as the file shows)")
+    group.add_argument(
+        "--encoding", metavar="NAME", help="such as cp1252 or utf-16 (default: UTF-8)"
+    )
+    group.add_argument(
+        "--no-header", dest="header", action="store_false", help="name the columns 1, 2, ..."
+    )
+    group.add_argument(
+        "--missing",
+        nargs="+",
+        action="extend",
+        metavar="CODE",
+        help="a cell that stands for a gap, such as -999",
+    )
+    group.add_argument(
+        "--skip",
+        nargs="+",
+        action="extend",
+        metavar="LINE",
+        help="leave out a line, or lines as 3-5 or 12-",
+    )
+    group.add_argument(
+        "--date-format", metavar="PATTERN", help="such as %%d/%%m/%%Y, or none for no dates"
+    )
 
 
 def dialect(args: argparse.Namespace, exact: bool = False) -> Dialect:
-    """Return what the flags say about the file."""
-    skip = [span for given in args.skip or () for span in given.split(",")]
-    names = "delimiter", "decimal", "encoding", "header", "missing", "date_format"
-    return Dialect(**{name: getattr(args, name) for name in names}, skip=skip, exact=exact)
+    """Return what the flags say about how the CSV file is written."""
+    skip = []
+    if args.skip is not None:
+        for spans in args.skip:  # each may be a list itself, such as 1,3-5
+            skip += spans.split(",")
+    return Dialect(
+        delimiter=args.delimiter,
+        decimal=args.decimal,
+        encoding=args.encoding,
+        header=args.header,
+        missing=args.missing,
+        skip=skip,
+        date_format=args.date_format,
+        exact=exact,
+    )
 
 
-# argparse quotes these functions' names in its errors.
+# These convert a flag's text. Each is named by a noun, which argparse quotes in its errors:
+# "invalid size value".
 
 
 def solver(text: str) -> str:
-    """Accept hyphens for underscores."""
+    """Read a solver's name, which may have hyphens for its underscores."""
     return text.replace("-", "_")
 
 
 def size(text: str) -> float:
-    """Read a number of rows, or a share."""
+    """Read a number of rows as an int, or a share of them as a float."""
     return int(text) if text.isdecimal() else float(text)
 
 
@@ -160,5 +295,5 @@ def tolerance(text: str) -> float | None:
 
 
 def delimiter(text: str) -> str:
-    """Accept the ways in which people type a tab."""
+    """Read a delimiter, accepting the ways in which people type a tab."""
     return "\t" if text in ("tab", "\\t") else text
