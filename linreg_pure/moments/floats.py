@@ -102,13 +102,15 @@ def _of_block(block: Block, centre: list[float]) -> list[float]:
             raise OverflowError
         columns: list[Column] = [[(x - c) * r for x, r in zip(a, roots)] for a, c in pairs]
         lower, least = products(columns, sums), min(roots)
-        for (row, _), a in zip(lower, columns):
-            row[0] = weighted_total(a, roots)
+        for column_sums, a in zip(lower, columns):
+            column_sums.total = weighted_total(a, roots)
 
     figures, noise = [weight], []
-    for (row, p), c in zip(lower, centre):
-        may_be_long = sqrt(row[-1]) / least + abs(c) >= LONG
+    for column_sums, c in zip(lower, centre):
+        square = column_sums.products[-1]
+        may_be_long = sqrt(square) / least + abs(c) >= LONG
         eta = bool(c) + 2 * may_be_long + WEIGHTING * (weights is not None)
-        noise.append((sqrt(p + 1) + (eta + 2) / sqrt(2)) ** 2 * row[-1])
-        figures += row
+        noise.append((sqrt(column_sums.roundings + 1) + (eta + 2) / sqrt(2)) ** 2 * square)
+        figures.append(column_sums.total)
+        figures += column_sums.products
     return [*figures, *noise, log_weight]

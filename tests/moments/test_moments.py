@@ -93,10 +93,11 @@ def test_one_int_anywhere_costs_no_digit(routine, place):
     for _ in range(10):
         a, b = ([rng.uniform(1, 9) for _ in range(1024)] for _ in "ab")
         a[place], b[place] = 3, 7
-        (_, p), (row, q) = routine([a, b], [sum(a), sum(b)])
+        first, second = routine([a, b], [sum(a), sum(b)])
         a, b = list(map(Fraction, a)), list(map(Fraction, b))
-        assert row[0] == float(sum(b))
-        assert (Fraction(row[1]) - inner(a, b)) ** 2 * 2**106 <= p * q * inner(a, a) * inner(b, b)
+        assert second.total == float(sum(b))
+        error = Fraction(second.products[0]) - inner(a, b)
+        assert error**2 * 2**106 <= first.roundings * second.roundings * inner(a, a) * inner(b, b)
 
 
 @given(tables(["ints"], max_features=2, rows=[9]), st.integers(1, 4), st.integers(-999, 999))
