@@ -16,7 +16,7 @@ SUM = "of totals, by its numbers"
 REASONS = TITLE, SKIPPED, GAP, TOTAL, SUM, WEIGHTLESS
 
 
-class Lines:
+class LineCount:
     """A count of lines, and the `first` of them. It prints as "line 4" or "lines 4, 6"."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Account:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self.reasons = {reason: Lines() for reason in REASONS}
+        self.reasons = {reason: LineCount() for reason in REASONS}
         self.add(TITLE, sheet.layout.title)
 
     def add(self, reason: str, lines: Iterable[int]) -> None:

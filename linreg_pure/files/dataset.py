@@ -14,10 +14,10 @@ from ..design.tables import lined
 from ..design.tokens import quoted
 from ..errors import InputError, NotEnoughDataError, OptionError
 from .account import WEIGHTLESS, Account
-from .columns import Columns
 from .dialect import flag, listed
-from .records import Records, Sieve
+from .selection import Selection
 from .sheet import Sheet
+from .sieve import KeptRows, Sieve
 
 # Up to this many rows, `fit` looks at the residuals unasked, and a pipe is held in memory.
 SHORT = 20_000
@@ -57,7 +57,7 @@ class Dataset(Source):
         groups: str | None = None,
         numeric: bool = False,
     ) -> None:
-        self.columns = columns = Columns(sheet)
+        self.columns = columns = Selection(sheet)
         self.weights, self.formula, self.rereadable = weights, formula, sheet.rereadable
         self._y = None if target is None else sheet.names[sheet.index(target)]
         self.target = self._y or "y"
@@ -93,7 +93,7 @@ class Dataset(Source):
     def _choose(self, features: Sequence[str] | None, exclude: Any, numeric: bool) -> list[str]:
         columns = self.columns
         if features is None:
-            names = columns.add_numeric(exclude, self._weights)
+            names = columns.add_other_numeric(exclude, self._weights)
         else:
             names = columns.separate(features)
             others = [name for name in names if columns.add(name).kind in (TEXT, DATE)]
@@ -159,7 +159,7 @@ class Dataset(Source):
             y.name = self.target
         return part._replace(y=y)
 
-    def _part(self, records: Records, done: int) -> Part:
+    def _part(self, records: KeptRows, done: int) -> Part:
         table, lines = dict(zip(self.columns.used, records[0])), records[1]
         weights = self.columns.weights(self._weights, table, lines)
         if weights and not all(weights):

@@ -14,9 +14,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ..errors import InputError
-from .dates import is_date
 from .dialect import WHITESPACE, Dialect, flag
-from .numerals import are_floats, is_gap, is_number
+from .parse_dates import is_date
+from .parse_numbers import are_floats, is_gap, is_number
 
 DELIMITERS = "\t;,"  # in order of preference, since a comma may be part of a number
 # The layout is judged by this many cells of each line.

@@ -11,11 +11,11 @@ from ..data.typed import DATE, TEXT
 from ..data.unread import Unread
 from ..errors import DataWarning
 from ..runtime import warn
-from .columns import Columns, Typed
 from .dataset import Dataset
 from .dialect import Dialect
-from .records import Sieve
+from .selection import Selection, TypedChunk
 from .sheet import Sheet
+from .sieve import Sieve
 
 
 def read_table(
@@ -83,15 +83,15 @@ def read_csv(
     return X, y
 
 
-class _Forgiving(Columns):
+class _Forgiving(Selection):
     """Notes a bad cell and goes on, since its column may never be used."""
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
         self.reasons: dict[str, str] = {}
-        self._chunks: list[Typed] = []
+        self._chunks: list[TypedChunk] = []
 
-    def require_sound(self, typed: Typed, excused: Iterable[int] = ()) -> None:
+    def require_sound(self, typed: TypedChunk, excused: Iterable[int] = ()) -> None:
         """Raise only for a row with no value at all among several, which spoils every column."""
         names = list(self.used)
         typed_columns = sum(column.kind not in (TEXT, None) for column in self.used.values())

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from .dialect import WHITESPACE
-from .numerals import is_gap, is_number
+from .parse_numbers import is_gap, is_number
 from .sheet import Sheet
 
 # A spreadsheet runs a cell that begins like this as a formula, unless it is a number.

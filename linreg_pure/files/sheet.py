@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..runtime import BLOCK_ROWS, unzip
 from .dialect import WHITESPACE, Dialect, flag
 from .header import NO_HEADER, SPLIT_NUMBER, Layout, folded, is_value, reader
-from .numerals import is_number
+from .parse_numbers import is_number
 
 # The header is looked for among this many lines.
 HEAD_LINES = 200
@@ -48,7 +48,7 @@ class Sheet:
     ) -> None:
         if not isinstance(path, (str, os.PathLike)):
             raise InputError(f"expected the path of a file, not a {type(path).__name__}")
-        self._path, self.dialect, self.has_mark = path, dialect, False
+        self._path, self.dialect, self.has_byte_order_mark = path, dialect, False
         self._file = self._open()
         self.rereadable = self._file.seekable() and path != "-"
         self.skipped: dict[int, None] = {}  # the lines that `dialect.skip` has taken out
@@ -137,7 +137,7 @@ class Sheet:
     def _lines(self, file: TextIO) -> Iterator[str]:
         """Return the lines without a byte-order mark, and with those to be skipped made blank."""
         first = file.readline()
-        self.has_mark = first.startswith("\ufeff")
+        self.has_byte_order_mark = first.startswith("\ufeff")
         lines = chain([first.removeprefix("\ufeff")] if first else [], file)
         if not self.dialect.skip:
             return lines

@@ -13,9 +13,9 @@ from ..design.evaluation import Rows
 from ..design.expressions import Expression
 from ..design.tables import lined
 from ..errors import DataWarning, InputError, LinregError
-from ..files.account import Account, Lines
-from ..files.columns import Columns, Typed
+from ..files.account import Account, LineCount
 from ..files.rewriting import as_csv, likely_mark, unused_name
+from ..files.selection import Selection, TypedChunk
 from ..files.sheet import Sheet
 from ..fitting.sums import is_weighted
 from ..inference.extrapolation import far_rows, far_values
@@ -26,16 +26,16 @@ class Appended:
     """Streams the rows, with new columns. A row with a gap keeps its place, with empty cells."""
 
     def __init__(self, sheet: Sheet) -> None:
-        self._sheet, self._columns, self.count = sheet, Columns(sheet), 0
+        self._sheet, self._columns, self.count = sheet, Selection(sheet), 0
         self._added: list[str] = []  # the names of the new columns
-        self._far, self._undetermined = Lines(), Lines()
+        self._far, self._undetermined = LineCount(), LineCount()
 
     def header(self) -> str:
         """Return the first line, with the input's byte-order mark. It may have no names."""
         sheet = self._sheet
         names = sheet.header + [unused_name(name, sheet) for name in self._added]
         line = as_csv([[name] for name in names], sheet) if sheet.dialect.header else ""
-        return "\ufeff" * sheet.has_mark + line
+        return "\ufeff" * sheet.has_byte_order_mark + line
 
     def chunks(self) -> Iterator[str]:
         """Yield the other lines, a chunk at a time."""
@@ -43,7 +43,7 @@ class Appended:
         for typed in self._columns.chunks():
             self._columns.require_sound(typed)
             results = self._predict(typed)
-            mark = mark or self._columns.numerals.mark or likely_mark(self._sheet)
+            mark = mark or self._columns.number_style.mark or likely_mark(self._sheet)
             columns = list(typed.chunk.columns)
             for values in results:
                 texts = [repr(value).replace(".", mark) for value in values]
@@ -56,7 +56,7 @@ class Appended:
             self.count += len(typed.lines)
             yield as_csv(columns, self._sheet)
 
-    def _predict(self, typed: Typed) -> list[Any]:
+    def _predict(self, typed: TypedChunk) -> list[Any]:
         """Return the new columns, for the rows with no gap."""
         raise NotImplementedError
 
@@ -94,7 +94,7 @@ class Inversions(Appended):
                 self._weights = None
         own = [left.label(), *left.columns()] if left else []
         name = name or next(filter(sheet.matches, own), "")
-        names = [name] if name else Columns(sheet).add_numeric((), self._weights)
+        names = [name] if name else Selection(sheet).add_other_numeric((), self._weights)
         if len(names) != 1:
             raise InputError(
                 f"say which column holds the readings, as --inverse COL; there are {names}"
@@ -107,7 +107,7 @@ class Inversions(Appended):
         if self._left and len(set(self._left.columns())) != 1:
             raise InputError(f"the readings must be in a column that is named {own[0]}")
 
-    def _predict(self, typed: Typed) -> list[Any]:
+    def _predict(self, typed: TypedChunk) -> list[Any]:
         values, lines = typed.without(typed.gaps)
         weights = self._columns.weights(self._weights, dict(zip(self._columns.used, values)), lines)
         readings: Any = values[0]
@@ -141,7 +141,7 @@ class Predictions(Appended):
         self._added = ["prediction" + scale] + ["lower", "upper"] * bool(interval)
         self._weights = self._find_weights(weights) if interval == "prediction" else None
         names = columns.separate(features) if features else model.feature_names_in_
-        self._names = columns.add_numeric((), self._weights) if names is None else names
+        self._names = columns.add_other_numeric((), self._weights) if names is None else names
         if len(self._names) != model.n_features_in_:
             raise InputError(
                 f"the model has {model.n_features_in_} feature(s), but the columns are"
@@ -169,7 +169,7 @@ class Predictions(Appended):
             " Name their column with --weights, or give --interval confidence"
         )
 
-    def _predict(self, typed: Typed) -> list[Any]:
+    def _predict(self, typed: TypedChunk) -> list[Any]:
         model, (values, lines) = self._model, typed.without(typed.gaps)
         table = dict(zip(self._columns.used, values))
         own = model.feature_names_in_ or self._names or table

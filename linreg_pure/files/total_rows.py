@@ -10,9 +10,9 @@ from typing import Any
 
 from ..data.typed import NUMBER
 from ..errors import InputError
-from .columns import Columns, Typed
 from .dialect import flag
-from .numerals import is_number
+from .parse_numbers import is_number
+from .selection import Selection, TypedChunk
 
 SUM = "(sub)?total[se]?|sum(me|ma)?|somme|gesamt(ergebnis|summe)?"
 TOTAL = re.compile(rf"\b({SUM})\b|^\W*(all|overall)\W*$", re.IGNORECASE)
@@ -36,7 +36,7 @@ Mark = tuple[list[Any], list[int]]  # each column's sum and count, as they stood
 class Totals:
     """Keeps the sum and the count of each used column of numbers, as the chunks go by."""
 
-    def __init__(self, columns: Columns, target: int | None) -> None:
+    def __init__(self, columns: Selection, target: int | None) -> None:
         self._used, self._target = list(columns.used.values()), target
         self._sums: list[Any] = [0] * len(self._used)
         self._counts = [0] * len(self._used)
@@ -46,7 +46,7 @@ class Totals:
         self._doubtful: list[tuple[int, bool]] = []
         self._doubtful_sum: Any = 0
 
-    def labelled(self, typed: Typed) -> set[int]:
+    def labelled(self, typed: TypedChunk) -> set[int]:
         """Add a chunk, and return its rows whose label says that they sum up, and is borne out.
 
         A label is not enough, since Total is also a company, and Average a rating.
@@ -90,7 +90,7 @@ class Totals:
     def _numbers(self, row: Sequence[Any]) -> list[int]:
         return [k for k, c in enumerate(self._used) if c.kind == NUMBER and row[k] is not None]
 
-    def is_sum(self, typed: Typed, i: int) -> bool:
+    def is_sum(self, typed: TypedChunk, i: int) -> bool:
         """Say whether row i is the sum of all the others, in every column where it has a number."""
         row = [column[i] for column in typed.columns]
         places = self._numbers(row)
@@ -100,7 +100,7 @@ class Totals:
         )
         return adds_up and not self._is_chance(typed, i, places)
 
-    def _is_chance(self, typed: Typed, i: int, places: list[int]) -> bool:
+    def _is_chance(self, typed: TypedChunk, i: int, places: list[int]) -> bool:
         """Say whether a row that adds up is plainly one more of the same."""
         labels = [(cells[i], cells) for cells in typed.chunk.columns if not is_number(cells[i])]
         if labels:  # then it is if it belongs to a group, as other rows do
@@ -125,7 +125,7 @@ class Totals:
             " change the label"
         )
 
-    def _labels(self, typed: Typed) -> dict[int, str]:
+    def _labels(self, typed: TypedChunk) -> dict[int, str]:
         """Return the labels that speak of a total or of some other statistic, by row."""
         labels: dict[int, str] = {}
         clean = {c.place for c in self._used if c.kind == NUMBER} if not typed.faults else set()
@@ -137,7 +137,7 @@ class Totals:
                 labels.update((i, cell) for i, cell in enumerate(cells) if cell in found)
         return labels
 
-    def _add(self, typed: Typed, start: int, end: int) -> None:
+    def _add(self, typed: TypedChunk, start: int, end: int) -> None:
         for k, column in enumerate(self._used):
             if column.kind == NUMBER:
                 values = typed.columns[k]
@@ -149,7 +149,7 @@ class Totals:
                     self._sums[k] = math.inf
 
 
-def refuse_footer(typed: Typed, rows: list[int], are_all: bool) -> None:
+def refuse_footer(typed: TypedChunk, rows: list[int], are_all: bool) -> None:
     """Raise if these, the last rows of data, end in a run such as Min, Max and Average."""
     for cells in typed.chunk.columns:
         run = []

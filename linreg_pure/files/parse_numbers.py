@@ -80,7 +80,7 @@ def _marks(text: str) -> list[str]:
     return [mark for mark, pattern in NUMERAL.items() if pattern.fullmatch(text)]
 
 
-class Numerals:
+class NumberStyle:
     """One file's way of writing numbers: as stated, or as its unambiguous cells show."""
 
     def __init__(self, decimal: str | None, delimiter: str, exact: bool) -> None:

@@ -8,11 +8,11 @@ from typing import Any
 from ..data.typed import NUMBER
 from ..errors import InputError, NotEnoughDataError
 from .account import GAP, SUM, TOTAL, Account
-from .columns import Columns, Typed
 from .dialect import flag
-from .totals import Totals, refuse_footer
+from .selection import Selection, TypedChunk
+from .total_rows import Totals, refuse_footer
 
-Records = tuple[list[list[Any]], Sequence[int]]  # the used columns, and the line of each row
+KeptRows = tuple[list[list[Any]], Sequence[int]]  # the used columns, and the line of each row
 
 
 class Sieve:
@@ -22,16 +22,18 @@ class Sieve:
     is read, that row comes last.
     """
 
-    def __init__(self, columns: Columns, target: int | None, keep_gaps: bool = False) -> None:
+    def __init__(self, columns: Selection, target: int | None, keep_gaps: bool = False) -> None:
         self._columns, self._target, self._keep_gaps = columns, target, keep_gaps
         self.account = Account(columns.sheet)
         self._first_is_data = False
 
-    def __iter__(self) -> Iterator[Records]:
+    def __iter__(self) -> Iterator[KeptRows]:
         self.account = Account(self._columns.sheet)
         totals, with_gaps = Totals(self._columns, self._target), set[str]()
-        first: tuple[Typed, int] | None = None
-        held: tuple[Typed, set[int]] | None = None  # the latest chunk with data, and its other rows
+        first: tuple[TypedChunk, int] | None = None
+        held: tuple[TypedChunk, set[int]] | None = (
+            None  # the latest chunk with data, and its other rows
+        )
         for typed in self._columns.chunks():
             out = self._not_data(typed, totals)
             if typed.gaps and held is None:
@@ -54,7 +56,7 @@ class Sieve:
         else:
             raise NotEnoughDataError("the file has no rows below its header")
 
-    def _not_data(self, typed: Typed, totals: Totals) -> set[int]:
+    def _not_data(self, typed: TypedChunk, totals: Totals) -> set[int]:
         blank = set(filter(typed.chunk.is_blank, typed.gaps))
         sums = totals.labelled(typed)
         self._refuse_years(typed, blank)
@@ -63,7 +65,7 @@ class Sieve:
         self.account.add(GAP, [typed.lines[i] for i in gaps])
         return blank | sums | gaps
 
-    def _refuse_years(self, typed: Typed, blank: set[int]) -> None:
+    def _refuse_years(self, typed: TypedChunk, blank: set[int]) -> None:
         """Refuse a second table whose header is years, which would pass for a row of numbers."""
         pairs = zip(self._columns.used.values(), typed.columns)
         numeric = [values for column, values in pairs if column.kind == NUMBER]
@@ -80,13 +82,13 @@ class Sieve:
                     " above it"
                 )
 
-    def _may_be_sum(self, typed: Typed, i: int) -> bool:
+    def _may_be_sum(self, typed: TypedChunk, i: int) -> bool:
         pairs = zip(self._columns.used.values(), typed.columns)
         return not self._first_is_data and any(v[i] for c, v in pairs if c.kind == NUMBER)
 
     def _ends(
-        self, first: tuple[Typed, int], last: Typed, out: set[int], totals: Totals
-    ) -> Iterator[Records]:
+        self, first: tuple[TypedChunk, int], last: TypedChunk, out: set[int], totals: Totals
+    ) -> Iterator[KeptRows]:
         """Yield the last chunk and then any row that waited, less whichever end is a total."""
         rows = [i for i in range(len(last.lines)) if i not in out]
         refuse_footer(last, rows, are_all=first[0] is last)
@@ -100,11 +102,11 @@ class Sieve:
             yield self._sound(first[0], set(range(len(first[0].lines))) - {first[1]})
         self._first_is_data = first != total
 
-    def _sound(self, typed: Typed, out: set[int]) -> Records:
+    def _sound(self, typed: TypedChunk, out: set[int]) -> KeptRows:
         self._columns.require_sound(typed, out)
         return typed.without(out)
 
-    def read(self) -> Records:
+    def read(self) -> KeptRows:
         """Return all the rows at once, in the order of the file."""
         columns: list[list[Any]] = [[] for _ in self._columns.used]
         lines: list[int] = []

@@ -10,9 +10,17 @@ from typing import Any
 
 from ..data.typed import BOOL, DATE, NUMBER, TEXT
 from ..design import MAX_TERMS
-from . import dates
+from . import parse_dates as dates
 from .dialect import flag
-from .numerals import ACCOUNTING_ZERO, DASH, BadCell, Numerals, are_floats, is_gap, is_number
+from .parse_numbers import (
+    ACCOUNTING_ZERO,
+    DASH,
+    BadCell,
+    NumberStyle,
+    are_floats,
+    is_gap,
+    is_number,
+)
 from .sheet import Sheet
 
 # None and null may well be the names of groups, so fewer things are gaps among text.
@@ -23,10 +31,12 @@ CODE = re.compile(r"^0\d\d+\s*$", re.MULTILINE)
 ISO_DAY = re.compile(r"(\d{4}-\d\d-\d\d\n)*")
 
 
-class Column:
+class ColumnReader:
     """The type is that of most of the cells in the first chunk that has any, unless it is given."""
 
-    def __init__(self, sheet: Sheet, j: int, numerals: Numerals, kind: str | None = None) -> None:
+    def __init__(
+        self, sheet: Sheet, j: int, numerals: NumberStyle, kind: str | None = None
+    ) -> None:
         self.name, self.place = sheet.names[j], j
         self._sheet, self._numerals, self._format = sheet, numerals, sheet.dialect.date_format
         self._missing, self._forced = sheet.dialect.missing, kind is not None

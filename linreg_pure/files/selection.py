@@ -15,16 +15,16 @@ from ..design.formula import Formula
 from ..design.tables import weights_of
 from ..design.tokens import NAME
 from ..errors import InputError, OptionError
-from .column import Column
+from .column_reader import ColumnReader
 from .dialect import flag, listed
 from .header import is_value
-from .numerals import Numerals, is_gap
+from .parse_numbers import NumberStyle, is_gap
 from .sheet import Chunk, Sheet
 
 NUMERIC = (NUMBER, BOOL)
 
 
-class Typed:
+class TypedChunk:
     """The values of some rows, a list for each column. None stands for a gap or a bad cell."""
 
     def __init__(self, chunk: Chunk, columns: list[list[Any]], gaps: set[int]) -> None:
@@ -42,22 +42,24 @@ class Typed:
         return [list(compress(c, kept)) for c in self.columns], list(compress(self.lines, kept))
 
 
-class Columns:
+class Selection:
     """The columns that are used, by the names that they were asked for by."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.numerals = Numerals(sheet.dialect.decimal, sheet.delimiter, sheet.dialect.exact)
-        self.used: dict[str, Column] = {}
-        self.left_out: list[str] = []  # those that `add_numeric` passed over, as notes name them
-        self.passed_over: list[Column] = []
+        self.number_style = NumberStyle(sheet.dialect.decimal, sheet.delimiter, sheet.dialect.exact)
+        self.used: dict[str, ColumnReader] = {}
+        self.left_out: list[
+            str
+        ] = []  # those that `add_other_numeric` passed over, as notes name them
+        self.passed_over: list[ColumnReader] = []
 
-    def add(self, name: str, kind: str | None = None) -> Column:
+    def add(self, name: str, kind: str | None = None) -> ColumnReader:
         """Use the column of this name, as this type or else as whichever it has."""
         j = self.sheet.index(name)
         if any(column.place == j for column in self.used.values()):
             raise InputError(f"the column {self.sheet.names[j]!r} is asked for more than once")
-        column = self.used[name] = Column(self.sheet, j, self.numerals, kind)
+        column = self.used[name] = ColumnReader(self.sheet, j, self.number_style, kind)
         return column
 
     def add_numbers(self, name: str) -> None:
@@ -80,11 +82,11 @@ class Columns:
             taken.update(self.sheet.matches(name) or [self.sheet.index(name)])
         return [j for j in range(len(self.sheet.names)) if j not in taken]
 
-    def add_numeric(self, exclude: Any, weights: Expression | None = None) -> list[str]:
+    def add_other_numeric(self, exclude: Any, weights: Expression | None = None) -> list[str]:
         """Use all the other columns of numbers or of true and false, and return their names."""
         names = []
         for j in self.others(exclude, weights):
-            column = Column(self.sheet, j, self.numerals)
+            column = ColumnReader(self.sheet, j, self.number_style)
             if not column.name:  # most often the row numbers that pandas and R write
                 self.left_out += [f"column {j + 1} (no name)"] if column.kind else []
             elif column.kind in NUMERIC:
@@ -149,10 +151,10 @@ class Columns:
         columns = {name: table[name] for name in expression.columns()}
         return weights_of(Rows(columns, lines, "line", self.sheet.dialect.exact), expression)
 
-    def chunks(self) -> Iterator[Typed]:
+    def chunks(self) -> Iterator[TypedChunk]:
         """Yield the values in each chunk."""
         watched = [column for column in self.passed_over if column.kind != DATE]
-        tallies: dict[Column, Counter[str]] = {column: Counter() for column in watched}
+        tallies: dict[ColumnReader, Counter[str]] = {column: Counter() for column in watched}
         for k, chunk in enumerate(self.sheet.chunks()):
             for column in list(tallies):
                 tallies[column] += column.tally(chunk.columns[column.place])
@@ -166,12 +168,14 @@ class Columns:
                     f" name the columns to use with {flag('features')}"
                 )
 
-    def _read(self, chunk: Chunk) -> Typed:
+    def _read(self, chunk: Chunk) -> TypedChunk:
         used = list(self.used.values())
         quick = [column.read_quickly(chunk.columns[column.place]) for column in used]
         slow = [k for k, values in enumerate(quick) if values is None]
-        self.numerals.learn(chunk.columns[used[k].place] for k in slow if used[k].kind == NUMBER)
-        typed = Typed(chunk, [values or [] for values in quick], set())
+        self.number_style.learn(
+            chunk.columns[used[k].place] for k in slow if used[k].kind == NUMBER
+        )
+        typed = TypedChunk(chunk, [values or [] for values in quick], set())
         for k in slow:
             cells = chunk.columns[used[k].place]
             values, faults = used[k].read_quickly(cells), dict[int, str]()
@@ -183,12 +187,12 @@ class Columns:
                 typed.faults.setdefault(i, {})[k] = fault
         return typed
 
-    def require_sound(self, typed: Typed, excused: Iterable[int] = ()) -> None:
+    def require_sound(self, typed: TypedChunk, excused: Iterable[int] = ()) -> None:
         """Raise the error for the first bad cell that is not in an excused row."""
         for i in sorted(typed.faults.keys() - set(excused)):
             raise self.error(typed, i, *min(typed.faults[i].items()))
 
-    def error(self, typed: Typed, i: int, k: int, fault: str = "") -> InputError:
+    def error(self, typed: TypedChunk, i: int, k: int, fault: str = "") -> InputError:
         """Return the error for row i of used column k. With no `fault`, it is of another type."""
         column, line = list(self.used.values())[k], typed.lines[i]
         cell = typed.chunk.columns[column.place][i].strip()
@@ -197,7 +201,7 @@ class Columns:
             fault += self._advice(typed, i, column, cell)
         return InputError(f"line {line}, column {column.name!r}: {cell[:60]!r} {fault}")
 
-    def _advice(self, typed: Typed, i: int, column: Column, cell: str) -> str:
+    def _advice(self, typed: TypedChunk, i: int, column: ColumnReader, cell: str) -> str:
         line, cells = typed.lines[i], typed.chunk.columns
         typed_places = [c.place for c in self.used.values() if c.kind != TEXT]
         rows = range(len(typed.lines))
