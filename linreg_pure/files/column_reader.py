@@ -1,55 +1,95 @@
-"""One column of a sheet: which type it has, and the values of its cells."""
+"""One column of a sheet: which type it has, and the values of its cells.
+
+A column's type, or *kind*, is NUMBER, BOOL, DATE or TEXT. It is None while every cell is a gap.
+"""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from datetime import date, datetime, time
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from ..data.typed import BOOL, DATE, NUMBER, TEXT
 from ..design import MAX_TERMS
-from . import parse_dates as dates
-from .dialect import flag
+from .bad_cell import WRONG_TYPE, BadCell
+from .dialect import NO_DATES, flag
+from .parse_dates import DateStyle, are_number_like_dates, is_date
 from .parse_numbers import (
     ACCOUNTING_ZERO,
-    DASH,
-    BadCell,
+    DOUBTFUL_DASH,
+    Number,
     NumberStyle,
+    Quantity,
     are_floats,
-    is_gap,
     is_number,
 )
 from .sheet import Sheet
+from .values import TRUTH, Value, is_gap, is_truth
 
+# Of two types that have equally many cells, a column takes the earlier.
+KINDS = (NUMBER, BOOL, DATE, TEXT)
 # None and null may well be the names of groups, so fewer things are gaps among text.
 TEXT_GAPS = frozenset(["", "NA", "N/A", "#N/A"])
-TRUTH = {"true": True, "false": False}
-# Two digits, as in 07, are more likely a month or an hour.
+# A *code*, such as the postcode 02134, is three or more digits with a leading zero. Two digits, as
+# in 07, are more likely a month or an hour.
 CODE = re.compile(r"^0\d\d+\s*$", re.MULTILINE)
-ISO_DAY = re.compile(r"(\d{4}-\d\d-\d\d\n)*")
+# A numeral that needs no knowledge of the file: -200,0 and -200.0 match, but -200,000 does not.
+SIMPLE_NUMERAL = re.compile(r"[+-]?\d+([.,]\d\d?|\.\d*)?")
+# Text names groups only if its distinct cells are at most this share of all. IDs never repeat.
+MOST_DISTINCT_SHARE = 3 / 4
+# Each group takes a term of the model, and half of the terms are left for other columns.
+MOST_GROUPS = MAX_TERMS // 2
+
+
+class ColumnValues(NamedTuple):
+    """What some cells of a column were read as."""
+
+    values: list[Value]  # None for a gap or a bad cell
+    faults: dict[int, str]  # what is wrong with each bad cell, by its row
+
+
+class MissingMarkers:
+    """The cells that the caller says are gaps. A marker of -200 also matches -200.0."""
+
+    def __init__(self, markers: set[str]) -> None:
+        self.texts = markers
+        self.numbers = {_simple_number(marker) for marker in markers} - {None}
+
+    def match_cell(self, text: str) -> bool:
+        """Say whether a stripped cell is a marker, or a simple numeral that equals one."""
+        return text in self.texts or _simple_number(text) in self.numbers
+
+    def match_any(self, numbers: Sequence[Number]) -> bool:
+        """Say whether one of the numbers equals a marker."""
+        return bool(self.numbers) and not self.numbers.isdisjoint(map(_int_or_float, numbers))
 
 
 class ColumnReader:
-    """The type is that of most of the cells in the first chunk that has any, unless it is given."""
+    """Turns the cells of one column into values, a chunk of rows at a time.
+
+    `place` is the column's position in the sheet, from 0. Unless `kind` is given, it is the type of
+    most of the cells in the first chunk that has any.
+    """
 
     def __init__(
-        self, sheet: Sheet, j: int, numerals: NumberStyle, kind: str | None = None
+        self, sheet: Sheet, place: int, number_style: NumberStyle, kind: str | None = None
     ) -> None:
-        self.name, self.place = sheet.names[j], j
-        self._sheet, self._numerals, self._format = sheet, numerals, sheet.dialect.date_format
-        self._missing, self._forced = sheet.dialect.missing, kind is not None
-        self._missing_values = {_code_value(code) for code in self._missing} - {None}
-        self._units: set[str] = set()
-        self._orders: set[str] | None = None  # of year, month and day, that fit every cell so far
-        self._sort_of_date: tuple[bool, bool] | None = None
+        self.name = sheet.names[place]
+        self.place = place
         self.kind = kind
+        self._sheet = sheet
+        self._number_style = number_style
+        self._date_format = sheet.dialect.date_format
+        self._date_style = DateStyle(self._date_format)
+        self._missing = MissingMarkers(sheet.dialect.missing)
+        self._refuses_codes = kind is None  # a caller who asks for numbers gets 02134 as 2134
+        self._units: set[str] = set()  # of the numbers so far, with "" for a bare number
         if kind is None:
-            self.kind = self.judge(sheet.first.columns[j])
+            self.kind = self.judge(sheet.first.columns[place])
 
     def tally(self, cells: Sequence[str]) -> Counter[str]:
-        """Return how many of the cells are of each type."""
+        """Return how many of the cells are of each type. Gaps and dashes are of none."""
         kinds: Counter[str] = Counter()
         for cell, count in Counter(cells).items():
             if not self._is_gap(cell) and cell.strip() != "-":
@@ -57,148 +97,190 @@ class ColumnReader:
         return kinds
 
     def judge(self, cells: Sequence[str]) -> str | None:
-        """Return the type of these cells, or None if they are all gaps."""
-        if not cells or self._format or self._missing or not are_floats(cells):
-            kinds = self.tally(cells)
-            best = max([NUMBER, BOOL, DATE, TEXT], key=kinds.__getitem__)
-            if best != NUMBER or not kinds:
-                return best if kinds else None
-            cells = [cell for cell in cells if not self._is_gap(cell) and is_number(cell)]
-        for pattern in dates.NUMBER_LIKE if not self._format else ():
-            if all(pattern.fullmatch(c.strip()) and dates.is_date(c) for c in cells):
-                return DATE
-        return TEXT if CODE.search("\n".join(cells)) else NUMBER
+        """Return the type that most of these cells have, or None if they are all gaps."""
+        if not cells:
+            return None
+        options_apply = self._date_format or self._missing.texts
+        if not options_apply and are_floats(cells):
+            return self._kind_of_numerals(cells)
+        tally = self.tally(cells)
+        if not tally:
+            return None
+        commonest = max(KINDS, key=lambda kind: tally[kind])
+        if commonest != NUMBER:
+            return commonest
+        numerals = [cell for cell in cells if not self._is_gap(cell) and is_number(cell)]
+        return self._kind_of_numerals(numerals)
 
     def holds_groups(self) -> bool:
-        """Say whether it is text whose values repeat, as IDs and remarks do not."""
+        """Say whether the column is text whose values repeat, as IDs and remarks do not."""
+        if self.kind != TEXT:
+            return False
         cells = [cell for cell in self._sheet.first.columns[self.place] if not self._is_gap(cell)]
-        return self.kind == TEXT and 1 < len(set(cells)) <= min(len(cells) * 3 // 4, MAX_TERMS // 2)
+        groups = len(set(cells))
+        return 1 < groups <= min(MOST_DISTINCT_SHARE * len(cells), MOST_GROUPS)
+
+    def _kind_of_numerals(self, cells: Sequence[str]) -> str:
+        """Return the type of cells that all look like numbers, but may be dates or codes."""
+        if self._date_format is None and are_number_like_dates(cells):
+            return DATE
+        return TEXT if _has_code(cells) else NUMBER
 
     def _kind_of(self, cell: str) -> str:
-        if self._by_format(cell):
+        """Return the type of one cell that is not a gap."""
+        if self._date_style.read_by_format(cell) is not None:
             return DATE
         if is_number(cell):
             return NUMBER
-        if cell.strip().lower() in TRUTH:
+        if is_truth(cell):
             return BOOL
-        return DATE if self._format != "none" and dates.is_date(cell) else TEXT
+        if self._date_format != NO_DATES and is_date(cell):
+            return DATE
+        return TEXT
 
     def _is_gap(self, cell: str) -> bool:
+        """Say whether a cell is a gap, given the column's type and the caller's markers."""
         text = cell.strip()
-        if self._missing and (text in self._missing or _code_value(text) in self._missing_values):
+        if self._missing.texts and self._missing.match_cell(text):
             return True
-        return text in TEXT_GAPS if self.kind == TEXT else is_gap(cell)
+        if self.kind == TEXT:
+            return text in TEXT_GAPS
+        return is_gap(cell)
 
-    def read_quickly(self, cells: Sequence[str]) -> list[Any] | None:
-        """Return the values if they are all plain numbers or ISO dates, and otherwise None."""
-        self.kind = self.kind or self.judge(cells)
-        has_options = self._format or self._missing
-        if self.kind == DATE and not (has_options or any(self._sort_of_date or ())):
-            try:
-                plain = ISO_DAY.fullmatch("\n".join([*cells, ""]))
-                return list(map(date.fromisoformat, cells)) if plain else None
-            except ValueError:
-                return None
-        values = self._numerals.read_plain(cells) if self.kind == NUMBER else None
-        if not values or "%" in self._units:
+    def read_quickly(self, cells: Sequence[str]) -> Sequence[Value] | None:
+        """Return the values if all are plain numbers or ISO dates, or None if they need `read`.
+
+        A column that has had only gaps so far takes its type from these cells.
+        """
+        if self.kind is None:
+            self.kind = self.judge(cells)
+        if self.kind == NUMBER:
+            return self._read_plain_numbers(cells)
+        if self.kind == DATE and not self._missing.texts:
+            return self._date_style.read_plain(cells)
+        return None
+
+    def _read_plain_numbers(self, cells: Sequence[str]) -> list[Number] | None:
+        """Return the cells' numbers, or None if a rule of `_read_number` may apply to one."""
+        numbers = self._number_style.read_plain(cells)
+        if not numbers or "%" in self._units:
             return None
-        if type(values[0]) is int and not self._forced and CODE.search("\n".join(cells)):
+        are_integers = type(numbers[0]) is int
+        if are_integers and self._refuses_codes and _has_code(cells):
             return None
-        if self._missing_values and not self._missing_values.isdisjoint(map(_as_float, values)):
+        if self._missing.match_any(numbers):
             return None
         self._units.add("")
-        return values
+        return numbers
 
-    def read(self, cells: Sequence[str]) -> tuple[list[Any], dict[int, str]]:
-        """Return the values, with None for a gap or a bad cell, and each bad cell's fault."""
+    def read(self, cells: Sequence[str]) -> ColumnValues:
+        """Return the cells' values and faults. A cell that repeats is read only once."""
         distinct = [cell for cell in dict.fromkeys(cells) if not self._is_gap(cell)]
-        values, faults = dict(zip(distinct, self.read_quickly(distinct) or ())), {}
-        if self.kind == DATE and not values:
-            self._settle_order(distinct)
-        convert = {NUMBER: self._number, BOOL: _truth, DATE: self._date}.get(self.kind or TEXT)
-        for cell in distinct if not values else ():
-            try:
-                values[cell] = convert(cell) if convert else cell.strip()
-            except BadCell as bad:
-                faults[cell] = str(bad)
-        if ACCOUNTING_ZERO in values and sum(cell.endswith("  ") for cell in distinct) > 1:
-            del values[ACCOUNTING_ZERO]  # every cell is padded, so this may be a plain dash
-            faults[ACCOUNTING_ZERO] = DASH
-        bad_rows = {i: faults[c] for i, c in enumerate(cells) if c in faults} if faults else {}
-        return list(map(values.get, cells)), bad_rows
+        value_of: dict[str, Value] = {}
+        fault_of: dict[str, str] = {}
+        if quick_values := self.read_quickly(distinct):
+            value_of = dict(zip(distinct, quick_values))
+        else:
+            if self.kind == DATE:
+                self._settle_date_order(distinct)
+            read_cell = self._cell_reader()
+            for cell in distinct:
+                try:
+                    value_of[cell] = read_cell(cell)
+                except BadCell as bad:
+                    fault_of[cell] = str(bad)
+        if ACCOUNTING_ZERO in value_of and _others_are_padded(distinct):
+            del value_of[ACCOUNTING_ZERO]
+            fault_of[ACCOUNTING_ZERO] = DOUBTFUL_DASH
+        faults = {}
+        if fault_of:
+            faults = {row: fault_of[cell] for row, cell in enumerate(cells) if cell in fault_of}
+        return ColumnValues(list(map(value_of.get, cells)), faults)
 
-    def _number(self, cell: str) -> Any:
-        if not self._forced and CODE.match(cell):
+    def _cell_reader(self) -> Callable[[str], Value]:
+        """Return the function that reads one cell of the column's type, or raises BadCell."""
+        if self.kind == NUMBER:
+            return self._read_number
+        if self.kind == BOOL:
+            return _read_truth
+        if self.kind == DATE:
+            return self._date_style.read
+        return str.strip
+
+    def _read_number(self, cell: str) -> Number | None:
+        """Return a cell's number, or None if the caller says that the number marks a gap."""
+        if self._refuses_codes and CODE.match(cell):
             remedy = f"{flag('exclude', self.name)}, or use it as I({self.name}) in a formula"
             raise BadCell(f"looks like a code, but the cells above it are numbers; give {remedy}")
-        value, unit = self._numerals.read(cell)
-        # A bare number among dollars is dollars, but 15 among percentages may be 15% or 1500%.
-        others = self._units - {unit}
-        clash = others if unit == "%" else others - {""} if unit else others & {"%"}
-        if clash and (value or unit):
-            mixed = f"has {unit or 'no sign'} where others have {min(clash) or 'no sign'}"
-            raise BadCell(f"{mixed}; put the whole column in one unit")
-        self._units |= {unit} if value or unit else set()
-        return None if self._missing_values and _as_float(value) in self._missing_values else value
-
-    def _by_format(self, cell: str) -> Any:
-        if self._format in (None, "none"):
+        quantity = self._number_style.read(cell)
+        self._admit_unit(quantity)
+        if self._missing.match_any([quantity.number]):
             return None
-        try:
-            moment = datetime.strptime(cell.strip(), str(self._format))
-        except (ValueError, re.error):
-            return None
-        return moment if re.search("%[HIXc]", str(self._format)) else moment.date()
+        return quantity.number
 
-    def _settle_order(self, cells: list[str]) -> None:
+    def _admit_unit(self, quantity: Quantity) -> None:
+        """Record a number's unit, or raise BadCell if it clashes with a unit seen before."""
+        unit = quantity.unit
+        is_bare_zero = not unit and quantity.number == 0  # which is the same in every unit
+        if is_bare_zero or unit in self._units:
+            return
+        clashing = [other for other in self._units if _units_clash(unit, other)]
+        if clashing:
+            raise BadCell(
+                f"has {_unit_name(unit)} where others have {_unit_name(min(clashing))};"
+                " put the whole column in one unit"
+            )
+        self._units.add(unit)
+
+    def _settle_date_order(self, cells: list[str]) -> None:
         """Narrow down the order of day and month, by these cells or if need be by later ones."""
-        if not self._narrow(cells) and self._sheet.rereadable and not self._format:
+        style = self._date_style
+        style.learn(cells)
+        if style.is_order_in_doubt() and self._sheet.rereadable and self._date_format is None:
             for chunk in self._sheet.again():
-                if self._narrow(list(set(chunk.columns[self.place]))):
+                style.learn(set(chunk.columns[self.place]))
+                if not style.is_order_in_doubt():
                     break
 
-    def _narrow(self, cells: list[str]) -> bool:
-        for cell in cells:
-            if len(self._orders or ()) == 1:
-                break
-            orders = set(dates.readings(cell)) - {""}
-            self._orders = orders & (self._orders or orders) or self._orders
-        return len(self._orders or ()) <= 1
 
-    def _date(self, cell: str) -> Any:
-        value = self._by_format(cell)
-        if value is None:
-            found = dates.readings(cell)
-            fitting = {k: v for k, v in found.items() if not k or k in (self._orders or ())}
-            if len(set(fitting.values())) > 1 or "my" in found:
-                ways = [f"'{dates.pattern_for(cell, order)}'" for order in found]
-                raise BadCell(f"is ambiguous; give {flag('date-format', ' or '.join(ways))}")
-            if not fitting:
-                if not (found or is_number(cell)):
-                    raise BadCell("")
-                raise BadCell(
-                    "is not written as the other dates are; correct it, or give"
-                    f" {flag('date-format')} with a pattern, or none"
-                )
-            [value] = set(fitting.values())
-        sort = isinstance(value, time), getattr(value, "tzinfo", None) is not None
-        self._sort_of_date = self._sort_of_date or sort
-        if sort != self._sort_of_date:
-            raise BadCell("differs from those above in having a date or a time zone; correct it")
-        return value
-
-
-def _truth(cell: str) -> bool:
-    if cell.strip().lower() not in TRUTH:
-        raise BadCell("")
+def _read_truth(cell: str) -> bool:
+    """Return the value of "true" or "false", or raise BadCell."""
+    if not is_truth(cell):
+        raise BadCell(WRONG_TYPE)
     return TRUTH[cell.strip().lower()]
 
 
-def _code_value(text: str) -> float | None:
-    """Return the value of a plain numeral under either mark, so that -200 matches -200,0."""
-    is_plain = re.fullmatch(r"[+-]?\d+([.,]\d\d?|\.\d*)?", text)
-    return float(text.replace(",", ".")) if is_plain else None
+def _has_code(cells: Sequence[str]) -> bool:
+    """Say whether one of the cells is a code, such as 02134."""
+    return CODE.search("\n".join(cells)) is not None
 
 
-def _as_float(value: Any) -> Any:
-    return value if isinstance(value, int) else float(value)
+def _others_are_padded(distinct: list[str]) -> bool:
+    """Say whether a cell besides the accounting zero ends in spaces, as a plain dash then might."""
+    return any(cell.endswith("  ") and cell != ACCOUNTING_ZERO for cell in distinct)
+
+
+def _units_clash(unit: str, other: str) -> bool:
+    """Say whether two different units cannot share a column.
+
+    A bare number among dollars is dollars, but 15 among percentages may be 15% or 1500%.
+    """
+    both_are_written = unit != "" and other != ""
+    return both_are_written or "%" in (unit, other)
+
+
+def _unit_name(unit: str) -> str:
+    """Return a unit as a message names it."""
+    return unit if unit else "no sign"
+
+
+def _simple_number(text: str) -> float | None:
+    """Return the value of a simple numeral under either decimal mark, or None for other text."""
+    if not SIMPLE_NUMERAL.fullmatch(text):
+        return None
+    return float(text.replace(",", "."))
+
+
+def _int_or_float(number: Number) -> float:
+    """Return a number in a form that can equal a marker, as Decimal("0.1") cannot equal 0.1."""
+    return number if isinstance(number, int) else float(number)

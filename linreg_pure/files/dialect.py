@@ -5,16 +5,30 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Iterable
-from typing import Any
 
 from ..errors import OptionError
 
+# The `delimiter` that stands for any run of spaces and tabs.
 WHITESPACE = "whitespace"
+# The `date_format` that says that no cell is a date.
+NO_DATES = "none"
+# One character, other than those that CSV keeps for quoting and for ending lines.
+DELIMITER_CHARACTER = re.compile('[^"\r\n]')
+# Lines to skip, as in "2", "3-5" or "12-".
+LINE_SPAN = re.compile(r"(?P<first>[1-9]\d*)(?P<dash>-(?P<last>\d+)?)?")
+# The one remedy that `flag` cannot spell, since the flag and the keyword have different names.
+NO_HEADER = "--no-header (header=False in Python)"
 
 
 def flag(name: str, value: object = "") -> str:
-    """Name a remedy as the command line spells it, and as Python does."""
-    return f"--{name} {value}".rstrip() + f" ({name.replace('-', '_')}= in Python)"
+    """Name a remedy as the command line spells it, and as Python does.
+
+    >>> flag("date-format", "none")
+    '--date-format none (date_format= in Python)'
+    """
+    option = f"--{name} {value}".rstrip()
+    keyword = name.replace("-", "_")
+    return f"{option} ({keyword}= in Python)"
 
 
 class Dialect:
@@ -26,12 +40,14 @@ class Dialect:
         decimal: str | None = None,
         encoding: str | None = None,
         header: bool = True,
-        missing: Any = (),
-        skip: Any = (),
+        missing: object = (),
+        skip: object = (),
         date_format: str | None = None,
         exact: bool = False,
     ) -> None:
-        if delimiter not in (None, WHITESPACE) and not re.fullmatch('[^"\r\n]', str(delimiter)):
+        if not encoding:
+            encoding = "utf-8"
+        if not (delimiter in (None, WHITESPACE) or DELIMITER_CHARACTER.fullmatch(str(delimiter))):
             raise OptionError(
                 f"delimiter is {delimiter!r}; it must be one character, such as ';', or whitespace"
             )
@@ -39,29 +55,48 @@ class Dialect:
             raise OptionError(f"decimal is {decimal!r}; it must be '.' or ','")
         if type(header) is not bool:  # to pandas, header=0 means the opposite of False
             raise OptionError(f"header is {header!r}; it must be True or False")
-        if date_format not in (None, "none") and "%" not in str(date_format):
+        if date_format not in (None, NO_DATES) and "%" not in str(date_format):
             raise OptionError(f"date_format is {date_format!r}; give one like %d/%m/%Y, or none")
         try:
-            "".encode(encoding or "utf-8")
+            "".encode(encoding)
         except LookupError:
             raise OptionError(f"there is no text encoding named {encoding!r}") from None
-        self.delimiter, self.decimal, self.encoding = delimiter, decimal, encoding or "utf-8"
-        self.header, self.date_format, self.exact = header, date_format, exact
+        self.delimiter = delimiter
+        self.decimal = decimal
+        self.encoding = encoding
+        self.header = header
         self.missing = {str(code).strip() for code in listed(missing)}
-        self.skip = list(map(_span, listed(skip)))
+        self.skip = [_line_range(span) for span in listed(skip)]
+        self.date_format = None if date_format is None else str(date_format)
+        self.exact = exact
 
 
-def listed(given: Any) -> list[Any]:
-    """Return the items, taking a lone one for a list of one."""
-    is_one = isinstance(given, str) or not isinstance(given, Iterable)
-    return [] if given is None else [given] if is_one else list(given)
+def listed(given: object) -> list[object]:
+    """Return an option that may be None, one item or several, as a list."""
+    if given is None:
+        return []
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [given]
+    return list(given)
 
 
-def _span(lines: object) -> range:
-    if isinstance(lines, range):
-        return lines
-    found = re.fullmatch(r"([1-9]\d*)(-(\d*))?", str(lines))
-    last = found and int((found[3] or sys.maxsize - 1) if found[2] else found[1])
-    if not (found and last and last >= int(found[1])):
-        raise OptionError(f"skip has {lines!r}; give a line from 1, or lines as '3-5' or '12-'")
-    return range(int(found[1]), last + 1)
+def _line_range(span: object) -> range:
+    """Return the line numbers that one item of `skip` stands for.
+
+    >>> _line_range(2), _line_range("3-5")
+    (range(2, 3), range(3, 6))
+    """
+    if isinstance(span, range):
+        return span
+    lines = range(0)
+    if match := LINE_SPAN.fullmatch(str(span)):
+        first = int(match["first"])
+        if match["last"]:
+            lines = range(first, int(match["last"]) + 1)
+        elif match["dash"]:
+            lines = range(first, sys.maxsize)
+        else:
+            lines = range(first, first + 1)
+    if not lines:
+        raise OptionError(f"skip has {span!r}; give a line from 1, or lines as '3-5' or '12-'")
+    return lines

@@ -16,7 +16,8 @@ from typing import Any
 from ..errors import InputError
 from .dialect import WHITESPACE, Dialect, flag
 from .parse_dates import is_date
-from .parse_numbers import are_floats, is_gap, is_number
+from .parse_numbers import are_floats, is_number
+from .values import is_gap
 
 DELIMITERS = "\t;,"  # in order of preference, since a comma may be part of a number
 # The layout is judged by this many cells of each line.

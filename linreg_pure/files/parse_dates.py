@@ -1,27 +1,72 @@
-"""Reading the text of cells as dates and times, without ever guessing what `01/02/2024` means."""
+"""Reading cells as dates and times, without ever guessing what `01/02/2024` means.
+
+An *order* says which part of a date is which: "dmy" is day, month, year. A *reading* is what a cell
+means under one order.
+"""
 
 from __future__ import annotations
 
 import re
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time, timedelta, timezone
-from typing import Any
+from typing import NamedTuple, Union
+
+from .bad_cell import WRONG_TYPE, BadCell
+from .dialect import NO_DATES, flag
+from .parse_numbers import is_number
+
+DateOrTime = Union[date, datetime, time]
+
+# In place of an order, for a cell such as "13 Feb 2024" whose spelling shows which part is which.
+EVIDENT = ""
+# As in POSIX, a two-digit year below this is in the 2000s, and any other is in the 1900s.
+PIVOT_YEAR = 69
+# Stands in where a date has no year. It is a leap year, so that Feb-29 is a day.
+SOME_LEAP_YEAR = "1904"
+# No date has more characters than this, so longer text is not searched.
+LONGEST_DATE = 60
 
 MONTHS = "january february march april may june july august september october november december"
-NAMES = {name[:k]: n for n, name in enumerate(MONTHS.split(), 1) for k in (3, 9)} | {"sept": 9}
+MONTH_NUMBERS = {name: number for number, name in enumerate(MONTHS.split(), 1)}
+MONTH_NUMBERS |= {name[:3]: number for name, number in MONTH_NUMBERS.items()}
+MONTH_NUMBERS["sept"] = 9
+
+# The patterns are for text in lower case.
 CLOCK = re.compile(
-    r"(?:^|,?\s+|(?<=\d)t)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*([ap]m)?\s*"
-    r"(z|utc|gmt|([+-])(\d\d):?(\d\d)?)?$"
+    r"""
+    (?: ^ | ,?\s+ | (?<=\d)t )  # alone, after a space, or after ISO 8601's T
+    (?P<hour>\d\d?) : (?P<minute>\d\d)
+    (?: : (?P<second>\d\d) (?: [.,] (?P<fraction>\d+) )? )?
+    \s* (?P<half>[ap]m)?
+    \s* (?P<zone> z | utc | gmt | (?P<sign>[+-]) (?P<zone_hours>\d\d) :? (?P<zone_minutes>\d\d)? )?
+    $
+    """,
+    re.VERBOSE,
 )
 WEEKDAY = re.compile(r"^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b[.,]*\s*")
-YEAR, MONTH = r"(?P<y>(?:19|20)\d\d)", r"(?P<m>0[1-9]|1[0-2])"
-# Spellings that are also numbers. A column is read so only if every number in it fits one.
+ORDINAL_ENDING = re.compile(r"(?<=\d)(st|nd|rd|th)\b")
+SEPARATOR = re.compile(r"[-/., ]+")
+YEAR = r"(?P<year>(?:19|20)\d\d)"
+MONTH = r"(?P<month>0[1-9]|1[0-2])"
+# Spellings of dates that are also numbers.
 NUMBER_LIKE = [
-    re.compile(rf"{YEAR}{MONTH}(?P<d>[0-3]\d)?"),
-    re.compile(rf"(?P<m>0?[1-9]|1[0-2])\.{YEAR}"),
-    re.compile(rf"{YEAR}\.{MONTH}"),
+    re.compile(rf"{YEAR}{MONTH}(?P<day>[0-3]\d)?"),  # 20240213 or 202402
+    re.compile(rf"(?P<month>0?[1-9]|1[0-2])\.{YEAR}"),  # 02.2024
+    re.compile(rf"{YEAR}\.{MONTH}"),  # 2024.02
 ]
-LONGEST = 60
+ISO_DAY_LINES = re.compile(r"(\d{4}-\d\d-\d\d\n)*")
+# A `strptime` pattern with one of these reads a time of day.
+HOUR_DIRECTIVE = re.compile("%[HIXc]")
+# The symbol in a date's shape for a run of so many digits. See `_shape`.
+SYMBOL_BY_DIGITS = {1: "1", 2: "2", 4: "Y"}
+
+
+class DateParts(NamedTuple):
+    """The text of a date's parts. A month with no day stands for its first day."""
+
+    year: str
+    month: str
+    day: str = "1"
 
 
 def is_date(cell: str) -> bool:
@@ -29,65 +74,132 @@ def is_date(cell: str) -> bool:
     return bool(readings(cell))
 
 
-def readings(cell: str) -> dict[str, Any]:
-    """Return what a cell means under each order of its parts. The order "" means that it is plain.
+def are_number_like_dates(cells: Sequence[str]) -> bool:
+    """Say whether every cell is a date in the same one of the spellings that are also numbers."""
+    return any(
+        all(pattern.fullmatch(cell.strip()) and is_date(cell) for cell in cells)
+        for pattern in NUMBER_LIKE
+    )
+
+
+def readings(cell: str) -> dict[str, DateOrTime]:
+    """Return what a cell means under each order that makes it a real date or time.
 
     >>> readings("13/02/2024"), readings("Feb 2024")
     ({'dmy': datetime.date(2024, 2, 13)}, {'': datetime.date(2024, 2, 1)})
     """
-    text, clock, found = cell.strip().lower(), None, {}
-    if len(text) > LONGEST or not re.search(r"\d", text):
+    text = cell.strip().lower()
+    if len(text) > LONGEST_DATE or not re.search(r"\d", text):
         return {}
-    try:
-        if ":" in text and (match := CLOCK.search(text)):
-            text, clock = text[: match.start()], _clock(match)
-    except ValueError:
-        return {}
-    if not text:
-        return {"": clock}
-    for order, (y, m, d) in _orders(WEEKDAY.sub("", text)).items():
-        year = int(y) if len(y) == 4 else int(y) + (2000 if int(y) < 69 else 1900)  # as POSIX does
-        with suppress(ValueError):
-            day = date(year, NAMES.get(m) or int(m), int(d))
-            found[order] = day if clock is None else datetime.combine(day, clock)
+    clock = None
+    if ":" in text and (match := CLOCK.search(text)):
+        try:
+            clock = _time_of_day(match)
+        except ValueError:
+            return {}
+        text = text[: match.start()]
+        if not text:
+            return {EVIDENT: clock}
+    found: dict[str, DateOrTime] = {}
+    for order, parts in _parts_by_order(WEEKDAY.sub("", text)).items():
+        try:
+            day = date(_full_year(parts.year), _month_number(parts.month), int(parts.day))
+        except ValueError:
+            continue
+        found[order] = day if clock is None else datetime.combine(day, clock)
     return found
 
 
-def _clock(match: re.Match[str]) -> time:
-    hour, minute, second, fraction, half, zone, sign, hours, minutes = match.groups("")
-    offset = timedelta(hours=int(hours or 0), minutes=int(minutes or 0)) * int(sign + "1")
-    whole = int(hour) % 12 + 12 * (half == "pm") if half and int(hour) <= 12 else int(hour)
-    micro = int(fraction[:6].ljust(6, "0"))
-    return time(whole, int(minute), int(second or 0), micro, timezone(offset) if zone else None)
+def _full_year(digits: str) -> int:
+    """Return the year that two or four digits stand for."""
+    year = int(digits)
+    if len(digits) == 4:
+        return year
+    return 2000 + year if year < PIVOT_YEAR else 1900 + year
 
 
-def _orders(text: str) -> dict[str, tuple[str, str, str]]:
-    """Return the year, month and day under each order that the text's shape allows."""
+def _month_number(month: str) -> int:
+    """Return the number of a month that is given by its name or in digits."""
+    return MONTH_NUMBERS[month] if month in MONTH_NUMBERS else int(month)
+
+
+def _time_of_day(match: re.Match[str]) -> time:
+    """Return the time that CLOCK has matched, or raise ValueError if there is no such time."""
+    fields = match.groupdict(default="0")
+    hour = int(fields["hour"])
+    if match["half"] and hour <= 12:
+        hour %= 12  # 12 am is midnight
+        if match["half"] == "pm":
+            hour += 12
+    microsecond = int(fields["fraction"][:6].ljust(6, "0"))
+    zone = None
+    if match["zone"]:
+        offset = timedelta(hours=int(fields["zone_hours"]), minutes=int(fields["zone_minutes"]))
+        zone = timezone(-offset if match["sign"] == "-" else offset)
+    return time(hour, int(fields["minute"]), int(fields["second"]), microsecond, zone)
+
+
+def _parts_by_order(text: str) -> dict[str, DateParts]:
+    """Return a date's year, month and day under each order that its spelling allows."""
     for pattern in NUMBER_LIKE:
         if match := pattern.fullmatch(text):
-            return {"": (match["y"], match["m"], match.groupdict().get("d") or "1")}
-    parts = re.split(r"[-/., ]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text))
-    if len(parts) == 1:
-        parts = re.findall(r"[a-z]+|[^a-z]+", text)  # as in 05jan2024
-    shape = "".join(
-        "M" if part in NAMES else {1: "1", 2: "2", 4: "Y"}.get(len(part) * part.isdecimal(), "?")
-        for part in parts
-    )
-    a, b, c, *_ = *parts, "1", "1"
-    if "M" not in shape and (" " in text or "," in text or shape[2:] == "" and "." in text):
+            return {EVIDENT: DateParts(**match.groupdict(default="1"))}
+    pieces = _pieces(text)
+    shape = _shape(pieces)
+    if "M" not in shape and _looks_like_numbers(text, pieces):
         return {}
-    if re.fullmatch("Y[12M][12]?", shape):
-        return {"": (a, b, c)}
-    if re.fullmatch("[12M]Y", shape):
-        return {"": (b, a, "1")}
-    if re.fullmatch("M[12][2Y]|[12]M[2Y]", shape):
-        return {"": (c, a, b) if a in NAMES else (c, b, a)}
+    if re.fullmatch("Y[12M][12]?", shape):  # 2024-02-13 or 2024-Feb
+        return {EVIDENT: DateParts(*pieces)}
+    if re.fullmatch("[12M]Y", shape):  # 02/2024 or Feb 2024
+        month, year = pieces
+        return {EVIDENT: DateParts(year, month)}
+    if re.fullmatch("M[12][2Y]", shape):  # Feb 13, 2024
+        month, day, year = pieces
+        return {EVIDENT: DateParts(year, month, day)}
+    if re.fullmatch("[12]M[2Y]", shape):  # 13 Feb 2024
+        day, month, year = pieces
+        return {EVIDENT: DateParts(year, month, day)}
     if shape == "M2":  # Jan-24 is a month of 2024, or a day of some year
-        return {"my": (b, a, "1"), "md": ("1904", a, b)}
-    if re.fullmatch("[12][12][2Y]", shape):
-        year_first = {"ymd": (a, b, c)} if shape == "222" and "-" in text else {}
-        return {"dmy": (c, b, a), "mdy": (c, a, b), **year_first}
+        month, number = pieces
+        return {"my": DateParts(number, month), "md": DateParts(SOME_LEAP_YEAR, month, number)}
+    if re.fullmatch("[12][12][2Y]", shape):  # 01/02/2024 or 01-02-24
+        first, second, third = pieces
+        orders = {"dmy": DateParts(third, second, first), "mdy": DateParts(third, first, second)}
+        if shape == "222" and "-" in text:
+            orders["ymd"] = DateParts(first, second, third)
+        return orders
     return {}
+
+
+def _pieces(text: str) -> list[str]:
+    """Split a date at its separators or, as in 05jan2024, where letters and digits meet."""
+    pieces = SEPARATOR.split(ORDINAL_ENDING.sub("", text))
+    if len(pieces) == 1:
+        return re.findall(r"[a-z]+|[^a-z]+", text)
+    return pieces
+
+
+def _shape(pieces: list[str]) -> str:
+    """Return a symbol for each piece: M for a month's name, 1, 2 or Y for 1, 2 or 4 digits, or ?.
+
+    >>> _shape(["13", "feb", "2024"])
+    '2MY'
+    """
+    shape = ""
+    for piece in pieces:
+        if piece in MONTH_NUMBERS:
+            shape += "M"
+        elif piece.isdecimal():
+            shape += SYMBOL_BY_DIGITS.get(len(piece), "?")
+        else:
+            shape += "?"
+    return shape
+
+
+def _looks_like_numbers(text: str, pieces: list[str]) -> bool:
+    """Say whether digits are parted as numbers are, as in "1 2 24", "1,2024" or "2024.5"."""
+    is_decimal_fraction = len(pieces) <= 2 and "." in text
+    return " " in text or "," in text or is_decimal_fraction
 
 
 def pattern_for(cell: str, order: str) -> str:
@@ -97,14 +209,108 @@ def pattern_for(cell: str, order: str) -> str:
     '%d.%m.%y %H:%M'
     """
     hour = "I" if re.search("[ap]m", cell.lower()) else "H"
-    fields = iter([*order, hour, "M", "S", "f"])
+    letters = iter([*order, hour, "M", "S", "f"])
 
-    def field(match: re.Match[str]) -> str:
-        if match[0].lower() in ("am", "pm"):
+    def directive(match: re.Match[str]) -> str:
+        """Return the directive for the cell's next word or run of digits."""
+        piece = match[0]
+        if piece.lower() in ("am", "pm"):
             return "%p"
-        letter = next(fields, "z")
-        if match[0].isalpha():
-            return "%b" if len(match[0]) == 3 else "%B"
-        return "%" + (letter.upper() if letter == "y" and len(match[0]) == 4 else letter)
+        letter = next(letters, "z")
+        if piece.isalpha():
+            return "%b" if len(piece) == 3 else "%B"
+        if letter == "y" and len(piece) == 4:
+            return "%Y"
+        return "%" + letter
 
-    return re.sub(r"\d+|[A-Za-z]{2,}", field, cell.strip())
+    return re.sub(r"\d+|[A-Za-z]{2,}", directive, cell.strip())
+
+
+class DateForm(NamedTuple):
+    """What the values of one column must have in common, if they are to be compared."""
+
+    is_time_alone: bool
+    has_zone: bool
+
+
+PLAIN_DAY = DateForm(is_time_alone=False, has_zone=False)
+
+
+class DateStyle:
+    """One column's way of writing dates: the caller's `date_format`, or as its cells show."""
+
+    def __init__(self, date_format: str | None) -> None:
+        self._format = date_format
+        self._orders: set[str] = set()  # those that are still possible; empty until a cell has one
+        self._form: DateForm | None = None  # that of the first value from `read`
+
+    def read_by_format(self, cell: str) -> DateOrTime | None:
+        """Return the cell's value under the caller's pattern, or None if no such pattern fits."""
+        if self._format is None or self._format == NO_DATES:
+            return None
+        try:
+            moment = datetime.strptime(cell.strip(), self._format)
+        except (ValueError, re.error):
+            return None
+        return moment if HOUR_DIRECTIVE.search(self._format) else moment.date()
+
+    def is_order_in_doubt(self) -> bool:
+        """Say whether the cells so far leave more than one order possible."""
+        return len(self._orders) > 1
+
+    def learn(self, cells: Iterable[str]) -> None:
+        """Narrow down the possible orders. A cell that fits none of them is left for `read`."""
+        for cell in cells:
+            if len(self._orders) == 1:
+                return
+            orders = set(readings(cell)) - {EVIDENT}
+            if not self._orders:
+                self._orders = orders
+            elif self._orders & orders:
+                self._orders &= orders
+
+    def read_plain(self, cells: Sequence[str]) -> list[date] | None:
+        """Read a whole column at once if every cell is like 2024-02-13, or else return None.
+
+        This is the fast path, and its dates are those that `read` would give.
+        """
+        if self._format is not None or self._form not in (None, PLAIN_DAY):
+            return None
+        if not ISO_DAY_LINES.fullmatch("\n".join([*cells, ""])):
+            return None
+        try:
+            return list(map(date.fromisoformat, cells))
+        except ValueError:
+            return None
+
+    def read(self, cell: str) -> DateOrTime:
+        """Return a cell's date or time, or raise BadCell."""
+        value = self.read_by_format(cell)
+        if value is None:
+            value = self._only_reading(cell)
+        form = DateForm(
+            is_time_alone=isinstance(value, time),
+            has_zone=getattr(value, "tzinfo", None) is not None,
+        )
+        if self._form is None:
+            self._form = form
+        if form != self._form:
+            raise BadCell("differs from those above in having a date or a time zone; correct it")
+        return value
+
+    def _only_reading(self, cell: str) -> DateOrTime:
+        """Return the one thing that a cell can mean under the possible orders, or raise BadCell."""
+        found = readings(cell)
+        meanings = {found[order] for order in found if order == EVIDENT or order in self._orders}
+        may_lack_year = "my" in found  # as Jan-24 may
+        if len(meanings) > 1 or may_lack_year:
+            patterns = " or ".join(f"'{pattern_for(cell, order)}'" for order in found)
+            raise BadCell(f"is ambiguous; give {flag('date-format', patterns)}")
+        if meanings:
+            return meanings.pop()
+        if found or is_number(cell):
+            raise BadCell(
+                "is not written as the other dates are; correct it, or give"
+                f" {flag('date-format')} with a pattern, or none"
+            )
+        raise BadCell(WRONG_TYPE)

@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 
 from .dialect import WHITESPACE
-from .parse_numbers import is_gap, is_number
+from .parse_numbers import is_number
 from .sheet import Sheet
+from .values import is_gap
 
 # A spreadsheet runs a cell that begins like this as a formula, unless it is a number.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

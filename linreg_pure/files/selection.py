@@ -18,8 +18,9 @@ from ..errors import InputError, OptionError
 from .column_reader import ColumnReader
 from .dialect import flag, listed
 from .header import is_value
-from .parse_numbers import NumberStyle, is_gap
+from .parse_numbers import NumberStyle
 from .sheet import Chunk, Sheet
+from .values import is_gap
 
 NUMERIC = (NUMBER, BOOL)
 
@@ -173,7 +174,7 @@ class Selection:
         quick = [column.read_quickly(chunk.columns[column.place]) for column in used]
         slow = [k for k, values in enumerate(quick) if values is None]
         self.number_style.learn(
-            chunk.columns[used[k].place] for k in slow if used[k].kind == NUMBER
+            [chunk.columns[used[k].place] for k in slow if used[k].kind == NUMBER]
         )
         typed = TypedChunk(chunk, [values or [] for values in quick], set())
         for k in slow:
