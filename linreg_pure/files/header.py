@@ -1,163 +1,211 @@
-"""Finding a file's delimiter and its header.
+"""Finding the header among a file's first lines, which are its *head*.
 
 The header is the line above the first row of data that names the target, or else the fullest line
 of names there. Of two that are equally full it is the upper one, unless a blank line parts them.
+Anything above the header is the *title*.
 """
 
 from __future__ import annotations
 
-import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import NamedTuple
 
 from ..errors import InputError
-from .dialect import WHITESPACE, Dialect, flag
-from .parse_dates import is_date
-from .parse_numbers import are_floats, is_number
-from .values import is_gap
+from .delimiter import (
+    SplitLine,
+    best_delimiter,
+    candidate_delimiters,
+    refuse_aligned_columns,
+    split_lines,
+    stated_delimiter,
+)
+from .dialect import NO_HEADER, WHITESPACE, Dialect, flag
 
-DELIMITERS = "\t;,"  # in order of preference, since a comma may be part of a number
-# The layout is judged by this many cells of each line.
-JUDGED = 40
-# What an unquoted thousands comma leaves behind.
+# A number with a thousands comma, which falls into two cells unless it is quoted.
 SPLIT_NUMBER = re.compile(r"(?<![\d.])[1-9]\d?\d?,\d\d\d(?!\d)")
-NO_HEADER = "--no-header (header=False in Python)"
+# A year may be the name of a column, as in country,2019,2020.
+YEAR_NAME = re.compile(r"(18|19|20)\d\d")
 
 
-def reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
-    """Return a `csv.reader`."""
-    if delimiter == WHITESPACE:
-        lines, delimiter = (line.replace("\t", " ").strip() + "\n" for line in lines), " "
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+class Layout(NamedTuple):
+    """How a file's table is laid out."""
+
+    delimiter: str
+    cells: list[str]  # the header's, or "1", "2", … if the file has no header
+    end: int  # the number of the last line above the rows
+    title: list[int]  # the numbers of the lines above the header that are not blank
+    has_row_labels: bool = False  # whether each row begins with a label that the header omits
 
 
-def folded(name: str) -> str:
-    """Return a name with its letter case, stray spaces and form of accents taken out of account."""
-    return unicodedata.normalize("NFC", " ".join(str(name).split()).casefold())
+def tidied(name: str) -> str:
+    """Return a name with no stray spaces, and with its accents in their composed form."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
-def is_value(cell: str) -> bool:
-    """Say whether a cell is a number, a date, or true or false."""
-    return is_number(cell) or cell.strip().lower() in ("true", "false") or is_date(cell)
+def folded(name: object) -> str:
+    """Return the form in which names are compared: tidied, and with no letter case."""
+    return tidied(str(name).casefold())
 
 
-class _Line:
-    """A line that is not blank, split by some delimiter."""
+def find_layout(head: list[str], dialect: Dialect, target: str | None) -> Layout:
+    """Return the layout of a file with this head. A `target` is a name that the header has."""
+    stated = stated_delimiter(head)
+    body = head if stated is None else ["\n", *head[1:]]  # a blank keeps the lines' numbers
+    given = stated if dialect.delimiter is None else dialect.delimiter
+    candidates = candidate_delimiters(head) if given is None else [given]
+    splits = {candidate: split_lines(body, candidate) for candidate in candidates}
+    delimiter = best_delimiter(splits)
+    lines = splits[delimiter]
+    if not lines:
+        raise InputError("the file is empty")
+    if given is None:
+        refuse_aligned_columns(body, lines)
 
-    def __init__(self, cells: list[str], first: int, last: int) -> None:
-        self.cells, self.first, self.last = cells, first, last
-        judged = cells[:JUDGED]
-        all_are = are_floats(judged)
-        self.values = {j for j, cell in enumerate(judged) if all_are or is_value(cell)}
+    if not dialect.header:
+        numbers = [str(place + 1) for place in range(_usual_width(lines))]
+        end = 0 if stated is None else 1
+        return Layout(delimiter, numbers, end, _filled_lines(head[:end], delimiter))
 
-    def words(self, width: int) -> set[int]:
-        cells = self.cells[: min(width, JUDGED)]
-        return {j for j, cell in enumerate(cells) if j not in self.values and not is_gap(cell)}
-
-    def holds_years(self) -> bool:
-        return all(re.fullmatch(r"(18|19|20)\d\d", self.cells[j].strip()) for j in self.values)
-
-
-class Layout:
-    """The delimiter and the header's cells, which end on line `end`, below any `title`."""
-
-    def __init__(self, head: list[str], dialect: Dialect, target: str | None) -> None:
-        stated = re.fullmatch(r'"?sep=(.)"?\s*', head[0]) if head else None
-        delimiter, text = dialect.delimiter or stated and stated[1], "".join(head)
-        tried = [delimiter] if delimiter else [d for d in DELIMITERS if d in text] or [","]
-        body = ["\n", *head[1:]] if stated else head
-        self.delimiter, lines = max(((d, list(_lines(body, d))) for d in tried), key=_rating)
-        if not lines:
-            raise InputError("the file is empty")
-        if not delimiter:
-            _refuse_aligned(body, lines)
-        width = Counter(len(line.cells) for line in lines[::-1]).most_common(1)[0][0]
-        self.has_labels = False  # whether each row begins with a label that has no name
-        if dialect.header:
-            at = _header_place(lines, width, target)
-            self.cells, self.end, start = lines[at].cells, lines[at].last, lines[at].first
-            if len(self.cells) == 1 and not delimiter:  # then any comma below is part of a number
-                self.delimiter = ";" if "," in "".join(head[self.end :]) else ","
-            elif self._are_labelled(lines[at + 1 :], head):
-                self.cells, self.has_labels = ["", *self.cells], True
-        else:
-            self.cells, self.end = [str(j + 1) for j in range(width)], int(bool(stated))
-            start = self.end + 1
-        filler = " \t\r\n" + self.delimiter[0]
-        self.title = [n for n in range(1, start) if head[n - 1].strip(filler)]
-
-    def _are_labelled(self, rows: list[_Line], head: list[str]) -> bool:
-        """Say whether every row is a cell longer than the header, as R writes its row names."""
-        if {len(row.cells) - len(self.cells) for row in rows} != {1}:
-            return False
-        labels, texts = [row.cells[0] for row in rows], [head[row.first - 1] for row in rows]
-        if len(set(labels)) < len(labels) or not any(row.cells[-1].strip() for row in rows):
-            return False
-        plausible = self.delimiter == WHITESPACE or not any(0 in row.values for row in rows)
-        quoted = all(text.startswith('"') for text in texts)
-        return quoted or plausible and not all(map(SPLIT_NUMBER.search, texts))
+    position = HeaderSearch(lines).find(target)
+    header = lines[position]
+    has_row_labels = False
+    if len(header.cells) == 1 and given is None:
+        # With only one column, any comma below the header is part of a number.
+        delimiter = ";" if "," in "".join(head[header.last :]) else ","
+    else:
+        has_row_labels = _have_labels(lines[position + 1 :], header, head, delimiter)
+    cells = ["", *header.cells] if has_row_labels else header.cells
+    title = _filled_lines(head[: header.first - 1], delimiter)
+    return Layout(delimiter, cells, header.last, title, has_row_labels)
 
 
-def _lines(head: list[str], delimiter: str) -> Iterator[_Line]:
-    rows, first = reader(head, delimiter), 1
-    for cells in rows:
-        if any(map(str.strip, cells)):
-            yield _Line(cells, first, rows.line_num)
-        first = rows.line_num + 1
+def _usual_width(lines: list[SplitLine]) -> int:
+    """Return the commonest number of cells in a line. A tie goes to the lower lines."""
+    widths = Counter(len(line.cells) for line in reversed(lines))
+    return max(widths, key=lambda width: widths[width])
 
 
-def _rating(split: tuple[str, list[_Line]]) -> tuple[int, int]:
-    """Prefer the delimiter that yields most values, and then the one that splits most lines."""
-    return sum(len(line.values) for line in split[1]), sum(len(x.cells) > 1 for x in split[1])
+def _filled_lines(texts: list[str], delimiter: str) -> list[int]:
+    """Return the numbers, from 1, of the lines that hold more than spaces and delimiters."""
+    filler = " \t\r\n" + delimiter[0]
+    return [number for number, text in enumerate(texts, 1) if text.strip(filler)]
 
 
-def _refuse_aligned(head: list[str], lines: list[_Line]) -> None:
-    widths = {len(line.cells) for line in lines}
-    hidden = any(len(line.values) < len(line.cells) for line in lines[1:])
-    if widths == {1} and hidden or len(widths) > 1 and "\t" in "".join(head):
-        start = len(lines) // 4  # which is below any short title
-        lines, spaced = lines[start:], list(_lines(head, WHITESPACE))[start:]
-        even = len({len(line.cells) for line in spaced}) == 1
-        doubled = any("" in line.cells[:-1] for line in lines) and all(x.cells[-1] for x in lines)
-        if even and (_rating(("", spaced))[0] > _rating(("", lines))[0] or doubled):
-            remedy = flag("delimiter", WHITESPACE)
-            raise InputError(f"the columns seem to be lined up with spaces or tabs; give {remedy}")
+def _have_labels(rows: list[SplitLine], header: SplitLine, head: list[str], delimiter: str) -> bool:
+    """Say whether each row begins with a label that the header omits, as R writes its row names."""
+    if {len(row.cells) for row in rows} != {len(header.cells) + 1}:
+        return False
+    labels_repeat = len({row.cells[0] for row in rows}) < len(rows)
+    last_cells_are_empty = not any(row.cells[-1].strip() for row in rows)
+    if labels_repeat or last_cells_are_empty:
+        return False
+    texts = [head[row.first - 1] for row in rows]
+    if all(text.startswith('"') for text in texts):  # R quotes its labels
+        return True
+    if all(map(SPLIT_NUMBER.search, texts)):  # then a thousands comma may explain the extra cell
+        return False
+    labels_are_words = not any(0 in row.value_places for row in rows)
+    return labels_are_words or delimiter == WHITESPACE
 
 
-def _header_place(lines: list[_Line], width: int, target: str | None) -> int:
-    values = Counter(j for line in lines for j in line.values)
-    words = Counter(j for line in lines[1:] for j in line.words(width))
-    typed = {j for j in values if values[j] >= words[j]}  # the columns that are not text
-    best, most = None, 0
-    for i, line in enumerate(lines if target and typed else ()):
-        named = {j for j, cell in enumerate(line.cells) if folded(cell) == folded(str(target))}
-        if named & typed - line.values and len(line.cells) >= width - 1:
-            if best is None or line.first > lines[i - 1].last + 1:  # a title may name it too
-                best = i
-        elif line.values and not line.words(width) & typed:
-            break
-    if best is not None:
+def _values_are_years(line: SplitLine) -> bool:
+    """Say whether every value in the line, if it has any, is a year."""
+    return all(YEAR_NAME.fullmatch(line.cells[place].strip()) for place in line.value_places)
+
+
+class HeaderSearch:
+    """The lines of a file's head, and what they show of the table's columns.
+
+    A *value column* has at least as many values (numbers, dates, true and false) as words. Only
+    there can a name be told from data, since a column of text has words in every line.
+    """
+
+    def __init__(self, lines: list[SplitLine]) -> None:
+        self._lines = lines
+        self._width = _usual_width(lines)
+        values = Counter(place for line in lines for place in line.value_places)
+        words = Counter(place for line in lines[1:] for place in line.word_places(self._width))
+        self._value_columns = {place for place in values if values[place] >= words[place]}
+
+    def find(self, target: str | None) -> int:
+        """Return the header's position among the lines."""
+        if target and (position := self._line_naming(target)) is not None:
+            return position
+        return self._fullest_line()
+
+    def _line_naming(self, target: str) -> int | None:
+        """Return the position of the line above the data that names the target, if one does.
+
+        A title may name the target too, so a later line wins if it follows a blank line.
+        """
+        best = None
+        for position, line in enumerate(self._lines):
+            if self._names_value_column(line, target):
+                if best is None or line.follows_blank:
+                    best = position
+            elif line.value_places and not self._has_words_in_value_columns(line):
+                break  # at the first row of data
         return best
-    for i, line in enumerate(lines):
-        names = line.words(width)
-        for below in lines[i + 1 : i + 2] if line.holds_years() and most <= 1 else ():
-            if not (below.holds_years() or below.words(width) & typed):
-                names |= line.values  # as in country,2019,2020
-        if line.values & typed - names and 2 * len(names & typed) < len(typed):
-            if best is None and len(line.values) == 1 < width - len(line.cells) + 1:
-                continue  # a short line such as "Year,2026" is a title
-            break  # the first row of data
-        count = len(names) + (not line.cells[0].strip())  # row labels are often left unnamed
-        parted = best is not None and typed & names and line.first > lines[i - 1].last + 1
-        if count > most or count == most and parted and best == i - 1:
-            best, most = i, count
-    if best is None:
-        raise InputError(
-            f"line {line.first} looks like data, and has no header above it. If the file has none,"
-            f" give {NO_HEADER}, and if that line is one of numbered names, --skip {line.first}"
-            f" too. If the header is lower down, give {flag('skip', 'LINES')}"
-        )
-    return best
+
+    def _names_value_column(self, line: SplitLine, name: str) -> bool:
+        """Say whether a line is wide enough for a header, and has this name over a value column."""
+        if len(line.cells) < self._width - 1:  # a header may omit the column of row labels
+            return False
+        places = {place for place, cell in enumerate(line.cells) if folded(cell) == folded(name)}
+        return bool((places - line.value_places) & self._value_columns)
+
+    def _has_words_in_value_columns(self, line: SplitLine) -> bool:
+        """Say whether the line has words where a row of data would have values."""
+        return bool(line.word_places(self._width) & self._value_columns)
+
+    def _fullest_line(self) -> int:
+        """Return the position of the line above the data that has the most names."""
+        best = None
+        most_names = 0
+        for position, line in enumerate(self._lines):
+            name_places = line.word_places(self._width)
+            if most_names <= 1 and self._years_are_names(position):
+                name_places |= line.value_places
+            if self._looks_like_data(line, name_places):
+                if best is None and self._may_be_title(line):
+                    continue
+                break
+            names = len(name_places)
+            if not line.cells[0].strip():  # row labels are often left unnamed
+                names += 1
+            is_parted_from_best = best == position - 1 and line.follows_blank
+            wins_a_tie = is_parted_from_best and bool(name_places & self._value_columns)
+            if names > most_names or (names == most_names and wins_a_tie):
+                best = position
+                most_names = names
+        if best is None:
+            raise _no_header_error(line.first)
+        return best
+
+    def _years_are_names(self, position: int) -> bool:
+        """Say whether a line's values are all years, and the next line is data that are not."""
+        if position + 1 == len(self._lines) or not _values_are_years(self._lines[position]):
+            return False
+        below = self._lines[position + 1]
+        return not _values_are_years(below) and not self._has_words_in_value_columns(below)
+
+    def _looks_like_data(self, line: SplitLine, name_places: set[int]) -> bool:
+        """Say whether a line has a value in a value column, and names fewer than half of those."""
+        has_value = bool((line.value_places - name_places) & self._value_columns)
+        named_columns = name_places & self._value_columns
+        return has_value and len(named_columns) < len(self._value_columns) / 2
+
+    def _may_be_title(self, line: SplitLine) -> bool:
+        """Say whether a line is shorter than the rows and has only one value, as Year,2026 has."""
+        return len(line.value_places) == 1 and len(line.cells) < self._width
+
+
+def _no_header_error(line: int) -> InputError:
+    """Return the error for data that begin on this line with no names above them."""
+    return InputError(
+        f"line {line} looks like data, and has no header above it. If the file has none,"
+        f" give {NO_HEADER}, and if that line is one of numbered names, --skip {line}"
+        f" too. If the header is lower down, give {flag('skip', 'LINES')}"
+    )

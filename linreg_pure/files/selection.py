@@ -17,10 +17,10 @@ from ..design.tokens import NAME
 from ..errors import InputError, OptionError
 from .column_reader import ColumnReader
 from .dialect import flag, listed
-from .header import is_value
 from .parse_numbers import NumberStyle
-from .sheet import Chunk, Sheet
-from .values import is_gap
+from .sheet import Sheet
+from .splitting import Chunk
+from .values import is_gap, is_value
 
 NUMERIC = (NUMBER, BOOL)
 

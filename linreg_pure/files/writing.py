@@ -9,18 +9,32 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
+# The bits of a file's mode that let its owner, its group or others write to it.
+WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+# A draft's name has this many random bytes, so that two writers do not choose the same name.
+DRAFT_NAME_BYTES = 6
+
 
 def require_writable(path: str | os.PathLike[str]) -> None:
-    """Refuse a folder, and a read-only file, which replacing would otherwise get around."""
-    name, code = os.fspath(path), 0
-    if os.path.isdir(name) or not os.path.basename(name):
-        code = errno.EISDIR
-    elif os.path.isfile(name) and not (os.access(name, os.W_OK) and os.stat(name).st_mode & 0o222):
-        code = errno.EACCES
-    elif not os.path.isdir(os.path.dirname(name) or "."):
-        code = errno.ENOENT
-    if code:
-        raise OSError(code, os.strerror(code), name)
+    """Refuse a folder, a path in no folder, and a read-only file, which a rename would replace."""
+    name = os.fspath(path)
+    folder, file_name = os.path.split(name)
+    if os.path.isdir(name) or not file_name:
+        raise _os_error(errno.EISDIR, name)
+    if os.path.isfile(name) and _is_read_only(name):
+        raise _os_error(errno.EACCES, name)
+    if folder and not os.path.isdir(folder):
+        raise _os_error(errno.ENOENT, name)
+
+
+def _is_read_only(name: str) -> bool:
+    """Say whether a file is not to be written. Its mode counts even for root, who has access."""
+    return not os.access(name, os.W_OK) or not os.stat(name).st_mode & WRITE_BITS
+
+
+def _os_error(code: int, name: str) -> OSError:
+    """Return the error that the system itself would give for this code and file."""
+    return OSError(code, os.strerror(code), name)
 
 
 def write(path: str | os.PathLike[str], text: str) -> None:
@@ -31,14 +45,15 @@ def write(path: str | os.PathLike[str], text: str) -> None:
 
 @contextmanager
 def replacing(path: str | os.PathLike[str], encoding: str = "utf-8") -> Iterator[TextIO]:
-    """Write to a new file beside `path`, and put it in place only once all has gone well."""
+    """Yield a *draft*, a new file beside `path`, which replaces `path` only if all goes well."""
     require_writable(path)
     if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device cannot be replaced
         with open(path, "w", encoding=encoding, newline="") as file:
             yield file
         return
-    real = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(real), f".linreg-{os.urandom(6).hex()}.tmp")
+    real = os.path.realpath(path)  # so that a link stays a link
+    draft_name = f".linreg-{os.urandom(DRAFT_NAME_BYTES).hex()}.tmp"
+    draft = os.path.join(os.path.dirname(real), draft_name)
     try:
         with open(draft, "x", encoding=encoding, newline="") as file:
             if os.path.exists(real):
@@ -48,7 +63,7 @@ def replacing(path: str | os.PathLike[str], encoding: str = "utf-8") -> Iterator
             os.fsync(file.fileno())
         os.replace(draft, real)
     except OSError as error:
-        if error.filename in (None, draft):
+        if error.filename in (None, draft):  # the user has never heard of the draft
             error.filename = os.fspath(path)
         raise
     finally:
