@@ -7,25 +7,31 @@ from collections.abc import Iterable
 from ..data.listing import numbered
 from .sheet import Sheet
 
-# Every line that is left out is counted, but only so many numbers are kept.
+# Every line that is left out is counted, but only so many numbers are kept, to bound the memory.
 LINES_KEPT = 1000
 
-TITLE, SKIPPED = "above the header", "as asked"
-GAP, TOTAL, WEIGHTLESS = "with a gap", "of totals", "of zero weight"
-SUM = "of totals, by its numbers"
-REASONS = TITLE, SKIPPED, GAP, TOTAL, SUM, WEIGHTLESS
+# The reasons for leaving a line out. Each completes "Left out 2 rows …".
+TITLE = "above the header"
+SKIPPED = "as asked"
+GAP = "with a gap"
+LABELLED_TOTAL = "of totals"
+UNLABELLED_TOTAL = "of totals, by its numbers"
+WEIGHTLESS = "of zero weight"
+# The order in which they are reported.
+REASONS = (TITLE, SKIPPED, GAP, LABELLED_TOTAL, UNLABELLED_TOTAL, WEIGHTLESS)
 
 
 class LineCount:
-    """A count of lines, and the `first` of them. It prints as "line 4" or "lines 4, 6"."""
+    """A `count` of lines, with the numbers of the `first` ones. It prints as "lines 4, 6"."""
 
     def __init__(self) -> None:
         self.count = 0
         self.first: list[int] = []
 
     def add(self, lines: Iterable[int]) -> None:
-        """Count these too."""
-        if more := list(lines):
+        """Count the lines that have these numbers."""
+        more = list(lines)
+        if more:
             self.count += len(more)
             self.first = sorted(self.first + more)[:LINES_KEPT]
 
@@ -34,7 +40,7 @@ class LineCount:
 
 
 class Account:
-    """The lines that were left out, by the reason."""
+    """The lines of a sheet that were left out, counted by the reason."""
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
@@ -42,11 +48,11 @@ class Account:
         self.add(TITLE, sheet.layout.title)
 
     def add(self, reason: str, lines: Iterable[int]) -> None:
-        """Count these lines."""
+        """Record that these lines were left out for this reason."""
         self.reasons[reason].add(lines)
 
     def close(self) -> None:
-        """Count the lines that the caller had skipped, which are known once all have been read."""
+        """Record the lines that the caller asked to skip, which are known once the file is read."""
         self.add(SKIPPED, self._sheet.skipped)
 
     def count(self) -> int:
@@ -54,15 +60,24 @@ class Account:
         return sum(lines.count for lines in self.reasons.values())
 
     def lines(self) -> list[int]:
-        """Return the first of them for each reason."""
+        """Return the numbers of the lines left out, in order, up to LINES_KEPT for each reason."""
         return sorted(line for lines in self.reasons.values() for line in lines.first)
 
     def notes(self, asked_too: bool = True) -> list[str]:
-        """Return a sentence for each reason, which says how many lines and which."""
-        notes = []
-        for reason, lines in self.reasons.items():
-            if lines.count and (asked_too or reason != SKIPPED):
-                noun = ("line" if reason in (TITLE, SKIPPED) else "row") + "s" * (lines.count > 1)
-                advice = ". If it is data, move it between two other rows" * (reason == SUM)
-                notes.append(f"Left out {lines.count} {noun} {reason}: {lines}{advice}")
-        return notes
+        """Return a sentence for each reason. Lines that the caller skipped need `asked_too`."""
+        return [
+            _note(reason, lines)
+            for reason, lines in self.reasons.items()
+            if lines.count > 0 and (asked_too or reason != SKIPPED)
+        ]
+
+
+def _note(reason: str, lines: LineCount) -> str:
+    """Return the sentence that says how many lines were left out for one reason, and which."""
+    noun = "line" if reason in (TITLE, SKIPPED) else "row"
+    if lines.count > 1:
+        noun += "s"
+    note = f"Left out {lines.count} {noun} {reason}: {lines}"
+    if reason == UNLABELLED_TOTAL:
+        note += ". If it is data, move it between two other rows"
+    return note

@@ -15,9 +15,9 @@ from ..design.tokens import quoted
 from ..errors import InputError, NotEnoughDataError, OptionError
 from .account import WEIGHTLESS, Account
 from .dialect import flag, listed
-from .selection import Selection
+from .selection import KeptRows, Selection
 from .sheet import Sheet
-from .sieve import KeptRows, Sieve
+from .sieve import Sieve
 
 # Up to this many rows, `fit` looks at the residuals unasked, and a pipe is held in memory.
 SHORT = 20_000

@@ -11,11 +11,14 @@ from ..data.typed import DATE, TEXT
 from ..data.unread import Unread
 from ..errors import DataWarning
 from ..runtime import warn
+from .bad_cell import WRONG_TYPE
 from .dataset import Dataset
 from .dialect import Dialect
 from .selection import Selection, TypedChunk
 from .sheet import Sheet
 from .sieve import Sieve
+from .splitting import Chunk
+from .values import Value
 
 
 def read_table(
@@ -25,8 +28,8 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool = True,
-    missing: Any = (),
-    skip: Any = (),
+    missing: object = (),
+    skip: object = (),
     date_format: str | None = None,
     exact: bool = False,
 ) -> dict[str, list[Any]]:
@@ -37,21 +40,23 @@ def read_table(
     """
     dialect = Dialect(delimiter, decimal, encoding, header, missing, skip, date_format, exact)
     with Sheet(path, dialect) as sheet:
-        columns = _Forgiving(sheet)
-        for name in filter(None, sheet.names):
-            columns.add(name)
-        sieve = Sieve(columns, None, keep_gaps=True)
-        values, lines = sieve.read()
-    table, notes = dict(zip(columns.used, values)), sieve.account.notes(asked_too=False)
-    for name, column in columns.used.items():
-        if name in columns.reasons:
-            texts, reason = columns.texts(name), columns.reasons[name]
-            table[name] = [Unread.of(texts[n], reason) if texts[n] else None for n in lines]
-            notes.append(f"The column {name!r} is left as text: {reason}")
-        elif column.kind == DATE and datetime in map(type, table[name]):
-            table[name] = [_as_moment(value) for value in table[name]]
-    unnamed = [j for j, name in enumerate(sheet.names) if not name and any(sheet.first.columns[j])]
-    _warn(notes + [f"Left out column {j + 1}, which has no name" for j in unnamed])
+        selection = LenientSelection(sheet)
+        for name in sheet.names:
+            if name:
+                selection.add(name)
+        sieve = Sieve(selection, target=None, keep_gaps=True)
+        rows = sieve.read()
+    notes = sieve.account.notes(asked_too=False)
+    table = {}
+    for name, values in zip(selection.used, rows.columns):
+        if name in selection.errors:
+            table[name] = selection.unread_cells(name, rows.lines)
+            notes.append(f"The column {name!r} is left as text: {selection.errors[name]}")
+        elif selection.used[name].kind == DATE:
+            table[name] = _dates_of_one_class(values)
+        else:
+            table[name] = values
+    _warn(notes + _notes_on_unnamed_columns(sheet))
     return table
 
 
@@ -60,13 +65,13 @@ def read_csv(
     target: str,
     features: Sequence[str] | None = None,
     *,
-    exclude: Any = (),
+    exclude: object = (),
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
     header: bool = True,
-    missing: Any = (),
-    skip: Any = (),
+    missing: object = (),
+    skip: object = (),
     date_format: str | None = None,
     exact: bool = False,
 ) -> tuple[dict[str, list[float]], list[float]]:
@@ -78,41 +83,66 @@ def read_csv(
     dialect = Dialect(delimiter, decimal, encoding, header, missing, skip, date_format, exact)
     with Sheet(path, dialect, target) as sheet:
         data = Dataset(sheet, target, features, exclude, numeric=True)
-        X, y, *_ = data.read()
+        rows = data.read()
     _warn(data.account.notes(asked_too=False) + data.column_notes(suggest=False))
-    return X, y
+    return rows.X, rows.y
 
 
-class _Forgiving(Selection):
-    """Notes a bad cell and goes on, since its column may never be used."""
+class LenientSelection(Selection):
+    """A selection that records a bad cell and goes on, since its column may never be used."""
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
-        self.reasons: dict[str, str] = {}
-        self._chunks: list[TypedChunk] = []
+        self.errors: dict[str, str] = {}  # by a column's name, the message for its first bad cell
+        self._chunks: list[Chunk] = []
 
     def require_sound(self, typed: TypedChunk, excused: Iterable[int] = ()) -> None:
-        """Raise only for a row with no value at all among several, which spoils every column."""
+        """Record the bad cells. Only if a row spoils every column, raise for the chunk's first."""
+        self._chunks.append(typed.chunk)
         names = list(self.used)
-        typed_columns = sum(column.kind not in (TEXT, None) for column in self.used.values())
-        self._chunks.append(typed)
-        for i in sorted(typed.faults.keys() - set(excused)):
-            for k, fault in typed.faults[i].items():
-                if len(typed.faults[i]) == typed_columns > 1 and not any(typed.faults[i].values()):
-                    raise self.error(typed, min(typed.faults), min(typed.faults[min(typed.faults)]))
-                if names[k] not in self.reasons:
-                    self.reasons[names[k]] = str(self.error(typed, i, k, fault))
+        for row in typed.faulty_rows(excused):
+            faults = typed.faults[row]
+            if self._spoils_every_column(faults):
+                first_row = min(typed.faults)
+                raise self.error(typed, first_row, min(typed.faults[first_row]), WRONG_TYPE)
+            for k, fault in faults.items():
+                if names[k] not in self.errors:
+                    self.errors[names[k]] = str(self.error(typed, row, k, fault))
 
-    def texts(self, name: str) -> dict[int, str]:
-        """Return a column's cells by their lines."""
-        j = self.used[name].place
-        return {n: c.strip() for t in self._chunks for n, c in zip(t.lines, t.chunk.columns[j])}
+    def _spoils_every_column(self, faults: dict[int, str]) -> bool:
+        """Say whether a row has the wrong type in each of several columns that are not text."""
+        if len(faults) < 2 or any(fault != WRONG_TYPE for fault in faults.values()):
+            return False
+        not_text = [column for column in self.used.values() if column.kind not in (TEXT, None)]
+        return len(faults) == len(not_text)
+
+    def unread_cells(self, name: str, lines: Sequence[int]) -> list[Value]:
+        """Return a spoilt column's cells on these lines, as text that a model will refuse."""
+        place = self.used[name].place
+        cell_on_line: dict[int, str] = {}
+        for chunk in self._chunks:
+            cell_on_line.update(zip(chunk.lines, chunk.columns[place]))
+        texts = [cell_on_line[line].strip() for line in lines]
+        return [Unread.of(text, self.errors[name]) if text else None for text in texts]
 
 
-def _as_moment(value: Any) -> Any:
-    return datetime.combine(value, time()) if type(value) is date else value
+def _dates_of_one_class(values: list[Value]) -> list[Value]:
+    """Return a column of dates. If some have a time of day, the others are given midnight."""
+    if datetime not in map(type, values):
+        return values
+    return [datetime.combine(value, time()) if type(value) is date else value for value in values]
+
+
+def _notes_on_unnamed_columns(sheet: Sheet) -> list[str]:
+    """Return a sentence for each column that has cells but no name."""
+    return [
+        f"Left out column {place + 1}, which has no name"
+        for place, name in enumerate(sheet.names)
+        if not name and any(sheet.first.columns[place])
+    ]
 
 
 def _warn(notes: list[str]) -> None:
+    """Issue each note as a DataWarning."""
     for note in notes:
         warn(DataWarning(note))

@@ -1,11 +1,15 @@
-"""Choosing the columns of a sheet, and reading them together a chunk at a time."""
+"""Choosing the columns of a sheet, and reading them together a chunk at a time.
+
+A column's *place* is its position in the sheet, and `k` is its position among the used columns.
+A `row` is a position in one chunk. All three count from 0, and a `line` of the file counts from 1.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress
-from typing import Any
+from typing import NamedTuple, cast
 
 from ..data.typed import BOOL, DATE, NUMBER, TEXT
 from ..design import MAX_TERMS
@@ -15,88 +19,145 @@ from ..design.formula import Formula
 from ..design.tables import weights_of
 from ..design.tokens import NAME
 from ..errors import InputError, OptionError
-from .column_reader import ColumnReader
+from .bad_cell import WRONG_TYPE
+from .column_reader import ColumnReader, ColumnValues
 from .dialect import flag, listed
 from .parse_numbers import NumberStyle
 from .sheet import Sheet
-from .splitting import Chunk
-from .values import is_gap, is_value
+from .splitting import SHOWN_CHARACTERS, Chunk
+from .values import Value, is_gap, is_value
 
+# The types that a model can use as they are, with true as 1 and false as 0.
 NUMERIC = (NUMBER, BOOL)
+# The functions of a formula that take a column of categories.
+CATEGORY_FUNCTIONS = ("C", "lower")
+# A second table may begin with a title, so its header is sought in this many rows from a bad cell.
+SECOND_HEADER_ROWS = 5
+
+
+class KeptRows(NamedTuple):
+    """Some rows that are to be used."""
+
+    columns: list[list[Value]]  # the values of each used column
+    lines: Sequence[int]  # the line of each row
+
+
+class FormulaNames(NamedTuple):
+    """The names that a formula involves."""
+
+    columns: list[str]  # those that it mentions, and those that any "." stands for
+    left_side: str  # as it is written, or "" if the formula has none
 
 
 class TypedChunk:
-    """The values of some rows, a list for each column. None stands for a gap or a bad cell."""
+    """A chunk of text, with the values of its used columns. None is a gap or a bad cell."""
 
-    def __init__(self, chunk: Chunk, columns: list[list[Any]], gaps: set[int]) -> None:
-        self.chunk, self.columns, self.lines = chunk, columns, chunk.lines
-        self.gaps = gaps  # the places in the chunk of the rows that have a None
-        self.faults: dict[int, dict[int, str]] = {}  # by such a place, then by the column's
+    def __init__(self, chunk: Chunk) -> None:
+        self.chunk = chunk
+        self.lines = chunk.lines
+        self.columns: list[list[Value]] = []
+        self.gaps: set[int] = set()  # the rows that have a None
+        self.faults: dict[int, dict[int, str]] = {}  # faults[row][k] is what is wrong with a cell
 
-    def without(self, places: set[int]) -> tuple[list[list[Any]], Sequence[int]]:
-        """Return the columns and the lines of the other rows."""
-        if not places:
-            return self.columns, self.lines
-        kept = [True] * len(self.lines)
-        for i in places:
-            kept[i] = False
-        return [list(compress(c, kept)) for c in self.columns], list(compress(self.lines, kept))
+    def add_plain_column(self, values: Sequence[Value]) -> None:
+        """Add the next used column, which is known to have no gaps or faults."""
+        self.columns.append(list(values))
+
+    def add_column(self, column: ColumnValues) -> None:
+        """Add the next used column, and record its gaps and faults."""
+        k = len(self.columns)
+        self.columns.append(column.values)
+        self.gaps.update([row for row, value in enumerate(column.values) if value is None])
+        for row, fault in column.faults.items():
+            self.faults.setdefault(row, {})[k] = fault
+
+    def numbers(self, k: int, start: int, stop: int) -> list[float]:
+        """Return the numbers in a column of type NUMBER, from row `start` up to `stop`, less gaps.
+
+        Under `exact` there are Decimals in place of floats. The two never mix, so they add alike.
+        """
+        values = self.columns[k][start:stop]
+        if self.gaps:
+            values = [value for value in values if value is not None]
+        return cast("list[float]", values)
+
+    def faulty_rows(self, excused: Iterable[int]) -> list[int]:
+        """Return the rows that have a bad cell, in order, other than the excused rows."""
+        return sorted(self.faults.keys() - set(excused))
+
+    def without(self, rows: set[int]) -> KeptRows:
+        """Return all the rows but these."""
+        if not rows:
+            return KeptRows(self.columns, self.lines)
+        is_kept = [True] * len(self.lines)
+        for row in rows:
+            is_kept[row] = False
+        columns = [list(compress(values, is_kept)) for values in self.columns]
+        return KeptRows(columns, list(compress(self.lines, is_kept)))
 
 
 class Selection:
-    """The columns that are used, by the names that they were asked for by."""
+    """The columns of a sheet that are used. `used` has each by the name that was asked for."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self.number_style = NumberStyle(sheet.dialect.decimal, sheet.delimiter, sheet.dialect.exact)
         self.used: dict[str, ColumnReader] = {}
-        self.left_out: list[
-            str
-        ] = []  # those that `add_other_numeric` passed over, as notes name them
-        self.passed_over: list[ColumnReader] = []
+        self.passed_over: list[ColumnReader] = []  # named columns that `add_other_numeric` refused
+        self.left_out: list[str] = []  # what a note calls those, and any that have no name
 
     def add(self, name: str, kind: str | None = None) -> ColumnReader:
-        """Use the column of this name, as this type or else as whichever it has."""
-        j = self.sheet.index(name)
-        if any(column.place == j for column in self.used.values()):
-            raise InputError(f"the column {self.sheet.names[j]!r} is asked for more than once")
-        column = self.used[name] = ColumnReader(self.sheet, j, self.number_style, kind)
+        """Use the column of this name, as this type or else as whichever type it has."""
+        place = self.sheet.index(name)
+        if any(column.place == place for column in self.used.values()):
+            raise InputError(f"the column {self.sheet.names[place]!r} is asked for more than once")
+        column = ColumnReader(self.sheet, place, self.number_style, kind)
+        self.used[name] = column
         return column
 
     def add_numbers(self, name: str) -> None:
         """Use a column that must hold numbers, or true and false."""
+        self._add_as_numbers_unless(name, NUMERIC)
+
+    def _add_as_numbers_unless(self, name: str, kinds: Sequence[str]) -> None:
+        """Use a column as its own type if that is one of `kinds`, and otherwise as numbers."""
         column = self.add(name)
-        if column.kind not in NUMERIC:
-            del self.used[name]
-            self.add(name, NUMBER)
+        if column.kind not in kinds:
+            self.used[name] = ColumnReader(self.sheet, column.place, self.number_style, NUMBER)
 
-    def separate(self, names: Any) -> list[str]:
-        """Return a list of names, taking "a,b" as two unless a column is called that."""
-        parted = ([n] if self.sheet.matches(n) else str(n).split(",") for n in listed(names))
-        return [str(name).strip() for names in parted for name in names]
+    def separate(self, given: object) -> list[str]:
+        """Return one name or several as a list, taking "a,b" as two unless a column is so named."""
+        names = []
+        for text in map(str, listed(given)):
+            if self.sheet.matches(text):
+                names.append(text)
+            else:
+                names.extend(text.split(","))
+        return [name.strip() for name in names]
 
-    def others(self, exclude: Any, weights: Expression | None = None) -> list[int]:
+    def others(self, exclude: object, weights: Expression | None = None) -> list[int]:
         """Return the places of the columns that are not used, excluded, or just the weights."""
         taken = {column.place for column in self.used.values()}
-        taken.update(self.sheet.matches(weights.value) if weights and weights.kind == NAME else ())
+        if weights is not None and weights.kind == NAME:
+            taken.update(self.sheet.matches(weights.value))
         for name in self.separate(exclude):
-            taken.update(self.sheet.matches(name) or [self.sheet.index(name)])
-        return [j for j in range(len(self.sheet.names)) if j not in taken]
+            places = self.sheet.matches(name)  # all of them, if several columns share the name
+            if not places:
+                raise self.sheet.unknown_name_error(name)
+            taken.update(places)
+        return [place for place in range(len(self.sheet.names)) if place not in taken]
 
-    def add_other_numeric(self, exclude: Any, weights: Expression | None = None) -> list[str]:
-        """Use all the other columns of numbers or of true and false, and return their names."""
+    def add_other_numeric(self, exclude: object, weights: Expression | None = None) -> list[str]:
+        """Use all the `others` that hold numbers or true and false, and return their names."""
         names = []
-        for j in self.others(exclude, weights):
-            column = ColumnReader(self.sheet, j, self.number_style)
-            if not column.name:  # most often the row numbers that pandas and R write
-                self.left_out += [f"column {j + 1} (no name)"] if column.kind else []
-            elif column.kind in NUMERIC:
+        for place in self.others(exclude, weights):
+            column = ColumnReader(self.sheet, place, self.number_style)
+            if column.name and column.kind in NUMERIC:
                 self.sheet.index(column.name)  # which refuses a name that two columns have
                 self.used[column.name] = column
                 names.append(column.name)
             else:
-                self.left_out.append(column.name if column.kind else f"{column.name} (empty)")
-                self.passed_over.append(column)
+                self._pass_over(column)
             if len(names) > MAX_TERMS:
                 raise OptionError(
                     f"the file has more numeric columns than the limit of {MAX_TERMS}; choose"
@@ -104,131 +165,189 @@ class Selection:
                 )
         return names
 
+    def _pass_over(self, column: ColumnReader) -> None:
+        """Record that a column is not used, unless it has neither a name nor any cells."""
+        is_empty = column.kind is None
+        if column.name:
+            self.passed_over.append(column)
+            self.left_out.append(f"{column.name} (empty)" if is_empty else column.name)
+        elif not is_empty:  # most often the row numbers that pandas and R write
+            self.left_out.append(f"column {column.place + 1} (no name)")
+
     def parse_weights(self, text: str) -> Expression:
-        """Return the weights' column, or their expression."""
-        return weights_expression(text, list(filter(None, self.sheet.names)), self.sheet.matches)
+        """Parse weights that are given as a column's name, or as an expression such as 1/x."""
+        names = [name for name in self.sheet.names if name]
+        return weights_expression(text, names, self.sheet.matches)
 
     def add_all(self, expression: Expression | None) -> None:
         """Use the columns of an expression too, each as a type that suits what is done with it."""
         if expression is None:
             return
-        inner = expression.parts[0] if expression.kind in ("C", "lower", *CALENDAR) else None
-        if inner and inner.kind == NAME and inner.value not in self.used:
-            column = self.add(inner.value)
-            has_words = column.tally(self.sheet.first.columns[column.place])[TEXT]
-            if expression.kind in ("C", "lower") and has_words:
-                column.kind = TEXT
-        elif expression.kind == NAME and expression.value not in self.used:
-            if self.add(expression.value).kind not in (*NUMERIC, DATE):
-                del self.used[expression.value]
-                self.add(expression.value, NUMBER)
+        if self._is_unused_column(expression):
+            self._add_as_numbers_unless(expression.value, (*NUMERIC, DATE))
+        elif expression.kind in CATEGORY_FUNCTIONS and self._is_unused_column(expression.parts[0]):
+            self._add_categories(expression.parts[0].value)
+        elif expression.kind in CALENDAR and self._is_unused_column(expression.parts[0]):
+            self.add(expression.parts[0].value)
         for part in expression.parts:
             self.add_all(part)
 
-    def add_formula(
-        self, text: str, exclude: Any, weights: Expression | None
-    ) -> tuple[list[str], str]:
-        """Use a formula's columns. Return all that it speaks of, and the name of its left side."""
-        names, sheet = self.sheet.names, self.sheet
-        others = [names[j] for j in self.others(exclude, weights) if names[j]]
-        spelt = {names[sheet.index(n)]: n for n in Formula(text, others, sheet.matches).mentioned}
-        formula = Formula(text, [spelt.get(name, name) for name in others], sheet.matches)
+    def _is_unused_column(self, expression: Expression) -> bool:
+        """Say whether an expression is just the name of a column that is not used yet."""
+        return expression.kind == NAME and expression.value not in self.used
+
+    def _add_categories(self, name: str) -> None:
+        """Use a column of categories. It is text if it has any words, as in 1, 2, "3 or more"."""
+        column = self.add(name)
+        tally = column.tally(self.sheet.first.columns[column.place])
+        if tally[TEXT] > 0:
+            column.kind = TEXT
+
+    def add_formula(self, text: str, exclude: object, weights: Expression | None) -> FormulaNames:
+        """Use the columns of a formula, in which "." stands for the `others`."""
+        formula = self._parse_formula(text, exclude, weights)
         self.add_all(formula.response)
-        for k in formula.used:
-            if formula.factors[k].kind != NAME:
-                self.add_all(formula.factors[k])
+        for position in formula.used:
+            factor = formula.factors[position]
+            if factor.kind != NAME:
+                self.add_all(factor)
         for name in formula.columns:
-            if name not in self.used:
+            if name not in self.used:  # a column that stands only by itself keeps its own type
                 self.add(name)
-        left = formula.response.label() if formula.response else ""
-        return list(dict.fromkeys([*formula.known, *formula.mentioned])), left
+        columns = list(dict.fromkeys([*formula.known, *formula.mentioned]))
+        left_side = "" if formula.response is None else formula.response.label()
+        return FormulaNames(columns, left_side)
+
+    def _parse_formula(self, text: str, exclude: object, weights: Expression | None) -> Formula:
+        """Parse a formula twice, first to learn how it spells the header's names.
+
+        Otherwise "Y ~ ." would take the header's "y" for one more column to put on the right.
+        """
+        sheet = self.sheet
+        names = [sheet.names[place] for place in self.others(exclude, weights)]
+        names = [name for name in names if name]
+        mentioned = Formula(text, names, sheet.matches).mentioned
+        spelling = {sheet.names[sheet.index(name)]: name for name in mentioned}
+        return Formula(text, [spelling.get(name, name) for name in names], sheet.matches)
 
     def weights(
-        self, expression: Expression | None, table: dict[str, Any], lines: Sequence[int]
-    ) -> Sequence[Any] | None:
-        """Return the weights of some complete rows."""
-        if not (expression and lines):
+        self, expression: Expression | None, table: Mapping[str, list[Value]], lines: Sequence[int]
+    ) -> Sequence[float] | None:
+        """Return the weights of a table's rows, which have no gaps, or None if there are none."""
+        if expression is None or not lines:
             return None
-        columns = {name: table[name] for name in expression.columns()}
-        return weights_of(Rows(columns, lines, "line", self.sheet.dialect.exact), expression)
+        rows = Rows(
+            {name: table[name] for name in expression.columns()},
+            lines,
+            "line",
+            self.sheet.dialect.exact,
+        )
+        return weights_of(rows, expression)
+
+    def number_columns(self) -> list[int]:
+        """Return k for each used column of type NUMBER. An empty column may join them later."""
+        return [k for k, column in enumerate(self.used.values()) if column.kind == NUMBER]
 
     def chunks(self) -> Iterator[TypedChunk]:
-        """Yield the values in each chunk."""
-        watched = [column for column in self.passed_over if column.kind != DATE]
-        tallies: dict[ColumnReader, Counter[str]] = {column: Counter() for column in watched}
-        for k, chunk in enumerate(self.sheet.chunks()):
+        """Yield each chunk with its values.
+
+        At the end, raise if a column that was passed over has turned out to be mostly numbers.
+        """
+        tallies = {column: Counter[str]() for column in self.passed_over if column.kind != DATE}
+        for number, chunk in enumerate(self.sheet.chunks()):
             for column in list(tallies):
                 tallies[column] += column.tally(chunk.columns[column.place])
-                if not k and _is_numeric(tallies[column]):
-                    del tallies[column]  # it holds codes
+                holds_codes = number == 0 and _is_mostly_numeric(tallies[column])
+                if holds_codes:  # such as 02134, which were passed over on purpose
+                    del tallies[column]
             yield self._read(chunk)
         for column, tally in tallies.items():
-            if _is_numeric(tally):
+            if _is_mostly_numeric(tally):
                 raise InputError(
                     f"the column {column.name!r} begins empty or as text, but is mostly numbers;"
                     f" name the columns to use with {flag('features')}"
                 )
 
     def _read(self, chunk: Chunk) -> TypedChunk:
+        """Read the plain columns, learn the decimal mark from the rest, and then read those."""
         used = list(self.used.values())
-        quick = [column.read_quickly(chunk.columns[column.place]) for column in used]
-        slow = [k for k, values in enumerate(quick) if values is None]
-        self.number_style.learn(
-            [chunk.columns[used[k].place] for k in slow if used[k].kind == NUMBER]
-        )
-        typed = TypedChunk(chunk, [values or [] for values in quick], set())
-        for k in slow:
-            cells = chunk.columns[used[k].place]
-            values, faults = used[k].read_quickly(cells), dict[int, str]()
+        plain_values = [column.read_quickly(chunk.columns[column.place]) for column in used]
+        formatted_numbers = [
+            chunk.columns[column.place]
+            for column, values in zip(used, plain_values)
+            if values is None and column.kind == NUMBER
+        ]
+        self.number_style.learn(formatted_numbers)
+        typed = TypedChunk(chunk)
+        for column, values in zip(used, plain_values):
+            cells = chunk.columns[column.place]
             if values is None:
-                values, faults = used[k].read(cells)
-                typed.gaps.update([i for i, value in enumerate(values) if value is None])
-            typed.columns[k] = values
-            for i, fault in faults.items():
-                typed.faults.setdefault(i, {})[k] = fault
+                values = column.read_quickly(cells)  # 0,5 is plain once the mark is known
+            if values is None:
+                typed.add_column(column.read(cells))
+            else:
+                typed.add_plain_column(values)
         return typed
 
     def require_sound(self, typed: TypedChunk, excused: Iterable[int] = ()) -> None:
         """Raise the error for the first bad cell that is not in an excused row."""
-        for i in sorted(typed.faults.keys() - set(excused)):
-            raise self.error(typed, i, *min(typed.faults[i].items()))
+        rows = typed.faulty_rows(excused)
+        if rows:
+            row = rows[0]
+            k = min(typed.faults[row])
+            raise self.error(typed, row, k, typed.faults[row][k])
 
-    def error(self, typed: TypedChunk, i: int, k: int, fault: str = "") -> InputError:
-        """Return the error for row i of used column k. With no `fault`, it is of another type."""
-        column, line = list(self.used.values())[k], typed.lines[i]
-        cell = typed.chunk.columns[column.place][i].strip()
-        if not fault:
-            fault = f"is not {'true or false' if column.kind == BOOL else f'a {column.kind}'}. "
-            fault += self._advice(typed, i, column, cell)
-        return InputError(f"line {line}, column {column.name!r}: {cell[:60]!r} {fault}")
+    def error(self, typed: TypedChunk, row: int, k: int, fault: str) -> InputError:
+        """Return the error for a bad cell, with its line, its column, its text and its fault."""
+        column = list(self.used.values())[k]
+        shown = typed.chunk.columns[column.place][row].strip()[:SHOWN_CHARACTERS]
+        if fault == WRONG_TYPE:
+            expected = "true or false" if column.kind == BOOL else f"a {column.kind}"
+            fault = f"is not {expected}. {self._advice(typed, row, column, shown)}"
+        return InputError(f"line {typed.lines[row]}, column {column.name!r}: {shown!r} {fault}")
 
-    def _advice(self, typed: TypedChunk, i: int, column: ColumnReader, cell: str) -> str:
-        line, cells = typed.lines[i], typed.chunk.columns
-        typed_places = [c.place for c in self.used.values() if c.kind != TEXT]
-        rows = range(len(typed.lines))
-
-        def is_words(row: int) -> bool:
-            filled = not any(is_gap(cells[j][row]) for j in typed_places)
-            return filled and not any(is_value(each[row]) for each in cells)
-
-        if column.judge(cells[column.place]) != column.kind and len(typed.faults) > 1:
+    def _advice(self, typed: TypedChunk, row: int, column: ColumnReader, shown: str) -> str:
+        """Return what to do about a cell of the wrong type, as the rows around it suggest."""
+        chunk = typed.chunk
+        line = chunk.lines[row]
+        if len(typed.faults) > 1 and column.judge(chunk.columns[column.place]) != column.kind:
             return f"The column is not one of {column.kind}s, or has a unit that must be removed"
-        at_top = typed.chunk is self.sheet.first and all(map(typed.chunk.is_blank, rows[:i]))
-        if at_top and is_words(i):
+        is_top_row = chunk is self.sheet.first and all(map(chunk.is_blank, range(row)))
+        if is_top_row and self._is_row_of_words(chunk, row):
             return f"If that line holds units, give {flag('skip', line)}"
-        for row in rows[i : i + 5]:
-            if is_words(row) and len(cells) > 1 and row + 1 in rows:
-                return (
-                    f"Line {typed.lines[row]} looks like the header of a second table. To read only"
-                    f" the first, give {flag('skip', f'{line}-')}"
-                )
-        follows_blank = i and typed.chunk.is_blank(i - 1)
-        lines = f"{line} (or {line}- if another table begins there)" if follows_blank else line
+        header_line = self._second_header_line(chunk, row)
+        if header_line is not None:
+            return (
+                f"Line {header_line} looks like the header of a second table. To read only"
+                f" the first, give {flag('skip', f'{line}-')}"
+            )
+        to_skip = str(line)
+        if row > 0 and chunk.is_blank(row - 1):
+            to_skip += f" (or {line}- if another table begins there)"
         return (
-            f"Correct it. If it means a missing value, give {flag('missing', repr(cell[:60]))};"
-            f" if the line is not data, --skip {lines}; or leave the column out"
+            f"Correct it. If it means a missing value, give {flag('missing', repr(shown))};"
+            f" if the line is not data, --skip {to_skip}; or leave the column out"
         )
 
+    def _second_header_line(self, chunk: Chunk, start: int) -> int | None:
+        """Return the line of a row of words at or just below row `start`, if more rows follow."""
+        if len(chunk.columns) == 1:  # then any bad cell would be a row of words
+            return None
+        last_row = len(chunk.lines) - 1
+        for row in range(start, min(start + SECOND_HEADER_ROWS, last_row)):
+            if self._is_row_of_words(chunk, row):
+                return chunk.lines[row]
+        return None
 
-def _is_numeric(tally: Counter[str]) -> bool:
-    return 0 < sum(tally.values()) <= 2 * (tally[NUMBER] + tally[BOOL])
+    def _is_row_of_words(self, chunk: Chunk, row: int) -> bool:
+        """Say whether a row has no values, and has words in every used column that is not text."""
+        places = [column.place for column in self.used.values() if column.kind != TEXT]
+        if any(is_gap(chunk.columns[place][row]) for place in places):
+            return False
+        return not any(is_value(cells[row]) for cells in chunk.columns)
+
+
+def _is_mostly_numeric(tally: Counter[str]) -> bool:
+    """Say whether at least half of the tallied cells are numbers, or true or false."""
+    numeric = tally[NUMBER] + tally[BOOL]
+    return numeric > 0 and numeric >= sum(tally.values()) / 2

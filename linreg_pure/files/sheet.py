@@ -89,10 +89,14 @@ class Sheet:
         if len(places) > 1:
             raise InputError(f"{len(places)} columns are named {name!r}; rename them in the header")
         if not places:
-            known = listing([repr(each) for each in self.names if each])
-            hint = self._hint_for_unknown_name()
-            raise InputError(f"there is no column {name!r}; the columns are {known}{hint}")
+            raise self.unknown_name_error(name)
         return places[0]
+
+    def unknown_name_error(self, name: str) -> InputError:
+        """Return the error for a name that no column has."""
+        known = listing([repr(each) for each in self.names if each])
+        hint = self._hint_for_unknown_name()
+        return InputError(f"there is no column {name!r}; the columns are {known}{hint}")
 
     def _hint_for_unknown_name(self) -> str:
         """Return a further sentence if the header may have been misread, and otherwise ""."""
