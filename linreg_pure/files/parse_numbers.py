@@ -16,7 +16,7 @@ from ..data.cells import is_finite
 from .bad_cell import WRONG_TYPE, BadCell
 from .dialect import flag
 
-# A whole number is an int. Any other is a float, or a Decimal if the caller asked for `exact`.
+# A Decimal takes the place of a float if the caller asked for `exact`.
 Number = Union[int, float, Decimal]
 
 MARKS = (".", ",")
@@ -30,10 +30,10 @@ NUMERAL = {
     mark: re.compile(
         rf"""
         [+-]?
-        (?= [{mark}]? \d )                                      # at least one digit
+        (?= [{mark}]? \d )                                        # at least one digit
         ( \d* | [1-9]\d?\d? ({THOUSANDS[mark].pattern}\d\d\d)+ )  # 1234567 or 1,234,567
-        ( [{mark}] \d* )?                                       # the fraction
-        ( [eE] [+-]? \d+ )?                                     # the exponent
+        ( [{mark}] \d* )?                                         # the fraction
+        ( [eE] [+-]? \d+ )?                                       # the exponent
         """,
         re.VERBOSE,
     )
@@ -43,7 +43,7 @@ UNIT = re.compile(
     r"""
     \s*
     ( %
-    | [A-Z]{0,2} [$£¥€₹₩₽₺₪₫฿₱₦₴]                                 # as in $, R$ or US$
+    | [A-Z]{0,2} [$£¥€₹₩₽₺₪₫฿₱₦₴]                                # as in $, R$ or US$
     | (?<![A-Za-z]) (?:USD|EUR|GBP|CHF|JPY|CAD|AUD|kr\.?|zł|Kč)  # unless it ends a longer word
     )
     \s*

@@ -97,7 +97,7 @@ class LenientSelection(Selection):
         self._chunks: list[Chunk] = []
 
     def require_sound(self, typed: TypedChunk, excused: Iterable[int] = ()) -> None:
-        """Record the bad cells. Only if a row spoils every column, raise for the chunk's first."""
+        """Record each column's first bad cell, and raise only if a row spoils every column."""
         self._chunks.append(typed.chunk)
         names = list(self.used)
         for row in typed.faulty_rows(excused):

@@ -67,8 +67,9 @@ class Sieve:
         columns: list[list[Value]] = [[] for _ in self._selection.used]
         lines: list[int] = []
         for more in self:
-            has_waited = lines and more.lines and more.lines[0] < lines[0]
-            at = 0 if has_waited else len(lines)
+            at = len(lines)
+            if lines and more.lines and more.lines[0] < lines[0]:
+                at = 0  # this is the first row, which waited
             lines[at:at] = more.lines
             for values, more_values in zip(columns, more.columns):
                 values[at:at] = more_values

@@ -28,7 +28,7 @@ def require_writable(path: str | os.PathLike[str]) -> None:
 
 
 def _is_read_only(name: str) -> bool:
-    """Say whether a file is not to be written. Its mode counts even for root, who has access."""
+    """Say whether a file is not to be written. Root can write to any, so the mode counts too."""
     return not os.access(name, os.W_OK) or not os.stat(name).st_mode & WRITE_BITS
 
 
