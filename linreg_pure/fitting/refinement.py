@@ -10,7 +10,7 @@ from ..arithmetic.integers import quotient, split, split_all, twos_in
 from ..arithmetic.ratio import Ratio
 from ..errors import OutOfRangeError, PrecisionError
 from ..matrix.core import multiply_vector
-from ..matrix.symmetric import Inverse
+from ..matrix.integer_ldl import IntegerInverse
 from ..moments import mirrored
 from ..runtime import FLOAT_BITS, MAX_EXPONENT, bit_length, dot
 from .line import Line
@@ -93,7 +93,7 @@ class Refined:
             [value << bits >> a + b for value, b in zip(row[: i + 1], halves)]
             for i, (row, a) in enumerate(zip(self._rows, halves))
         ]
-        self._inverse = Inverse(lower, bits, is_dependent)
+        self._inverse = IntegerInverse(lower, bits, is_dependent)
         # The true inverse stretches no vector by more than its trace, or by twice the trace of
         # this one. A vector is at most n times as long as its largest entry.
         self._stretch = bit_length(2 * len(lower) * sum(shares))
@@ -168,15 +168,15 @@ class Refined:
 
     def diagonal(self) -> list[Ratio]:
         """Return the diagonal of `inverse`."""
-        pairs = zip(self._inverse.lower(diagonal_only=True), self._halves)
-        entries = [Ratio(c * self._over, 1 << self._bits + 2 * h) for [c], h in pairs]
+        pairs = zip(self._inverse.diagonal(), self._halves)
+        entries = [Ratio(c * self._over, 1 << self._bits + 2 * h) for c, h in pairs]
         return [Ratio(0)] * self._first + entries
 
     def inverse(self) -> tuple[list[list[int]], Ratio]:
         """Return (XᵀX)⁻¹, with the constant first, as integers and their common factor."""
         top, pad = max(self._halves), [0] * self._first
         ups = [top - h for h in self._halves]
-        scaled = mirrored(self._inverse.lower())
+        scaled = mirrored(self._inverse.lower_triangle())
         rows = [pad + [c << a + b for c, b in zip(row, ups)] for row, a in zip(scaled, ups)]
         factor = Ratio(self._over, 1 << self._bits + 2 * top)
         return [[0] * len(rows[0])] * self._first + rows, factor

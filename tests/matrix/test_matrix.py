@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from strategies import invertible, matrices
-from support import close
+from support import close, need_module
 
 from linreg_pure import InputError, Matrix, OutOfRangeError, SingularMatrixError
 
@@ -146,3 +146,55 @@ def test_overflow_raises():
         Matrix([[1, 10**400], [0, 1]]).rank()
     with pytest.raises(OutOfRangeError):
         Matrix([[1e200]]) @ Matrix([[1e200]])
+
+
+TALL = Matrix([[1, 2], [3, 4], [5, 6]])
+bounds = st.none() | st.integers(-5, 5)
+slices = st.builds(slice, bounds, bounds, st.sampled_from([None, 1, 2, -1, -2]))
+
+
+def test_a_slice_of_rows_gives_a_column():
+    assert TALL[:, 0] == [1, 3, 5]
+
+
+@given(st.integers(-3, 2) | slices, st.integers(-2, 1) | slices)
+def test_indexes_mean_what_numpys_do(i, j):
+    expected = need_module("numpy").array(TALL.tolist())[i, j]
+    if expected.ndim < 2:
+        assert TALL[i, j] == expected.tolist()
+    elif expected.size:
+        assert TALL[i, j] == Matrix(expected.tolist())
+    else:
+        with pytest.raises(InputError, match="the slices select"):
+            TALL[i, j]
+
+
+def test_numpys_ints_are_indexes():
+    one = need_module("numpy").int64(1)
+    assert (TALL[one, one], TALL[one:, one]) == (4, [4, 6])
+
+
+def test_a_slice_shares_nothing_with_its_matrix():
+    a = Matrix([[1, 2], [3, 4]])
+    a[:, 0][0] = a[0, :][0] = 9
+    assert a.tolist() == [[1, 2], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    "index, error, message",
+    [
+        ((3, 0), IndexError, "row 3 is out of range: the matrix has 3 row"),
+        ((0, -3), IndexError, "column -3 is out of range: the matrix has 2 column"),
+        ((slice(0), 2), IndexError, "column 2 is out of range"),
+        ((0.0, 0), TypeError, "row index must be an int or a slice, not float"),
+        ((0, [0, 1]), TypeError, "column index must be an int or a slice, not list"),
+        ((True, 0), TypeError, "not bool"),
+        ((slice(0.5), 0), TypeError, "slice indices must be integers"),
+        (0, TypeError, r"as a\[i, j\]"),
+        (slice(None), TypeError, r"as a\[i, j\]"),
+        ((0, 0, 0), TypeError, r"as a\[i, j\]"),
+    ],
+)
+def test_a_bad_index_is_named(index, error, message):
+    with pytest.raises(error, match=message):
+        TALL[index]

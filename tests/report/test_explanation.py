@@ -1,7 +1,7 @@
 from strategies import make_table
 
 from linreg_pure import LinearRegression, Matrix, explain
-from linreg_pure.matrix.singularity import PivotChooser
+from linreg_pure.matrix.pivoting import PivotChooser
 
 
 def test_a_small_fit_is_worked_in_fractions():
