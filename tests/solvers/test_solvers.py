@@ -3,7 +3,7 @@ import sys
 
 import pytest
 from strategies import make_table
-from support import SOLVERS, close, quiet_fit
+from support import SOLVERS, close, python, quiet_fit
 
 from linreg_pure import ConvergenceError, DataWarning, LinearRegression
 
@@ -65,3 +65,10 @@ def test_the_classic_settings_are_told_of_tol():
 def test_a_rate_that_only_oscillates_is_called_too_large():
     with pytest.raises(ConvergenceError, match="not falling, so learning_rate 2(.0)? is too large"):
         LinearRegression("gradient_descent", learning_rate=2).fit([1, 2, 3], [1, 2, 3])
+
+
+def test_the_direct_solvers_load_nothing_that_they_do_not_use():
+    script = "from linreg_pure.solvers import Problem, Solution, direct_solver"
+    loaded = python("-S", "-c", script + "; import sys; print(*sys.modules)").split()
+    unwanted = {"typing", "gradient_descent", "textbook", "dense", "pivoting", "data"}
+    assert unwanted.isdisjoint(name.split(".")[-1] for name in loaded)
