@@ -1,18 +1,37 @@
-"""A fit that follows live data one sample at a time, in floats and in fixed memory."""
+"""A fit that follows live data one sample at a time, in floats and in fixed memory.
+
+This file checks the samples, keeps the window, and turns sums into answers. `sums` describes those
+sums, which `line` keeps for one feature and `plane` for several.
+"""
 
 from __future__ import annotations
 
 from ..errors import InputError, NotEnoughDataError, NotFittedError, OptionError
-from ..runtime import EPSILON, NAN
+from ..runtime import EPSILON, FLOAT_BITS, INFINITY, NAN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-PLAIN = (float, int)
-# Taking samples out of a window leaves their rounding behind. The sums are replaced once that is
-# as much as this many windows' worth of additions would leave.
-WEAR = 4
+    from .sums import Features, RunningSums
+
+# The types of number that need no converting.
+PLAIN_NUMBERS = (float, int)
+# Sequences that are known by their type's name, which spares a board from importing them.
+OTHER_SEQUENCES = ("array", "deque", "range")
+# The same limit as for other models. A sample's time and the sums' memory grow with its square.
+MAX_FEATURES = 500
+# A window this long takes 1.6 GB while it is empty, and several times that when it is full.
+MAX_WINDOW = 100_000_000
+# No int beyond this can meet a float. The second value is for 32-bit floats, which have 24 bits.
+LARGEST_FLOAT = 1.7976931348623157e308 if FLOAT_BITS > 24 else 3.4028234e38
+# Taking samples out of a window leaves their rounding behind (`sums` calls that wear). New sums
+# are begun once it is as much as this many windows' worth of additions would leave.
+WEAR_TO_RENEW = 4
+# Wear jumps past this when a spike leaves the window, and the sums are then rebuilt at once.
+WEAR_TO_REBUILD = 16
+# Fewer residual degrees of freedom than this may be a rounded 0, and show nothing of the noise.
+LEAST_DF = 0.01
 
 
 class RunningRegression:
@@ -26,80 +45,141 @@ class RunningRegression:
     """
 
     def __init__(self, window: int | None = None, forget: float | None = None) -> None:
-        if window is not None and (type(window) is not int or window < 2 or forget is not None):
-            raise OptionError("window must be a whole number, 2 or more, and excludes forget")
-        if forget is not None and not 0 < _number(forget, "forget") <= 1:
-            raise OptionError("forget must be above 0 and at most 1, such as 0.99")
-        self.window, self.forget, self.n_samples_ = window, forget, 0
-        self._keep = float(forget or 1)
-        self._sums: Any = None
-        self._fresh: Any = None  # sums begun afresh, to take over once they cover the window
-        self._width = self._next = 0
-        self._is_line = False
-        self._xs: list[Any] = [0] * (window or 0)
-        self._ys: list[Any] = [0] * (window or 0)
+        _check_options(window, forget)
+        self.window = window
+        self.forget = forget
+        self.n_samples_ = 0
+        self._keep = 1.0 if forget is None else float(forget)  # the factor on older weights
+        self._width = 0  # the number of features, which the first sample settles
+        self._sums: RunningSums | None = None
+        self._fresh: RunningSums | None = None  # sums to take over once they cover the window
+        # The window is a ring: each sample overwrites the oldest one, which is at `_next`.
+        self._xs: list[Features] = []
+        self._ys: list[float] = []
+        self._next = 0
+        if window is not None:
+            self._allocate_window(window)
+
+    def _allocate_window(self, window: int) -> None:
+        """Make room for the whole window, or raise OptionError."""
+        try:
+            self._xs = [0] * window
+            self._ys = [0] * window
+        except MemoryError:
+            self._xs = []  # the message needs some memory too
+            raise OptionError(
+                f"a window of {window} does not fit in memory; lower it, or use forget"
+            )
 
     def add(self, x: Any, y: float) -> None:
-        """Take in a sample, where x is a number or a sequence. A bad one changes nothing."""
-        sums, window = self._sums, self.window
-        if not (self._is_line and type(x) in PLAIN and type(y) in PLAIN):
-            x, y = self._point(x), _number(y, "y")
-            sums = sums or self._new(len(x))
-            x = x[0] if sums.is_line else x
+        """Take in a sample, where x is a number or a sequence. A bad sample changes nothing."""
+        sums = self._sums
+        is_plain_pair = self._width == 1 and type(x) in PLAIN_NUMBERS and type(y) in PLAIN_NUMBERS
+        if sums is None or not is_plain_pair:
+            features = self._checked_features(x)
+            y = _checked_number(y, "y")
+            x = features[0] if len(features) == 1 else features
+            if sums is None:
+                sums = self._first_sums(len(features))
+
         try:
             sums.add(x, y, self._keep)
         except OverflowError:
+            if is_plain_pair:  # its checks were skipped for speed, and may name the trouble
+                _checked_number(x, "x")
+                _checked_number(y, "y")
             raise InputError(f"the sample {x}, {y} is not finite, or is too large to square")
-        if not self.n_samples_:
-            self._sums, self._is_line, self._width = sums, sums.is_line, sums.width
-        if window is None:
+
+        if self._sums is None:
+            self._sums = sums
+            self._width = len(features)
+        if self.window is None:
             self.n_samples_ += 1
-            return
-        i = self._next
-        old_x, old_y, self._xs[i], self._ys[i] = self._xs[i], self._ys[i], x, y
-        self._next = (i + 1) % window
+        else:
+            self._slide_window(sums, x, y, self.window)
+
+    def _slide_window(self, sums: RunningSums, x: Features, y: float, window: int) -> None:
+        """Store a sample that `sums` has just taken in, and drop the oldest from a full window."""
+        slot = self._next
+        oldest_x = self._xs[slot]
+        oldest_y = self._ys[slot]
+        self._xs[slot] = x
+        self._ys[slot] = y
+        self._next = (slot + 1) % window
         if self.n_samples_ < window:
             self.n_samples_ += 1
-        elif sums.remove(old_x, old_y, WEAR * window) or self._fresh:
-            self._renew(x, y, window)
+            return
+        sums.remove(oldest_x, oldest_y)
+        if self._fresh is not None or sums.is_worn(WEAR_TO_RENEW * window):
+            self._renew(sums, x, y, window)
 
-    def _renew(self, x: Any, y: float, window: int) -> None:
-        """Replace worn sums: a sample at a time, or at once if a spike has just left them."""
-        if self._sums.is_worn(4 * WEAR * window):
-            fresh = self._new(self._width)
-            for i in range(self._next - window, self._next):
-                fresh.add(self._xs[i], self._ys[i], 1.0)
+    def _renew(self, worn: RunningSums, x: Features, y: float, window: int) -> None:
+        """Build fresh sums, and put them in place of the worn ones when they cover the window.
+
+        They take in one sample at each call, so that no call is slow, unless the worn sums are too
+        far gone to serve until then.
+        """
+        fresh = self._fresh
+        if worn.is_worn(WEAR_TO_REBUILD * window):
+            fresh = self._empty_sums(self._width)
+            for slot in range(self._next - window, self._next):  # from the oldest to the latest
+                fresh.add(self._xs[slot], self._ys[slot], 1.0)
         else:
-            fresh = self._fresh = self._fresh or self._new(self._width)
+            if fresh is None:
+                fresh = self._empty_sums(self._width)
+                self._fresh = fresh
             fresh.add(x, y, 1.0)
         if fresh.weight >= window:
-            self._sums, self._fresh = fresh, None
+            self._sums = fresh
+            self._fresh = None
 
-    def _new(self, width: int) -> Any:
-        lasts = not self.window and self._keep == 1
+    def _first_sums(self, width: int) -> RunningSums:
+        """Return empty sums for the first sample's `width` features, or raise InputError."""
+        try:
+            return self._empty_sums(width)
+        except MemoryError:
+            raise InputError(f"the sums for {width} feature(s) do not fit in memory")
+
+    def _empty_sums(self, width: int) -> RunningSums:
+        """Return the kind of sums that suits this model. A board loads only the file it needs."""
+        never_forgets = self.window is None and self._keep == 1
         if width == 1:
-            from .line import LastingLine, Line
+            from .line import CompensatedLineSums, LineSums
 
-            return LastingLine() if lasts else Line()
-        from .plane import Lasting, Plane
+            return CompensatedLineSums() if never_forgets else LineSums()
+        from .plane import CompensatedPlaneSums, PlaneSums
 
-        return Lasting(width) if lasts else Plane(width)
+        return CompensatedPlaneSums(width) if never_forgets else PlaneSums(width)
 
-    def _point(self, x: Any) -> list[Any]:
-        if type(x) not in (list, tuple):
-            is_row = getattr(x, "ndim", 0) == 1 or type(x).__name__ in ("array", "deque", "range")
-            x = list(x) if is_row or isinstance(x, (list, tuple)) else [x]
-        if len(x) != (self._width or len(x) or 1):
-            wanted = self._width or "one or more"
-            raise InputError(f"x has {len(x)} value(s), but it needs {wanted}")
-        return [v if type(v) in PLAIN else _number(v, "x") for v in x]
+    def _checked_features(self, x: Any) -> list[float]:
+        """Return x as a new list of ints and floats, one for each feature."""
+        if type(x) is not list and not _is_sequence(x):
+            x = [x]
+        try:
+            count = len(x)
+        except OverflowError:  # a range can be too long for `len`
+            raise InputError(f"x has more values than the limit of {MAX_FEATURES} features")
+        if self._width:
+            if count != self._width:
+                raise InputError(f"x has {count} value(s), but it needs {self._width}")
+        elif count == 0:
+            raise InputError("x has 0 value(s), but it needs one or more")
+        elif count > MAX_FEATURES:
+            raise InputError(f"x has {count} values, and the limit is {MAX_FEATURES} features")
+        return [value if type(value) is float else _checked_number(value, "x") for value in x]
+
+    def _fitted_sums(self) -> RunningSums:
+        """Return the sums, or raise NotFittedError."""
+        if self._sums is None:
+            raise _not_fitted()
+        return self._sums
 
     @property
     def coef_(self) -> list[float]:
         """The slopes. While the samples do not decide them, this raises NotEnoughDataError."""
-        if not self._sums:
-            raise NotFittedError("this model has seen no samples; call add first")
-        slopes: list[float] | None = self._sums.slopes()
+        if self._sums is None:  # not by `_fitted_sums`, since this may be read at every sample
+            raise _not_fitted()
+        slopes = self._sums.slopes()
         if slopes is None:
             raise NotEnoughDataError("x has not varied enough, or one feature follows from others")
         return slopes
@@ -107,49 +187,143 @@ class RunningRegression:
     @property
     def intercept_(self) -> float:
         """The prediction where every feature is 0."""
-        return self.predict_one([0] * len(self.coef_))
+        return self._predict(self.coef_, [0] * self._width)
 
     @property
     def residual_sd(self) -> float:
-        """The sd of the errors, or nan if there are too few samples to show it."""
-        slopes, (_, _, last) = self.coef_, self._sums.state()
-        weight, keep = self._sums.weight, self._keep
-        # Fitting uses up one degree of freedom for each parameter, times Σw²/Σw.
-        df = weight - (len(slopes) + 1) * (1 + keep**self.n_samples_) / (1 + keep)
-        squares = last[-1] - sum([b * product for b, product in zip(slopes, last)])
-        return float(max(squares, 0) / df) ** 0.5 if df > 0.01 else NAN
+        """The standard deviation of the errors, √(RSS/df), or nan if there are too few samples.
+
+        The residual sum of squares is RSS = Σw·(y - ȳ)² - Σⱼ slopeⱼ·Σw·(xⱼ - x̄ⱼ)(y - ȳ), and the
+        degrees of freedom are df = Σw - parameters·Σw²/Σw. For the weights 1, k, k², … of n
+        samples, Σw²/Σw = (1 + kⁿ)/(1 + k).
+        """
+        slopes = self.coef_
+        sums = self._fitted_sums()
+        keep = self._keep
+        parameters = len(slopes) + 1
+        df = sums.weight - parameters * (1 + keep**self.n_samples_) / (1 + keep)
+        if df <= LEAST_DF:
+            return NAN
+        products = sums.products_with_y()
+        explained = sum([slope * product for slope, product in zip(slopes, products)])
+        residual_squares = max(products[-1] - explained, 0)  # rounding can take it below 0
+        sd: float = (residual_squares / df) ** 0.5
+        return sd
 
     def predict_one(self, x: Any) -> float:
-        """Return the prediction at x."""
-        slopes, (origin, mean, _) = self.coef_, self._sums.state()
-        parts = zip(slopes, self._point(x), origin, mean)
-        return _beyond(origin[-1], mean[-1] + sum([b * (v - at - m) for b, v, at, m in parts]))
+        """Return the prediction at x, which is ȳ + Σⱼ slopeⱼ·(xⱼ - x̄ⱼ)."""
+        slopes = self.coef_
+        return self._predict(slopes, self._checked_features(x))
+
+    def _predict(self, slopes: list[float], features: list[float]) -> float:
+        """Return the prediction for features that have been checked."""
+        sums = self._fitted_sums()
+        origin = sums.origin()
+        offsets = sums.mean_offsets()
+        columns = zip(slopes, features, origin, offsets)
+        try:
+            rise = sum([slope * (x - start - offset) for slope, x, start, offset in columns])
+        except OverflowError:  # two ints can be further apart than any float
+            rise = INFINITY
+        return _from_origin(origin[-1], offsets[-1] + rise)
 
     def x_at(self, y: float) -> float:
-        """Return the x at which the line reaches y; an int, where a float would be too coarse."""
-        slopes, (origin, mean, _) = self.coef_, self._sums.state()
+        """Return the x at which the line reaches y, which is x̄ + (y - ȳ)/slope.
+
+        The result is an int if the samples' x are ints too large for a float to keep their units.
+        """
+        slopes = self.coef_
         if len(slopes) > 1:
             raise OptionError("x_at needs a model of one feature")
-        if not slopes[0]:
+        if slopes[0] == 0:
             raise NotEnoughDataError("the line is flat, so no x stands out for any y")
-        return _beyond(origin[0], mean[0] + (_number(y, "y") - origin[1] - mean[1]) / slopes[0])
+        sums = self._fitted_sums()
+        origin_x, origin_y = sums.origin()
+        offset_x, offset_y = sums.mean_offsets()
+        try:
+            rise = _checked_number(y, "y") - origin_y - offset_y
+        except OverflowError:  # two ints can be further apart than any float
+            rise = INFINITY
+        return _from_origin(origin_x, offset_x + rise / slopes[0])
 
 
-def _beyond(origin: float, offset: float) -> float:
-    if offset * 0 != 0:
+def _from_origin(origin: float, offset: float) -> float:
+    """Return origin + offset. The sum is an int if a float would lose an int origin's units."""
+    if offset * 0 != 0:  # only inf and nan do that
         raise InputError("the argument is not finite, or the result is too large for a float")
-    is_long = type(origin) is int and abs(origin) * EPSILON > 0.5  # a float would lose its units
-    return origin + (round(offset) if is_long else offset)
+    if type(origin) is int:
+        float_spacing = abs(origin) * EPSILON
+        if float_spacing > 0.5:
+            return origin + round(offset)
+    return origin + offset
 
 
-def _number(value: Any, name: str) -> float:
-    """Return an int or a float. This spares a board from loading `data`."""
-    if type(value) in PLAIN:
-        return value  # type: ignore[no-any-return]
+def _not_fitted() -> NotFittedError:
+    """Return the error for a result that is read before the first sample."""
+    return NotFittedError("this model has seen no samples; call add first")
+
+
+def _check_options(window: int | None, forget: float | None) -> None:
+    """Refuse a `window` or a `forget` that is out of range, or the two together."""
+    if window is not None:
+        if type(window) is not int or window < 2 or forget is not None:
+            raise OptionError("window must be a whole number, 2 or more, and excludes forget")
+        if window > MAX_WINDOW:
+            raise OptionError(
+                f"window is over the limit of {MAX_WINDOW:,}; lower it, or use forget"
+            )
+    if forget is not None:
+        if type(forget) not in PLAIN_NUMBERS:
+            forget = _checked_number(forget, "forget")
+        if not 0 < forget <= 1:
+            raise OptionError("forget must be above 0 and at most 1, such as 0.99")
+
+
+def _is_sequence(x: object) -> bool:
+    """Say whether x holds a value for each feature, and is not itself a value."""
+    if type(x) in PLAIN_NUMBERS:
+        return False
+    if isinstance(x, (list, tuple)):
+        return True
+    is_flat_array = getattr(x, "ndim", 0) == 1  # one of numpy's, or a pandas Series
+    return is_flat_array or type(x).__name__ in OTHER_SEQUENCES
+
+
+def _checked_number(value: object, name: str) -> float:
+    """Return the argument called `name` as a float, or as an int within the range of floats.
+
+    A float nan or inf is let through, because the arithmetic will show it.
+    """
+    if type(value) is float:
+        return value
+    if type(value) is not int:
+        return _converted_number(value, name)
+    if abs(value) > LARGEST_FLOAT:
+        raise _beyond_floats(name)
+    return value
+
+
+def _converted_number(value: Any, name: str) -> float:
+    """Return another kind of number, such as a Decimal, as an int if it is whole or else a float.
+
+    The `data` folder can do this too, but a board would have to load it.
+    """
+    is_text = isinstance(value, (str, bytes))
+    is_time = "time" in type(value).__name__  # numpy's times would turn into ints
     try:
-        is_other = isinstance(value, (str, bytes)) or "time" in type(value).__name__
-        if not is_other and value * 0 == 0:
-            return int(value) if value == int(value) else float(value)
+        if not is_text and not is_time and value * 0 == 0:
+            rounded = float(value)
+            if abs(rounded) == INFINITY:  # as an int, Decimal("1e999999999") would fill the memory
+                raise OverflowError
+            whole = int(value)
+            return whole if value == whole else rounded
+    except OverflowError:
+        raise _beyond_floats(name)
     except (TypeError, ValueError, ArithmeticError):
         pass
     raise InputError(f"{name} is {value!r}, not a finite number")
+
+
+def _beyond_floats(name: str) -> InputError:
+    """Return the error for a number that no float can hold. It may be too long to print."""
+    return InputError(f"{name} is beyond a float's limit of {LARGEST_FLOAT:.1e}; rescale it")
