@@ -98,7 +98,7 @@ class _Pairs:
             self._weights = [math.ldexp(weight, -shift) for weight in weights if weight]
 
         self.y: Sequence[float] = tuple(truths.cells)  # or each `distance` would make its own copy
-        self.actual = self.y
+        self.actual: Sequence[float] = self.y
         self.predicted = predictions.cells
         if not (abs(truths.total) < LONG and abs(predictions.total) < LONG):
             self._subtract_as_ints()

@@ -31,7 +31,7 @@ def imports():
 def test_it_imports_only_the_standard_library():
     foreign = {(a, b) for a, b in imports() if b.split(".")[0] not in sys.stdlib_module_names}
     foreign = {(a, b.split(".")[0]) for a, b in foreign if not b.startswith("linreg_pure")}
-    assert foreign == {("linreg_pure.model.protocols", "sklearn")}  # in hooks that only it calls
+    assert foreign == {("linreg_pure.model.scikit_learn", "sklearn")}  # in hooks that only it calls
 
 
 def test_the_architecture_page_lists_every_entry():

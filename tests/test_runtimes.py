@@ -20,9 +20,9 @@ from linreg_pure import LinearRegression, __version__
 
 PORTABLE = ROOT / "tests" / "portable"
 FULL_PYTHON_ONLY = (
-    r"cli/|files/|plot/|report/|validation/|moments/(floats|products)|__main__"
-    r"|model/protocols|data/unread|design/dates|model/(robust_fitting|export|stream)"
-    r"|inference/(markup|second_pass|sandwich|diagnostics|curvature|findings|extrapolation)"
+    r"cli/|files/|plot/|report/|validation/|__main__|data/unread|expressions/dates"
+    r"|moments/(float_kernel|dot_products)|formula/date_units|model/(export|scikit_learn)"
+    r"|inference/(second_pass|sandwich|diagnostics|curvature|findings|extrapolation)"
 )
 
 

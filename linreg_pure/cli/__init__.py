@@ -6,13 +6,12 @@ import io
 import os
 import signal
 import sys
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
 
-from ..errors import DataWarning, LinregError
-from ..inference.layout import visible
+from ..errors import LinregError
+from ..text_table import visible
 from .arguments import PROGRAM, parser
 
 # Exit codes. A shell reports death by a signal as 128 plus the signal's number.
@@ -29,9 +28,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         args = parser().parse_args(argv)
         if sys.stdout is None and not getattr(args, "output", None):
             sys.exit(f"{PROGRAM}: standard output is closed, so the results have nowhere to go")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", DataWarning)  # each command reports these itself
-            import_module("." + args.command, __name__).run(args)
+        import_module("." + args.command, __name__).run(args)
         if sys.stdout is not None:
             sys.stdout.flush()  # here, where a closed pipe or a full disk can still be reported
 

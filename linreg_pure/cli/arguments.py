@@ -7,8 +7,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from ..files.dialect import Dialect
-from ..fitting.cov_types import COV_TYPES
-from ..fitting.options import SOLVERS
+from ..fitting.options import COV_TYPES, SOLVERS
 
 PROGRAM = "linreg-pure"
 # The exit code for a mistake in the command line, as in argparse and most Unix tools.

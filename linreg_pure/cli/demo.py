@@ -5,10 +5,10 @@ from __future__ import annotations
 from argparse import Namespace
 
 from .. import plot
-from ..inference.layout import aligned
 from ..metrics import rmse
 from ..model import LinearRegression
 from ..report.equation import equation
+from ..text_table import aligned
 
 # Ten of the 237 rows in R. J. Gladstone (1905), Biometrika 4, 105-123: cm³ and grams.
 HEAD_SIZE = [3443, 3993, 3640, 4208, 3832, 3876, 3497, 3466, 3095, 4424]
@@ -17,7 +17,8 @@ BRAIN_WEIGHT = [1340, 1380, 1355, 1522, 1208, 1405, 1358, 1292, 1340, 1400]
 
 def run(args: Namespace) -> None:
     """Print each solver's line and how well it fits, and then the picture."""
-    X, y = {"head size (cm^3)": HEAD_SIZE}, BRAIN_WEIGHT
+    X = {"head size (cm^3)": HEAD_SIZE}
+    y = BRAIN_WEIGHT
     table = [["solver", "line", "RMSE", "R^2"]]
     for solver in ("closed_form", "normal_equation", "gradient_descent"):
         model = LinearRegression(solver).fit(X, y)

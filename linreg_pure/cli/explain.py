@@ -7,8 +7,9 @@ from argparse import Namespace
 from ..errors import OptionError
 from ..files.dataset import Dataset
 from ..files.sheet import Sheet
-from ..inference.layout import visible
-from ..report.explanation import explain
+from ..observations.in_memory import MemoryObservations
+from ..report.explanation import explain_rows
+from ..text_table import visible
 from .arguments import dialect
 from .demo import BRAIN_WEIGHT, HEAD_SIZE
 from .terminal import refuse_overwriting
@@ -16,16 +17,20 @@ from .terminal import refuse_overwriting
 
 def run(args: Namespace) -> None:
     """Print the explanation."""
-    options = args.solver, args.learning_rate, args.steps
     if (args.file is None) != (args.target is None and args.formula is None):
         raise OptionError("give both FILE and --target or --formula, or neither for built-in data")
     if args.file is None:
-        print(explain(HEAD_SIZE, BRAIN_WEIGHT, *options, standardize=args.standardize))
+        print(_explain(MemoryObservations(HEAD_SIZE, BRAIN_WEIGHT), None, args))
         return
     refuse_overwriting([args.file], ["-"])
     with Sheet(args.file, dialect(args), args.target) as sheet:
-        data = Dataset(sheet, args.target, args.features, args.exclude, None, args.formula)
-        X, y, *_ = data.read()
+        data = Dataset(sheet, args.target, args.features, args.exclude, formula=args.formula)
+        observations = data.read_all()
     notes = map(visible, data.column_notes() + data.account.notes())
-    working = explain(X, y, *options, standardize=args.standardize, formula=data.formula)
-    print(*notes, working, sep="\n\n")
+    print(*notes, _explain(observations, data.formula, args), sep="\n\n")
+
+
+def _explain(observations: MemoryObservations, formula: str | None, args: Namespace) -> str:
+    return explain_rows(
+        observations, args.solver, args.learning_rate, args.steps, args.standardize, formula
+    )

@@ -1,81 +1,115 @@
-"""`fit`: from a CSV file to an equation, a summary, a picture and a saved model."""
+"""`fit`: from a CSV file to an equation, a summary, a picture and a saved model.
+
+What only some flags need is imported where it begins, which keeps the start quick.
+"""
 
 from __future__ import annotations
 
 from argparse import Namespace
+from contextlib import suppress
 
-from ..errors import NotEnoughDataError, OptionError
-from ..files.dataset import Dataset
+from ..errors import NotEnoughDataError, OptionError, OutOfRangeError
+from ..files.dataset import SHORT, Dataset
 from ..files.sheet import Sheet
 from ..files.writing import write
-from ..fitting.options import NAMES
-from ..inference.covariance import checked_level
+from ..fitting import Fit
+from ..fitting.options import NAMES, Options
+from ..fitting.pipeline import fit_observations
+from ..inference.covariance import checked_level, covariance_of
 from ..model import LinearRegression
-from ..report.results import Results
+from ..observations import Observations
 from .arguments import dialect
+from .results import Results
 from .terminal import progress, refuse_overwriting
 
 
 def run(args: Namespace) -> None:
     """Fit, write the files that were asked for, and print the results."""
-    _check(args)
-    model = LinearRegression(**{name: getattr(args, name) for name in NAMES if name in args})
-    if args.groups and model.cov_type is None:
-        model.cov_type = "cluster"
-    with Sheet(args.file, dialect(args, model.exact), args.target) as sheet, progress() as show:
-        chosen = args.target, args.features, args.exclude
-        data = Dataset(sheet, *chosen, args.weights, args.formula, args.groups)
-        model.formula = data.formula
-        data.observers.append(lambda _, done: show(done))
+    _check_flags(args)
+    sample = None
+    with Sheet(args.file, dialect(args, "exact" in args), args.target) as sheet, progress() as show:
+        data = Dataset(
+            sheet, args.target, args.features, args.exclude, args.weights, args.formula, args.groups
+        )
+        data.watchers.append(lambda _, rows_before: show(rows_before))
         if args.plot or args.report:
-            from ..plot.figure import save
-            from ..plot.sample import Sample
+            from .sample import Sample
 
             sample = Sample()
-            data.observers.append(sample.add)
+            data.watchers.append(sample.add)
         try:
-            results = _fit(model, data, args)
+            results = _analyse(data, args)
         except NotEnoughDataError as error:  # for which the rows left out may be to blame
             raise NotEnoughDataError("\n".join([str(error), *data.account.notes()[:1]])) from None
 
-    figures = sample.figures(model, data.target, args.level) if args.plot or args.report else []
+    figures = [] if sample is None else sample.figures(results.fit, data.y_name, args.level)
     if args.save:
-        write(args.save, model.to_json() + "\n")
+        from ..model.saving import to_json
+
+        write(args.save, to_json(results.fit) + "\n")
     if args.report:
         write(args.report, results.to_html(figures))
     if args.plot not in (None, "-"):
+        from ..plot.figure import save
+
         save(figures, args.plot)
     shown = figures if args.plot == "-" else []
     print(results.to_json() if args.json else results.to_text(), *shown, sep="\n\n")
 
 
-def _fit(model: LinearRegression, data: Dataset, args: Namespace) -> Results:
-    seed, test = None if args.no_shuffle else args.seed or 0, None
-    rows = data.read() if args.test_size is not None or args.cv is not None else None
-    if rows and args.test_size is not None:
-        from ..validation.holdout import hold_out
+def _options(args: Namespace, formula: str | None) -> Options:
+    """Return the model's options. A flag that was not given leaves the model's own default."""
+    model = LinearRegression(**{name: getattr(args, name) for name in NAMES if name in args})
+    model.formula = formula
+    if args.groups and model.cov_type is None:
+        model.cov_type = "cluster"
+    return Options(model.get_params())
 
-        test = hold_out(model, [*rows[:3], rows.groups], args.test_size, seed)
-    elif rows:
-        model.fit(*rows[:3], groups=rows.groups)
+
+def _analyse(data: Dataset, args: Namespace) -> Results:
+    """Fit the file, and work out whatever else the flags ask for."""
+    options = _options(args, data.formula)
+    seed = None if args.no_shuffle else (args.seed or 0)
+    in_memory = data.read_all() if args.test_size is not None or args.cv is not None else None
+
+    if in_memory is not None and args.test_size is not None:
+        from . import holdout
+
+        training, held_back = holdout.split(in_memory, args.test_size, seed)
+        results = Results(_fit(training, options), data, args.level)
+        results.test = holdout.score(results.fit, held_back, seed)
     else:
-        model.fit(data)
-    model.learned().design.weights = args.weights
-    results = Results(model, data, args.level, test)
+        observations = data if in_memory is None else in_memory
+        results = Results(_fit(observations, options), data, args.level)
+        is_quick = results.fit.row_count <= SHORT and (in_memory is not None or data.can_repeat())
+        if (is_quick or args.report) and not covariance_of(results.fit).obstacle:
+            from ..inference.diagnostics import Diagnostics
+
+            with suppress(OutOfRangeError, OverflowError):  # numbers beyond a float's range
+                results.checks = Diagnostics(results.fit, observations)
+
     if args.anova:
-        results.tables["anova"] = model.anova(args.anova)
-    if rows and args.cv is not None:
-        from ..validation.folds import cross_validate
+        from ..inference.anova import Anova
+
+        results.anova = Anova(results.fit, args.anova)
+    if in_memory is not None and args.cv is not None:
+        from ..validation.folds import score_folds
 
         shuffle = seed is not None
-        results.tables["cv"] = cross_validate(
-            model, *rows[:3], folds=args.cv, shuffle=shuffle, random_state=seed
-        )
-    results.check(however_long=bool(args.report))
+        results.cross_validation, _ = score_folds(in_memory, options, args.cv, shuffle, seed)
     return results
 
 
-def _check(args: Namespace) -> None:
+def _fit(observations: Observations, options: Options) -> Fit:
+    fit = fit_observations(observations, options)
+    if not options.cov_type:
+        return fit
+    from ..inference.sandwich import with_robust_errors
+
+    return with_robust_errors(fit, observations)
+
+
+def _check_flags(args: Namespace) -> None:
     """Catch mistakes before the file is read, which may take long."""
     checked_level(args.level)
     if args.target is None and args.formula is None:
@@ -89,13 +123,13 @@ def _check(args: Namespace) -> None:
         raise OptionError("--anova works from sums alone, so it cannot honour --cov-type")
     if args.report and not args.report.lower().endswith((".html", ".htm")):
         raise OptionError(f"--report writes HTML, so its name must end in .html, not {args.report}")
-    if args.save == "-" or args.json and args.plot == "-":
+    if args.save == "-" or (args.json and args.plot == "-"):
         raise OptionError("standard output is taken by the results; name a file")
-    if args.plot not in (None, "-"):
+    picture = None if args.plot == "-" else args.plot
+    if picture is not None:
         from ..plot.figure import require_svg
 
-        require_svg(args.plot)
-    picture = None if args.plot == "-" else args.plot
+        require_svg(picture)
     refuse_overwriting([args.file], ["-", args.save, args.report, picture])
     if args.save and args.save.lower().endswith((".csv", ".tsv")):
         raise OptionError(f"--save writes the model as JSON, so {args.save} is the wrong name")

@@ -13,11 +13,16 @@ from typing import TextIO
 from ..errors import ModelFileError, OptionError
 from ..files.sheet import Sheet
 from ..files.writing import replacing
-from ..inference.layout import visible
-from ..model import LinearRegression
-from ..report.predictions import Appended, Inversions, Predictions
+from ..fitting import Fit
+from ..model.saving import from_json
+from ..text_table import visible
+from .appending import Appender, InversionAppender, PredictionAppender
 from .arguments import dialect
 from .terminal import progress, refuse_overwriting, remark
+
+USUAL_LEVEL = 0.95
+# All that is written but tabs, line ends and a byte-order mark, which a terminal may be sent.
+CELL_TEXT = re.compile(r"[^\t\n\ufeff]+")
 
 
 def run(args: Namespace) -> None:
@@ -27,32 +32,37 @@ def run(args: Namespace) -> None:
     if args.inverse is not None and args.interval == "confidence":
         raise OptionError("--inverse gives the interval for a new reading, so leave out --interval")
     refuse_overwriting([args.file, args.model], [args.output or "-"])
-    model, level = load(args.model), 0.95 if args.level is None else args.level
-    weights, on_terminal = args.weights, args.output in (None, "-") and sys.stdout.isatty()
-    with Sheet(args.file, dialect(args, model.exact)) as sheet, progress() as show:
-        predictions: Appended
-        if args.inverse is None:
-            predictions = Predictions(model, sheet, args.features, args.interval, level, weights)
-        else:
-            name = args.inverse or (args.features or [""])[0]
-            predictions = Inversions(model, sheet, name, level, weights)
-        chunks = predictions.chunks()
+    fit = load(args.model)
+    on_terminal = args.output in (None, "-") and sys.stdout.isatty()
+    with Sheet(args.file, dialect(args, fit.options.exact)) as sheet, progress() as show:
+        appender = _appender(fit, sheet, args)
+        chunks = appender.chunks()
         first = next(chunks, "")  # so that a mistake near the top leaves no output at all
         with _output(args.output, sheet.dialect.encoding) as file:
-            for text in chain([predictions.header(), first], chunks):
+            for text in chain([appender.header(), first], chunks):
                 if on_terminal:
-                    text = re.sub(r"[^\t\n\ufeff]+", lambda match: visible(match[0]), text)
+                    file.write(CELL_TEXT.sub(lambda match: visible(match[0]), text))
                 else:
-                    show(predictions.count)
-                file.write(text)
-    remark(predictions.notes())
+                    show(appender.count)
+                    file.write(text)
+    remark(appender.notes())
 
 
-def load(path: str) -> LinearRegression:
-    """Return the model that was saved in a file."""
+def _appender(fit: Fit, sheet: Sheet, args: Namespace) -> Appender:
+    level = USUAL_LEVEL if args.level is None else args.level
+    if args.inverse is None:
+        return PredictionAppender(fit, sheet, args.features, args.interval, level, args.weights)
+    readings = args.inverse
+    if not readings and args.features:
+        readings = args.features[0]
+    return InversionAppender(fit, sheet, readings, level, args.weights)
+
+
+def load(path: str) -> Fit:
+    """Return the fit that was saved in a file."""
     with open(path, "rb") as file:
         try:
-            return LinearRegression.from_json(file.read())
+            return from_json(file.read())
         except ModelFileError as error:
             raise ModelFileError(f"{path}: {error}") from None
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 from ..errors import OptionError
 from ..files.writing import require_writable
-from ..inference.layout import visible
+from ..text_table import visible
 
 # Seconds before progress is first shown, so that quick work stays silent.
 PATIENCE = 1.0

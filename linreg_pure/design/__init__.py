@@ -29,9 +29,6 @@ MAX_DEGREE = 20
 class Plan:
     """What is known of a design before its rows are read. A formula's levels, say, are not."""
 
-    # The number of terms, if that is known.
-    term_count: int | None = None
-
     def summarise(self, observations: Observations, in_floats: bool) -> tuple[Design, Sums] | None:
         """Read the rows, and return their design and their sums; or None if no row counts.
 
@@ -99,7 +96,9 @@ class Design(Plan):
         """Return the moments of all the terms."""
         return sums.moments
 
-    def moments_of_smaller(self, other: Design, twins: dict[int, int], sums: Sums) -> Moments | None:
+    def moments_of_smaller(
+        self, other: Design, twins: dict[int, int], sums: Sums
+    ) -> Moments | None:
         """Return the moments that another design would have on the rows behind these sums.
 
         Return None unless each of its terms is known to be a combination of this design's. `twins`
@@ -140,9 +139,13 @@ class Design(Plan):
         """Return what a reader of the coefficients must know about the terms."""
         return []
 
-    def column_count(self) -> int:
-        """Return the number of columns of X that it reads."""
-        return self.width if self.names is None else len(self.names)
+    def target_name(self, observations: Observations) -> str:
+        """Return what y is called: the left side of a formula, or else its name in these rows."""
+        return observations.y_name if self.response is None else self.response.label()
+
+    def column_names(self) -> list[str]:
+        """Return a name for each column of X that it reads, made up if need be."""
+        return self.feature_names() if self.names is None else self.names
 
     def has_categories(self) -> bool:
         """Say whether any feature is the 0 or 1 of a level."""

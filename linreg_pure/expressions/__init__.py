@@ -12,7 +12,6 @@ and braces what may come any number of times.
 
 from __future__ import annotations
 
-
 from ..errors import InputError
 from ..text_table import listing
 from .tokens import END, NAME, NUMERAL, STRING, Token, Tokenizer, quoted

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..data.listing import numbered
+from ..text_table import numbered
 from .sheet import Sheet
 
 # Every line that is left out is counted, but only so many numbers are kept, to bound the memory.
@@ -50,6 +50,10 @@ class Account:
     def add(self, reason: str, lines: Iterable[int]) -> None:
         """Record that these lines were left out for this reason."""
         self.reasons[reason].add(lines)
+
+    def forget(self, reason: str) -> None:
+        """Start the count for one reason afresh."""
+        self.reasons[reason] = LineCount()
 
     def close(self) -> None:
         """Record the lines that the caller asked to skip, which are known once the file is read."""

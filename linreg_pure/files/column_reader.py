@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ..data.typed import BOOL, DATE, NUMBER, TEXT
+from ..data.cell_types import BOOL, DATE, NUMBER, TEXT
 from ..design import MAX_TERMS
 from .bad_cell import WRONG_TYPE, BadCell
 from .dialect import NO_DATES, flag

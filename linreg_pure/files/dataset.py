@@ -1,175 +1,238 @@
-"""A sheet as training data."""
+"""A sheet as observations: choosing its columns for a model, and streaming their rows."""
 
 from __future__ import annotations
 
 import shlex
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, cast
 
-from ..data.features import Block
-from ..data.samples import Samples, Source
-from ..data.typed import DATE, TEXT
-from ..design.tables import lined
-from ..design.tokens import quoted
+from ..data.cell_types import DATE, TEXT
 from ..errors import InputError, NotEnoughDataError, OptionError
+from ..expressions.tokens import quoted
+from ..observations import Observations, RawRows
+from ..observations.in_memory import MemoryObservations
 from .account import WEIGHTLESS, Account
 from .dialect import flag, listed
 from .selection import KeptRows, Selection
 from .sheet import Sheet
 from .sieve import Sieve
 
+if TYPE_CHECKING:
+    from ..data.cells import Cells
+
 # Up to this many rows, `fit` looks at the residuals unasked, and a pipe is held in memory.
 SHORT = 20_000
 
 
-class Part(NamedTuple):
-    """Some rows to fit, and their lines in the file."""
-
-    X: dict[str, list[Any]]
-    y: Any
-    weights: Sequence[Any] | None
-    lines: Sequence[int]
-    groups: Sequence[Any] | None
-
-
 class Target(list[float]):
-    """A list that knows its column's name, so that a plot can label its axis."""
+    """The y of `read_csv`. Like a pandas Series it has a name, with which a plot labels its axis."""
 
     name = "y"
 
 
-class Dataset(Source):
-    """X, y and the weights from a sheet, streamed in flat memory.
+class Dataset(Observations):
+    """The complete rows of a sheet, labelled by their lines and streamed in flat memory.
 
-    If the features include text or dates, `formula` is the one that uses them. With a formula, X
-    has every column that it mentions, and y is None if the formula has a left side.
+    The arguments are the command line's flags. If the `features` include text or dates, `formula`
+    becomes the one that uses them, unless `only_numbers` will do.
     """
+
+    names: list[str]
+    noun = "line"
 
     def __init__(
         self,
         sheet: Sheet,
         target: str | None,
         features: Sequence[str] | None = None,
-        exclude: Any = (),
+        exclude: object = (),
         weights: str | None = None,
         formula: str | None = None,
         groups: str | None = None,
-        numeric: bool = False,
+        only_numbers: bool = False,
     ) -> None:
-        self.columns = columns = Selection(sheet)
-        self.weights, self.formula, self.rereadable = weights, formula, sheet.rereadable
-        self._y = None if target is None else sheet.names[sheet.index(target)]
-        self.target = self._y or "y"
+        super().__init__()
+        self.selection = Selection(sheet)
+        self.formula = formula
+        self.exact = sheet.dialect.exact
+        self.can_reread = sheet.rereadable
+        # The column that is y, unless the left side of a formula gives it.
+        self._target = None if target is None else sheet.names[sheet.index(target)]
         if all(map(sheet.first.is_blank, range(len(sheet.first.lines)))):
             raise NotEnoughDataError("the file has no rows below its header")
         if features is not None and (exclude or formula):
             raise OptionError("the features cannot be given with columns to exclude, or a formula")
-        if self._y:
-            columns.add_numbers(self._y)
-        self._weights = None if weights is None else columns.parse_weights(weights)
-        self.groups = groups and sheet.names[sheet.index(groups)]
-        exclude = [*listed(exclude), *([self.groups] if self.groups else [])]
-        if formula is None:
-            self.names = self._choose(features, exclude, numeric)
-        else:
-            self.names, left = columns.add_formula(formula, exclude, self._weights)
-            self.target = left or self.target
-            if bool(left) == bool(self._y):
-                raise OptionError("give y either as the left side of the formula or as --target")
-        columns.add_all(self._weights)
-        by_place = {column.place: name for name, column in columns.used.items()}
-        self._groups = self.groups and by_place.get(sheet.index(self.groups))
-        if self.groups and not self._groups:
-            self._groups = self.groups
-            columns.add(self.groups, TEXT)
-        self.width = len(self.names)
-        self._held: list[Part] | None = None if sheet.rereadable else []
-        self._is_read = False
-        self._sieve = Sieve(columns, target=0)
-        # Each is shown every part that is read, with the number of complete rows before it.
-        self.observers: list[Callable[[Part, int], None]] = []
 
-    def _choose(self, features: Sequence[str] | None, exclude: Any, numeric: bool) -> list[str]:
-        columns = self.columns
-        if features is None:
-            names = columns.add_other_numeric(exclude, self._weights)
+        if self._target is not None:
+            self.y_name = self._target
+            self.selection.add_numbers(self._target)
+        if weights is not None:
+            self.has_weights = True
+            self.weights_name = weights
+            self.weights_expression = self.selection.parse_weights(weights)
+        excluded = listed(exclude)
+        if groups is not None:
+            excluded.append(sheet.names[sheet.index(groups)])
+        if formula is not None:
+            self.names = self._use_formula(formula, excluded)
+        elif features is not None:
+            self.names = self._use_features(features, only_numbers)
         else:
-            names = columns.separate(features)
-            others = [name for name in names if columns.add(name).kind in (TEXT, DATE)]
-            if others and numeric:
-                raise InputError(
-                    f"the column {others[0]!r} is of type {columns.used[others[0]].kind}, not"
-                    " numbers. Read the file with read_table, and fit a formula"
-                )
-            if others:
-                self.formula, self._y = self._formula_for(names), None
-                return [self.target, *names]
+            self.names = self._use_other_numbers(excluded)
+        self.selection.add_all(self.weights_expression)
+        if groups is not None:
+            self.has_groups = True
+            self.groups_name = self._use_groups(sheet.index(groups))
+        self.has_y = self._target is not None
+        self.width = len(self.names)
+        self.all_names = list(dict.fromkeys([*self.names, *self.selection.used]))
+
+        self._sieve = Sieve(self.selection, target=0)
+        self._has_been_read = False
+        self._held: list[KeptRows] | None = None if sheet.rereadable else []  # a short pipe's rows
+        self._rows_read = 0  # before the current chunk, in the current reading
+        # Each is shown the rows that count in each chunk, and how many rows were read before it.
+        self.watchers: list[Callable[[RawRows, int], None]] = []
+
+    # Choosing the columns. The first three return the names of those that may be features.
+
+    def _use_formula(self, formula: str, excluded: object) -> list[str]:
+        names = self.selection.add_formula(formula, excluded, self.weights_expression)
+        if bool(names.left_side) == (self._target is not None):
+            raise OptionError("give y either as the left side of the formula or as --target")
+        if names.left_side:
+            self.y_name = names.left_side
+        return names.columns
+
+    def _use_features(self, features: Sequence[str], only_numbers: bool) -> list[str]:
+        names = self.selection.separate(features)
         if not names:
-            others = columns.left_out
-            advice = "; these are not numeric: " + ", ".join(others) if others else ""
-            advice += "".join(f". {note}" for note in self._suggestion([]))
-            if any(column.kind == DATE for column in columns.passed_over):
-                advice += f". If the dates are numbers, give {flag('date-format', 'none')}"
-            raise InputError(f"there is no numeric column to use as a feature{advice}")
+            raise self._no_features()
+        kinds = {name: self.selection.add(name).kind for name in names}
+        others = [name for name in names if kinds[name] in (TEXT, DATE)]
+        if not others:
+            return names
+        if only_numbers:
+            raise InputError(
+                f"the column {others[0]!r} is of type {kinds[others[0]]}, not numbers. Read the file"
+                " with read_table, and fit a formula"
+            )
+        self.formula = self._formula_for(names)
+        self._target = None
+        return [self.y_name, *names]
+
+    def _use_other_numbers(self, excluded: object) -> list[str]:
+        names = self.selection.add_other_numeric(excluded, self.weights_expression)
+        if not names:
+            raise self._no_features()
         return names
 
+    def _use_groups(self, place: int) -> str:
+        """Return the name under which the column of groups is read. It may be in use already."""
+        for name, column in self.selection.used.items():
+            if column.place == place:
+                return name
+        name = self.selection.sheet.names[place]
+        self.selection.add(name, TEXT)
+        return name
+
+    def _no_features(self) -> InputError:
+        message = "there is no numeric column to use as a feature"
+        if self.selection.left_out:
+            message += "; these are not numeric: " + ", ".join(self.selection.left_out)
+        message += "".join(f". {note}" for note in self._suggestions([]))
+        if any(column.kind == DATE for column in self.selection.passed_over):
+            message += f". If the dates are numbers, give {flag('date-format', 'none')}"
+        return InputError(message)
+
     def _formula_for(self, names: Sequence[str]) -> str:
-        return f"{quoted(self.target)} ~ {' + '.join(map(quoted, names))}"
+        return f"{quoted(self.y_name)} ~ {' + '.join(map(quoted, names))}"
 
-    def _suggestion(self, names: list[str]) -> list[str]:
+    def _suggestions(self, names: list[str]) -> list[str]:
         """Return the flag that would also use the columns of text and dates, other than IDs."""
-        more = [c.name for c in self.columns.passed_over if c.kind == DATE or c.holds_groups()]
+        passed_over = self.selection.passed_over
+        more = [each.name for each in passed_over if each.kind == DATE or each.holds_groups()]
+        if not more:
+            return []
         formula = shlex.quote(self._formula_for(names + more))
-        advice = f"To use {', '.join(more)} too, replace --target with --formula {formula}"
-        return [advice] if more else []
+        return [f"To use {', '.join(more)} too, replace --target with --formula {formula}"]
 
-    def parts(self) -> Iterator[Part]:
-        """Yield the complete rows, a chunk at a time. A short pipe's are held for next time."""
-        if self._is_read and not self.rereadable:
+    # Reading the rows
+
+    def chunks(self, names: list[str], size: int) -> Iterator[RawRows]:
+        """Yield the rows in the sheet's own chunks, which are never longer than a block."""
+        self._rows_read = 0
+        for rows in self._kept_rows():
+            if rows.lines:
+                yield self._as_raw_rows(rows, names)
+                self._rows_read += len(rows.lines)
+
+    def _kept_rows(self) -> Iterator[KeptRows]:
+        """Yield the sieve's rows. Those of a short pipe are held, in order to be yielded again."""
+        if self._has_been_read and not self.can_reread:
             if self._held is None:
                 raise InputError(
                     f"this needs the rows a second time, and a pipe of more than {SHORT:,} is not"
                     " held in memory; save it to a file first"
                 )
-            yield from sorted(self._held, key=lambda part: list(part.lines[:1]))
+            self.account.forget(WEIGHTLESS)  # they are about to be counted again
+            yield from sorted(self._held, key=lambda rows: list(rows.lines[:1]))
             return
-        done, self._is_read = 0, True
-        for records in self._sieve:
-            part = self._part(records, done)
-            done += len(part.lines)
-            self._held = None if self._held is None or done > SHORT else [*self._held, part]
-            yield part
+        self._has_been_read = True
+        count = 0
+        for rows in self._sieve:
+            count += len(rows.lines)
+            if count > SHORT:
+                self._held = None
+            if self._held is not None:
+                self._held.append(rows)
+            yield rows
+
+    def _as_raw_rows(self, rows: KeptRows, names: list[str]) -> RawRows:
+        table = dict(zip(self.selection.used, rows.columns))
+        features: list[Cells] = [table[name] for name in names]
+        named: dict[str, Cells] = {name: table[name] for name in self.named_columns()}
+        y = None if self._target is None else table[self._target]
+        return RawRows(rows.lines, names, features, named, y)
+
+    def without_weightless(self, chunk: RawRows) -> RawRows:
+        counted = super().without_weightless(chunk)
+        for watch in self.watchers:
+            watch(counted, self._rows_read)
+        return counted
+
+    def note_weightless(self, labels: list[int]) -> None:
+        self.account.add(WEIGHTLESS, labels)
 
     def can_repeat(self) -> bool:
-        """Say whether the rows can be had again."""
-        return self.rereadable or self._held is not None
+        """Say whether the rows can be had again, from the file or from memory."""
+        return self.can_reread or self._held is not None
 
-    def blocks(self) -> Iterator[Block]:
-        """Yield the same rows for the kernels."""
-        for X, y, weights, _, _ in self.parts():
-            yield from Samples(X, y, weights, None, self.columns.sheet.dialect.exact).blocks()
+    def read_all(self) -> MemoryObservations:
+        """Return the same observations, held in memory, so that their rows can be shared out."""
+        rows = self._sieve.read()
+        self.without_weightless(
+            self._as_raw_rows(rows, list(self.selection.used))
+        )  # for the account
+        table: dict[str, Cells] = dict(zip(self.selection.used, rows.columns))
+        for name in self.names:  # a column that a formula subtracts is mentioned, but never read
+            table.setdefault(name, [None] * len(rows.lines))
+        y = None if self._target is None else table[self._target]
+        observations = MemoryObservations(
+            table, y, self.weights_name, self.groups_name, exact=self.exact, lines=rows.lines
+        )
+        observations.y_name = self.y_name
+        return observations.with_features(self.names)
 
-    def read(self) -> Part:
-        """Return all the complete rows at once."""
-        part = self._part(self._sieve.read(), 0)
-        self._is_read, self._held = True, [part]
-        y = part.y and Target(part.y)
-        if y:
-            y.name = self.target
-        return part._replace(y=y)
+    def read_numbers(self) -> tuple[dict[str, list[float]], Target]:
+        """Return all the features and y, for a dataset that has `only_numbers`."""
+        columns = cast("list[list[float]]", self._sieve.read().columns)
+        table = dict(zip(self.selection.used, columns))
+        y = Target(table[self.y_name])
+        y.name = self.y_name
+        return {name: table[name] for name in self.names}, y
 
-    def _part(self, records: KeptRows, done: int) -> Part:
-        table, lines = dict(zip(self.columns.used, records[0])), records[1]
-        weights = self.columns.weights(self._weights, table, lines)
-        if weights and not all(weights):
-            self.account.add(WEIGHTLESS, compress(lines, [not weight for weight in weights]))
-        X = {name: table.get(name) or [None] * len(lines) for name in self.names or ()}
-        y, groups = table.get(self._y or ""), table.get(self._groups or "")
-        part = Part(lined(X, lines) if self.formula else X, y, weights, lines, groups)
-        for observe in self.observers:
-            observe(part, done)
-        return part
+    # What was left out
 
     @property
     def account(self) -> Account:
@@ -178,6 +241,9 @@ class Dataset(Source):
 
     def column_notes(self, suggest: bool = True) -> list[str]:
         """Return sentences that name any columns that were left out, and say how to use them."""
-        names = ", ".join(self.columns.left_out)
-        notes = ["Left out, as not numeric features: " + names] if names else []
-        return notes + self._suggestion(self.names or []) * suggest
+        notes = []
+        if self.selection.left_out:
+            notes.append("Left out, as not numeric features: " + ", ".join(self.selection.left_out))
+        if suggest:
+            notes += self._suggestions(self.names)
+        return notes

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 from typing import Any
 
-from ..data.typed import DATE, TEXT
+from ..data.cell_types import DATE, TEXT
 from ..data.unread import Unread
 from ..errors import DataWarning
 from ..runtime import warn
@@ -82,10 +82,10 @@ def read_csv(
     """
     dialect = Dialect(delimiter, decimal, encoding, header, missing, skip, date_format, exact)
     with Sheet(path, dialect, target) as sheet:
-        data = Dataset(sheet, target, features, exclude, numeric=True)
-        rows = data.read()
+        data = Dataset(sheet, target, features, exclude, only_numbers=True)
+        X, y = data.read_numbers()
     _warn(data.account.notes(asked_too=False) + data.column_notes(suggest=False))
-    return rows.X, rows.y
+    return X, y
 
 
 class LenientSelection(Selection):

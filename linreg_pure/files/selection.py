@@ -7,18 +7,16 @@ A `row` is a position in one chunk. All three count from 0, and a `line` of the 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple, cast
 
-from ..data.typed import BOOL, DATE, NUMBER, TEXT
+from ..data.cell_types import BOOL, DATE, NUMBER, TEXT
 from ..design import MAX_TERMS
-from ..design.evaluation import Rows, weights_expression
-from ..design.expressions import CALENDAR, Expression
-from ..design.formula import Formula
-from ..design.tables import weights_of
-from ..design.tokens import NAME
 from ..errors import InputError, OptionError
+from ..expressions import CALENDAR, Expression, parse_weights
+from ..expressions.tokens import NAME
+from ..formula.terms import Formula
 from .bad_cell import WRONG_TYPE
 from .column_reader import ColumnReader, ColumnValues
 from .dialect import flag, listed
@@ -177,7 +175,7 @@ class Selection:
     def parse_weights(self, text: str) -> Expression:
         """Parse weights that are given as a column's name, or as an expression such as 1/x."""
         names = [name for name in self.sheet.names if name]
-        return weights_expression(text, names, self.sheet.matches)
+        return parse_weights(text, names, self.sheet.matches)
 
     def add_all(self, expression: Expression | None) -> None:
         """Use the columns of an expression too, each as a type that suits what is done with it."""
@@ -229,20 +227,6 @@ class Selection:
         mentioned = Formula(text, names, sheet.matches).mentioned
         spelling = {sheet.names[sheet.index(name)]: name for name in mentioned}
         return Formula(text, [spelling.get(name, name) for name in names], sheet.matches)
-
-    def weights(
-        self, expression: Expression | None, table: Mapping[str, list[Value]], lines: Sequence[int]
-    ) -> Sequence[float] | None:
-        """Return the weights of a table's rows, which have no gaps, or None if there are none."""
-        if expression is None or not lines:
-            return None
-        rows = Rows(
-            {name: table[name] for name in expression.columns()},
-            lines,
-            "line",
-            self.sheet.dialect.exact,
-        )
-        return weights_of(rows, expression)
 
     def number_columns(self) -> list[int]:
         """Return k for each used column of type NUMBER. An empty column may join them later."""

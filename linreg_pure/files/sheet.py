@@ -10,9 +10,9 @@ from contextlib import contextmanager
 from itertools import chain, count, islice
 from typing import TextIO
 
-from ..data.listing import listing
 from ..errors import InputError
 from ..runtime import BLOCK_ROWS
+from ..text_table import listing
 from .dialect import NO_HEADER, WHITESPACE, Dialect, flag
 from .header import Layout, find_layout, folded, tidied
 from .splitting import Chunk, RowSplitter, invalid_csv_error, long_cells_allowed

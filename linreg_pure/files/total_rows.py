@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..data.cell_types import NUMBER
 from ..data.cells import is_finite
-from ..data.typed import NUMBER
 from ..errors import InputError
 from .dialect import flag
 from .parse_numbers import is_number

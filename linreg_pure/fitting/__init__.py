@@ -156,7 +156,9 @@ class Fit:
             return []
         all_names = self.design.term_names()
         names = ", ".join([all_names[j] for j in dropped])
-        return [f"Dropped, as constant or a combination of earlier columns (coefficient 0): {names}"]
+        return [
+            f"Dropped, as constant or a combination of earlier columns (coefficient 0): {names}"
+        ]
 
     def with_robust(self, robust: RobustCovariance | None) -> Fit:
         """Return the same fit, with this covariance in place of the usual one."""

@@ -92,7 +92,9 @@ def cost_history(fit: Fit) -> list[float]:
     penalty = Ratio(dot(slopes, slopes), line.denominator * line.denominator) * fit.options.ridge
     history = Costs(fit.outcome().cost_history)
     try:
-        history.final = float((line.residual_squares(fit.moments) + penalty) / fit.moments.weight / 2)
+        history.final = float(
+            (line.residual_squares(fit.moments) + penalty) / fit.moments.weight / 2
+        )
     except OutOfRangeError:
         history.final = INFINITY
     return history

@@ -24,7 +24,9 @@ EPSILON_SQUARED_BITS = 2 * FLOAT_BITS - 2
 class Equations:
     """A least-squares problem: the moments of some terms, and how they are to be fitted."""
 
-    def __init__(self, moments: Moments, terms: list[Term], has_intercept: bool, ridge: float) -> None:
+    def __init__(
+        self, moments: Moments, terms: list[Term], has_intercept: bool, ridge: float
+    ) -> None:
         self.moments = moments
         self.terms = terms
         self.has_intercept = has_intercept

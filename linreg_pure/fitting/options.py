@@ -39,7 +39,9 @@ class Options:
         self.degree = self._count("degree", least=1)
         self.max_iter = self._count("max_iter", least=1)
         self.ridge = self._amount("ridge")
-        self.learning_rate = None if given["learning_rate"] is None else self._amount("learning_rate")
+        self.learning_rate = (
+            None if given["learning_rate"] is None else self._amount("learning_rate")
+        )
         self.tol = None if given["tol"] is None else self._amount("tol")
         self.formula = None if given["formula"] is None else self._formula()
         self.cov_type = None if given["cov_type"] is None else self._choice("cov_type", COV_TYPES)

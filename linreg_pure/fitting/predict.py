@@ -83,7 +83,9 @@ class Predictor(RowFunction):
         self._intercept = rounded[0]
         self._slopes = tuple(rounded[1:])
         # A term is rounded once for each of its factors, and its slope magnifies that.
-        self._magnifiers = [abs(slope) * len(term) for slope, term in zip(self._slopes, self._terms)]
+        self._magnifiers = [
+            abs(slope) * len(term) for slope, term in zip(self._slopes, self._terms)
+        ]
         self._largest_parts = CANCELLATION * moderate_root(self._y_variance)
         return dot(self._magnifiers, sizes[1:]) <= self._largest_parts
 

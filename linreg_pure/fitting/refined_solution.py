@@ -44,7 +44,9 @@ class Approximation:
     No entry of the scaled residual has more than `residual_bits` bits.
     """
 
-    def __init__(self, theta: list[int], shift: int, residual: list[int], residual_bits: int) -> None:
+    def __init__(
+        self, theta: list[int], shift: int, residual: list[int], residual_bits: int
+    ) -> None:
         self.theta = theta
         self.shift = shift
         self.residual = residual

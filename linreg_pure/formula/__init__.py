@@ -92,7 +92,9 @@ class FormulaPlan(Plan):
         total: tuple[Design, Sums] | None = None
         for summation in summations:
             sums = summation.sums()
-            design = design_for(summation.factors, sums, self._fit_intercept, observations.weights_name)
+            design = design_for(
+                summation.factors, sums, self._fit_intercept, observations.weights_name
+            )
             total = (design, sums) if total is None else total[0].merged(total[1], design, sums)
         return total
 
@@ -284,7 +286,9 @@ class FormulaDesign(Design):
         whole = sums.moments.whole + [True] * (self.width - self.numeric_count)
         return column_moments(self.columns, self.factors, sums.moments, _totals_of(sums), whole)
 
-    def moments_of_smaller(self, other: Design, twins: dict[int, int], sums: Sums) -> Moments | None:
+    def moments_of_smaller(
+        self, other: Design, twins: dict[int, int], sums: Sums
+    ) -> Moments | None:
         if not isinstance(other, FormulaDesign):
             return None
         from .nesting import Nesting

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 SECONDS_IN_A_DAY = 86_400
 
 
-def in_seconds(plain: Moments, totals: LevelTotals, factors: Factors, types: dict[str, str]) -> Sums:
+def in_seconds(
+    plain: Moments, totals: LevelTotals, factors: Factors, types: dict[str, str]
+) -> Sums:
     """Return the sums that the same rows would have had, with columns of these wider `types`."""
     for category in factors.categories:
         # A bare date's level is its ISO text, but a level that is worked out would change.

@@ -135,7 +135,9 @@ class Factors:
     def merged(self, other: Factors) -> Factors:
         """Return the factors for the rows of both, or refuse to join them."""
         types = {name: wider_type(kind, other.types.get(name)) for name, kind in self.types.items()}
-        other_types = {name: wider_type(kind, types.get(name)) for name, kind in other.types.items()}
+        other_types = {
+            name: wider_type(kind, types.get(name)) for name, kind in other.types.items()
+        }
         mine = [each.text for each in self.formula.factors + self.categories]
         theirs = [each.text for each in other.formula.factors + other.categories]
         if mine != theirs or types != other_types:

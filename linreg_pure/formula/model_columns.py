@@ -108,7 +108,11 @@ class ColumnLayout:
 
 
 def column_moments(
-    columns: list[ModelColumn], factors: Factors, plain: Moments, level_totals: LevelTotals, whole: list[bool]
+    columns: list[ModelColumn],
+    factors: Factors,
+    plain: Moments,
+    level_totals: LevelTotals,
+    whole: list[bool],
 ) -> Moments:
     """Return the moments that a kernel would have made from these columns, had they been written out.
 

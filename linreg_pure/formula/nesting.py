@@ -88,7 +88,9 @@ class Nesting:
         count = self._plain.count
         return Moments(count, mirrored(lower), 2 * shift, [], divisor=self._denominator)
 
-    def _recipe_for(self, column: ModelColumn, owner: FormulaDesign, by_level: bool) -> Recipe | None:
+    def _recipe_for(
+        self, column: ModelColumn, owner: FormulaDesign, by_level: bool
+    ) -> Recipe | None:
         """Describe a design's column in our factors, or return None if it is not within our model.
 
         With `by_level`, a numeric that follows from one of our categories is taken as its levels.
@@ -173,6 +175,8 @@ class Nesting:
         if (categories, product) not in self._pooled:
             for (own, own_product), table in self._totals.tables.items():
                 if own_product == product and set(categories) <= set(own):
-                    self._pooled[categories, product] = table.pooled(list(map(own.index, categories)))
+                    self._pooled[categories, product] = table.pooled(
+                        list(map(own.index, categories))
+                    )
                     break
         return self._pooled[categories, product]

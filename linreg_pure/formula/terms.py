@@ -21,8 +21,8 @@ and `call`:
 
 from __future__ import annotations
 
-from ..errors import OptionError
 from ..design import MAX_TERMS
+from ..errors import OptionError
 from ..expressions import Expression, Parser, column
 from ..expressions.tokens import END, NUMERAL
 
@@ -30,7 +30,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    FactorSet = tuple[int, ...]  # the indices of its factors, in rising order, so that a:b equals b:a
+    FactorSet = tuple[
+        int, ...
+    ]  # the indices of its factors, in rising order, so that a:b equals b:a
 
 
 class Formula:

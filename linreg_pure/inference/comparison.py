@@ -103,7 +103,9 @@ def _mismatch(first: Moments, second: Moments, pair: Pair, matched: list[Pair]) 
         if worst > AGREEMENT:
             break
         size_squared = variance * first.covariance(k, k)
-        worst = max(worst, _difference(first.covariance(i, k), second.covariance(j, m), size_squared))
+        worst = max(
+            worst, _difference(first.covariance(i, k), second.covariance(j, m), size_squared)
+        )
     return worst
 
 

@@ -51,8 +51,12 @@ class Curvature:
     def add(self, batch: Batch) -> None:
         """Take in more rows."""
         partners = [batch.residuals, *batch.coordinates]
-        more = [multiply_vector([s, *partners], times(batch.weights, s)) for s in self._squares(batch)]
-        self._sums = [list(map(add, a, b)) for a, b in zip(self._sums, more)] if self._sums else more
+        more = [
+            multiply_vector([s, *partners], times(batch.weights, s)) for s in self._squares(batch)
+        ]
+        self._sums = (
+            [list(map(add, a, b)) for a, b in zip(self._sums, more)] if self._sums else more
+        )
 
     def _squares(self, batch: Batch) -> list[list[float]]:
         """Return each candidate's value in each row."""

@@ -156,7 +156,9 @@ class BreuschPagan:
         features = [NumberColumn(q, sum(q)) for q in batch.coordinates[self._first :]]
         squares = times(z, z)
         try:
-            self._kernel.add(Block(batch.block.labels, features, NumberColumn(squares, sum(squares))))
+            self._kernel.add(
+                Block(batch.block.labels, features, NumberColumn(squares, sum(squares)))
+            )
         except PrecisionError:
             self._has_overflowed = True
 

@@ -16,6 +16,9 @@ from .leverage import mean_errors_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..data.blocks import Block
     from ..fitting import Fit
     from ..observations import Observations
 
@@ -39,23 +42,30 @@ class Intervals:
     def of(self, observations: Observations) -> tuple[Predictions, list[Interval]]:
         """Return the predictions for the rows that have no gap, and their intervals."""
         predictions = Predictions()
-        mean_errors = []
+        intervals = []
         for block in self._fit.design.encode(observations):
-            self._fit.predictor().add_block(block, predictions)
-            mean_errors += self._mean_errors.of_block(block)
+            intervals += self.add_block(block, predictions)
         predictions.gaps = observations.gaps
-        if self.needs_weights and predictions.values and not observations.has_weights:
+        return predictions, intervals
+
+    def add_block(self, block: Block, predictions: Predictions) -> list[Interval]:
+        """Add one block of encoded rows to the predictions, and return its intervals."""
+        if self.needs_weights and block.weights is None:
             raise InputError(
                 "this model was fitted with weights, so the spread of a new y depends on its own"
                 + " weight. Give that as sample_weight, or ask for kind='confidence'"
             )
-        intervals = self._about(predictions.values, mean_errors, predictions.weights)
-        if predictions.doubtful:
-            doubtful = set(predictions.doubtful)
-            for i, label in enumerate(predictions.labels):
+        doubtful_before = len(predictions.doubtful)
+        self._fit.predictor().add_block(block, predictions)
+        centres = predictions.values[-block.count :]
+        weights = [] if block.weights is None else block.weights.cells
+        intervals = self._about(centres, self._mean_errors.of_block(block), weights)
+        doubtful = set(predictions.doubtful[doubtful_before:])
+        if doubtful:
+            for i, label in enumerate(block.labels):
                 if label in doubtful:
                     intervals[i] = (-INFINITY, INFINITY)
-        return predictions, intervals
+        return intervals
 
     def of_plain_rows(self, X: object) -> list[Interval] | None:
         """Return the same intervals quickly for a list of rows of numbers, and otherwise None."""
@@ -67,10 +77,10 @@ class Intervals:
             return None
         return self._about(centres, usual.of_plain_rows(X), [])
 
-    def _about(self, centres: list[float], errors: list[float], weights: list[float]) -> list[Interval]:
+    def _about(
+        self, centres: list[float], errors: list[float], weights: Sequence[float]
+    ) -> list[Interval]:
         """Return the intervals about these predictions, given each row's √h and any weights."""
-        if not centres:
-            return []
         if self.is_for_new_y:
             own_sds = [sqrt(1 / weight) for weight in weights] if weights else [1.0] * len(errors)
             errors = list(map(hypot, errors, own_sds))

@@ -112,7 +112,9 @@ def _clustered(batches: Iterable[Batch], n: int, df_resid: int) -> Meat:
     return Meat(matrix, factor, count - 1, f"clustered in {count} groups")
 
 
-def _newey_west(batches: Iterable[Batch], rows: SecondPass, df_resid: int, lags: int | None) -> Meat:
+def _newey_west(
+    batches: Iterable[Batch], rows: SecondPass, df_resid: int, lags: int | None
+) -> Meat:
     """Sum the products of scores l rows apart too, with Bartlett's weights 1 - l/(lags + 1).
 
     Those follow from the sums of each lags + 1 scores in a row: two rows l apart are together in
@@ -190,7 +192,9 @@ def _sandwich(rows: SecondPass, meat: Meat) -> RobustCovariance:
 def _vanishing_note(fit: Fit, places: list[int]) -> str:
     names = ["intercept", *fit.design.term_names()]
     if fit.options.cov_type == "cluster":
-        cause = "the residuals behind it cancel within each cluster, as when a cluster has its own term"
+        cause = (
+            "the residuals behind it cancel within each cluster, as when a cluster has its own term"
+        )
     else:
         cause = "the rows behind it have no residual, as when a level has only one row"
     return (

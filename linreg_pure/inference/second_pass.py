@@ -106,7 +106,9 @@ class SecondPass(RowFunction):
     ) -> list[list[float]]:
         columns = []
         for q in self.coordinates:
-            columns.append([quotient(dot(z, q.numerators), q.denominator * denominator) for z in rows])
+            columns.append(
+                [quotient(dot(z, q.numerators), q.denominator * denominator) for z in rows]
+            )
         # Each residual is y/unit - h, a difference of two fractions.
         y = block.y.as_integers()
         y_denominator = y.denominator() * self.unit.n

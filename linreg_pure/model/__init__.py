@@ -190,7 +190,9 @@ class LinearRegression:
     def compare(self, smaller: LinearRegression) -> tuple[float, float]:
         """Return F and its p-value, for what this model adds to a smaller one of the same rows."""
         if not isinstance(smaller, LinearRegression):
-            raise InputError(f"compare needs another LinearRegression, not {type(smaller).__name__}")
+            raise InputError(
+                f"compare needs another LinearRegression, not {type(smaller).__name__}"
+            )
         from ..inference.comparison import compare
 
         return compare(self.solved(), smaller.solved())
@@ -246,7 +248,7 @@ class LinearRegression:
     @property
     def n_features_in_(self) -> int:
         """The number of columns in X."""
-        return self.learned().design.column_count()
+        return len(self.learned().design.column_names())
 
     @property
     def feature_names_in_(self) -> list[str] | None:

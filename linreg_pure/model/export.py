@@ -57,7 +57,7 @@ def to_source(fit: Fit, language: str, name: str) -> str:
     """Return the function. Its arguments are the columns of X."""
     _require_exportable(fit, language, name)
     design = fit.design
-    columns = design.feature_names() if design.names is None else design.names
+    columns = design.column_names()
     arguments = dict(zip(columns, _identifiers(columns)))
     variables = [
         _variable(fit, j, arguments[column]) for j, column in enumerate(design.feature_names())
@@ -66,7 +66,9 @@ def to_source(fit: Fit, language: str, name: str) -> str:
     intercept = coefficients.pop((), 0.0)
     used = sorted({j for term in coefficients for j in term})
     definitions = [f"t{j} = {variables[j].definition(language)}" for j in used]
-    additions = [f"y += {c!r}" + "".join(f" * t{j}" for j in term) for term, c in coefficients.items()]
+    additions = [
+        f"y += {c!r}" + "".join(f" * t{j}" for j in term) for term, c in coefficients.items()
+    ]
     result = f"return y + {intercept!r}"
     target = _word(design.response.label()) if design.response else "y"
     note = f"Predicts {target}. Made by linreg_pure from {fit.row_count} rows."
@@ -127,7 +129,9 @@ def _coefficients(fit: Fit, variables: list[Variable]) -> dict[tuple[int, ...], 
     for term, n in zip([(), *fit.design.terms], line.numerators):
         polynomial[term] += Fraction(n, line.denominator)
     for j, variable in enumerate(variables):
-        polynomial = _substituted(polynomial, j, Fraction(variable.centre), Fraction(variable.scale))
+        polynomial = _substituted(
+            polynomial, j, Fraction(variable.centre), Fraction(variable.scale)
+        )
     return {term: quotient(c.numerator, c.denominator) for term, c in polynomial.items() if c}
 
 

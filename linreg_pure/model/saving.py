@@ -182,7 +182,9 @@ def _read_fit(document: Document) -> Fit:
 
     options = Options(document["options"])
     _require(document["weights"] is None or type(document["weights"]) is str, "weights")
-    _require(document["by_name_only"] in (False, document["feature_names"] is not None), "by_name_only")
+    _require(
+        document["by_name_only"] in (False, document["feature_names"] is not None), "by_name_only"
+    )
     _require((document["encoding"] is None) == (options.formula is None), "encoding")
     moments = _read_moments(document["moments"])
     if options.formula:
@@ -213,7 +215,9 @@ def _read_columns(document: Document, options: Options, moments: Moments) -> Des
         _require(len(set(names)) == len(names) == width, "feature_names")
     is_ordered = not document["by_name_only"]
     weights_name = document["weights"]
-    return ColumnDesign(names, width, options.degree, options.fit_intercept, is_ordered, weights_name)
+    return ColumnDesign(
+        names, width, options.degree, options.fit_intercept, is_ordered, weights_name
+    )
 
 
 def _read_formula(

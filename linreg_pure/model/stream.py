@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..errors import OptionError
 from ..fitting.pipeline import observe_more, plan_for, summed
 from ..observations.in_memory import MemoryObservations
-from ..runtime import BLOCK_ROWS, FULL_PYTHON, RLock
+from ..runtime import BLOCK_ROWS, FULL_PYTHON, NAN, RLock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,9 @@ class Stream:
             self._sum_waiting()
         return self._fit
 
-    def observe(self, X: object, y: object, weights: object, options: Options) -> MemoryObservations:
+    def observe(
+        self, X: object, y: object, weights: object, options: Options
+    ) -> MemoryObservations:
         """Return more rows, to be read as the earlier ones were."""
         if self._fit is None:
             return MemoryObservations(X, y, weights, exact=options.exact)
@@ -86,7 +88,9 @@ class Stream:
             *features, y, weights = zip(*self._waiting)
             names = fit.design.feature_names()
             is_weighted = set(weights) != {1}
-            rows = MemoryObservations(dict(zip(names, features)), y, weights if is_weighted else None)
+            rows = MemoryObservations(
+                dict(zip(names, features)), y, weights if is_weighted else None
+            )
             more = summed(fit.design, rows, fit.options, in_floats=False)
             if more is not None:
                 self._fit = fit.merged(more)
@@ -110,7 +114,7 @@ def _lone_row(X: object, y: object, weights: object, design: Design) -> list[flo
         return None
     first = X[0]
     if type(first) is dict and len(first) == design.width:
-        features = list(map(first.get, design.names or ()))
+        features = [first.get(name, NAN) for name in design.names or ()]
     elif not design.is_ordered:
         return None
     else:

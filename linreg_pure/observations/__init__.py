@@ -22,16 +22,17 @@ if TYPE_CHECKING:
     from ..expressions import Expression
 
 
-class Chunk:
+class RawRows:
     """Some rows as they were given, with no cell checked.
 
-    `features` are the columns that the reader asked for. `named` has the columns that named weights
+    `features` are the columns of the `names` that were asked for. `named` has the columns that named weights
     and groups come from. `y`, `weights` and `groups` are those that were given apart from X, if any.
     """
 
     def __init__(
         self,
         labels: Sequence[int],
+        names: list[str],
         features: list[Cells],
         named: dict[str, Cells],
         y: Cells | None,
@@ -39,16 +40,18 @@ class Chunk:
         groups: Cells | None = None,
     ) -> None:
         self.labels = labels
+        self.names = names  # none, if X has no names
         self.features = features
         self.named = named
         self.y = y
         self.weights = weights
         self.groups = groups
 
-    def take(self, places: list[int]) -> Chunk:
+    def take(self, places: list[int]) -> RawRows:
         """Return the rows at these places."""
-        return Chunk(
+        return RawRows(
             pick(self.labels, places),
+            self.names,
             [pick(cells, places) for cells in self.features],
             {name: pick(cells, places) for name, cells in self.named.items()},
             None if self.y is None else pick(self.y, places),
@@ -87,7 +90,7 @@ class Observations:
         self.gaps: list[int] = []
         self.weightless: list[int] = []
 
-    def chunks(self, names: list[str], size: int) -> Iterator[Chunk]:
+    def chunks(self, names: list[str], size: int) -> Iterator[RawRows]:
         """Yield all the rows, at most `size` at a time, with the features of these names."""
         raise NotImplementedError
 
@@ -123,9 +126,9 @@ class Observations:
         for chunk in self.chunks(names, BLOCK_ROWS):
             counted = self.without_weightless(chunk)
             if len(counted.labels) < len(chunk.labels):  # a bad cell is refused even in such a row
-                self._block(chunk, self._numbers(chunk, names))
+                self._block(chunk, self._numbers(chunk))
             if counted.labels:
-                yield self._block(counted, self._numbers(counted, names))
+                yield self._block(counted, self._numbers(counted))
 
     def typed_rows(self, names: list[str], size: int) -> Iterator[tuple[TypedRows, Block]]:
         """Yield the rows that have no gap, with these features as columns of any type.
@@ -149,7 +152,7 @@ class Observations:
                 rows = TypedRows(dict(zip(names, chunk.features)), chunk.labels, self.noun, types)
                 yield rows, self._block(chunk, [])
 
-    def _other_needed_columns(self, chunk: Chunk) -> list[Cells]:
+    def _other_needed_columns(self, chunk: RawRows) -> list[Cells]:
         """Return the columns of y and the weights, in which a gap leaves a row out of a fit."""
         if self.to_predict:
             return []
@@ -158,13 +161,13 @@ class Observations:
             columns += [chunk.named[name] for name in self.weights_expression.columns()]
         return columns
 
-    def _without_gaps(self, chunk: Chunk, gaps: set[int]) -> Chunk:
+    def _without_gaps(self, chunk: RawRows, gaps: set[int]) -> RawRows:
         if not gaps:
             return chunk
         self.gaps += [chunk.labels[i] for i in sorted(gaps)]
         return chunk.take([i for i in range(len(chunk.labels)) if i not in gaps])
 
-    def without_weightless(self, chunk: Chunk) -> Chunk:
+    def without_weightless(self, chunk: RawRows) -> RawRows:
         """Work out and check the chunk's `weights`, and return its rows of nonzero weight."""
         if self.weights_expression:
             weights = self._evaluate_weights(chunk, self.weights_expression)
@@ -186,7 +189,7 @@ class Observations:
         """Keep account of rows that were left out for their zero weight."""
         self.weightless += labels
 
-    def _evaluate_weights(self, chunk: Chunk, expression: Expression) -> NumberColumn:
+    def _evaluate_weights(self, chunk: RawRows, expression: Expression) -> NumberColumn:
         from ..data.cell_types import TypedRows
         from ..expressions.evaluate import Calculator
 
@@ -196,14 +199,14 @@ class Observations:
         rows = TypedRows(columns, chunk.labels, self.noun)
         return Calculator(rows, {}, self.exact).numbers(expression)
 
-    def _groups(self, chunk: Chunk) -> Sequence[Hashable]:
+    def _groups(self, chunk: RawRows) -> Sequence[Hashable]:
         if self.groups_name is not None:
             return self._filled(chunk.named[self.groups_name], chunk, f"group, {self.groups_name}")
         if chunk.groups is not None:
             return self._filled(chunk.groups, chunk, "group")
         return ()
 
-    def _filled(self, cells: Cells, chunk: Chunk, purpose: str) -> Cells:
+    def _filled(self, cells: Cells, chunk: RawRows, purpose: str) -> Cells:
         """Return a column of the chunk, cleaned, or refuse one that has a gap."""
         from ..data.cell_types import CleanColumn
 
@@ -213,15 +216,15 @@ class Observations:
             raise InputError(f"{self.noun} {label} has a gap in place of its {purpose}")
         return column.cells
 
-    def _numbers(self, chunk: Chunk, names: list[str]) -> list[NumberColumn]:
+    def _numbers(self, chunk: RawRows) -> list[NumberColumn]:
         """Return the chunk's features, checked."""
         columns = []
         for j, cells in enumerate(chunk.features):
-            title = f"X column '{names[j]}'" if names else f"X column {j}"
+            title = f"X column '{chunk.names[j]}'" if chunk.names else f"X column {j}"
             columns.append(check_numbers(cells, title, chunk.labels, self.exact))
         return columns
 
-    def _block(self, chunk: Chunk, features: list[NumberColumn]) -> Block:
+    def _block(self, chunk: RawRows, features: list[NumberColumn]) -> Block:
         """Return the features in a block with the chunk's y, weights and groups, checked."""
         y = NO_TARGET
         if chunk.y is not None:

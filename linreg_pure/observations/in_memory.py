@@ -14,7 +14,7 @@ from ..data.sequences import (
 )
 from ..data.tables import as_table
 from ..errors import InputError, LinregError
-from . import Chunk, Observations
+from . import Observations, RawRows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class MemoryObservations(Observations):
     """Rows in memory. The weights and the groups may each be a sequence, or be named by a string.
 
     For a call on a fitted model, `features` are its columns, and `usual_weights` the named weights
-    that it was fitted with. `lines` label the rows, if they came from a file.
+    that it was fitted with, which X must give unless it `may_lack_weights`. `lines` label the rows, if they came from a file.
     """
 
     row_count: int
@@ -43,6 +43,7 @@ class MemoryObservations(Observations):
         to_predict: bool = False,
         features: list[str] | None = None,
         usual_weights: str | None = None,
+        may_lack_weights: bool = False,
         lines: Sequence[int] | None = None,
     ) -> None:
         super().__init__()
@@ -71,7 +72,7 @@ class MemoryObservations(Observations):
         if weights is not None:
             self._set_weights(weights)
         elif usual_weights is not None:
-            self._set_usual_weights(usual_weights)
+            self._set_usual_weights(usual_weights, may_lack_weights)
         if groups is not None:
             self._set_groups(groups)
         if usual_weights is not None:  # even where other weights are given, it is no feature
@@ -86,22 +87,24 @@ class MemoryObservations(Observations):
         require_length(self._y, "y", self.row_count, "X")
 
     def _set_weights(self, weights: object) -> None:
-        self.has_weights = True
         if not isinstance(weights, str):
             self._weights = as_column(weights, "sample_weight")
             require_length(self._weights, "sample_weight", self.row_count, "X")
         elif not self.is_empty():
             from ..expressions import parse_weights
 
-            self.weights_name = weights
             self.weights_expression = parse_weights(weights, self.require_names())
-            if not self.weights_expression.parts:  # the weights are a column, not a function of some
+            self.weights_name = weights
+            if not self.weights_expression.parts:  # they are a column, not a function of some
                 self._set_aside(self.weights_expression.value)
+        self.has_weights = True
 
-    def _set_usual_weights(self, weights: str) -> None:
+    def _set_usual_weights(self, weights: str, may_lack: bool) -> None:
         try:
             self._set_weights(weights)
         except LinregError as error:
+            if may_lack:
+                return
             raise InputError(
                 f"this model was fitted with weights, {weights}, which hold for later rows too."
                 + f" Give X what they need, or pass sample_weight (ones, for none): {error}"
@@ -127,7 +130,7 @@ class MemoryObservations(Observations):
             self.names = [other for other in self.names if other != name]
             self.width = len(self.names)
 
-    def chunks(self, names: list[str], size: int) -> Iterator[Chunk]:
+    def chunks(self, names: list[str], size: int) -> Iterator[RawRows]:
         named = self.named_columns()
         found = self._table.count_rows(names + [name for name in named if name not in names])
         if found != self._table_rows and (names or named):
@@ -135,7 +138,7 @@ class MemoryObservations(Observations):
         for start in range(0, self.row_count, size):
             places = self._places[start : start + size]
             labels = places if self._lines is None else pick(self._lines, places)
-            chunk = Chunk(labels, self._table.columns(names, places), {}, None)
+            chunk = RawRows(labels, names, self._table.columns(names, places), {}, None)
             if named:
                 chunk.named = dict(zip(named, self._table.columns(named, places)))
             if self._y is not None:

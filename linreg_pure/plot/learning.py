@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .. import textbook
-from ..data.cells import as_list, is_finite, is_row
+from ..data.cells import is_finite
+from ..data.sequences import as_list, is_row
 from ..errors import InputError, OptionError
 from ..model import LinearRegression
 from .figure import Figure, Series

@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 
 from ..fitting import Fit
-from ..fitting.prediction import Predictor
-from ..fitting.sums import centre_of, total_squares, total_weight
-from ..inference.layout import visible
+from ..moments import Y
+from ..text_table import visible
 
-DIGITS = ".8g"
+USUAL_DIGITS = ".8g"
+ALL_DIGITS = ""
+# An intercept this many sds of y from zero would lose too much in being cut to the usual digits.
+LARGE_INTERCEPT = 10**4
 
 
 def equation(target: str, names: list[str], figures: list[str]) -> str:
@@ -20,7 +22,7 @@ def equation(target: str, names: list[str], figures: list[str]) -> str:
     """
     text = target + " ="
     for j, (name, figure) in enumerate(zip(names, figures)):
-        if j:
+        if j > 0:
             figure = "- " + figure[1:] if figure.startswith("-") else "+ " + figure
         text += f" {figure} * {name}" if name else " " + figure
     return visible(text)
@@ -28,32 +30,49 @@ def equation(target: str, names: list[str], figures: list[str]) -> str:
 
 def usable_equation(fit: Fit, target: str) -> str:
     """Return the equation; about the data's centre if its terms would otherwise cancel."""
-    design, good = fit.design, fit.derived(Predictor).centre
-    line, names = fit.outcome().line, design.term_names()
-    if fit.options.fit_intercept and (good is None or any(good)):
-        centre, columns = round_centre(fit), design.column_names()
+    design = fit.design
+    line = fit.outcome().line
+    names = design.term_names()
+    origin = fit.predictor().origin  # from which floats predict well, if there is one
+    if design.has_intercept and (origin is None or any(origin)):
+        centre = _round_centre(fit)
         line = line.about(design.terms, centre)
-        shifted = [f"({x} {'-+'[c < 0]} {abs(c)!r})" if c else x for x, c in zip(columns, centre)]
+        features = list(map(_less, design.feature_names(), centre))
         for i, term in enumerate(design.terms):
             if any(centre[j] for j in term):
-                powers = {shifted[j]: term.count(j) for j in term}
-                names[i] = " * ".join(x + f"^{k}" * (k > 1) for x, k in powers.items())
-    level, *slopes = line.rounded()
-    sd_y = (total_squares(fit) / total_weight(fit)).sqrt()
-    digits = "" if good is None else DIGITS  # "" is all of them
-    figures = [format(level, "" if 0 < 10**4 * sd_y < abs(level) else digits)]
-    figures += [format(slope, digits) for slope in slopes]
-    first = 0 if fit.options.fit_intercept else 1
-    return equation(target, ["", *names][first:], figures[first:])
+                names[i] = _product(term, features)
+
+    intercept, *slopes = line.rounded()
+    digits = ALL_DIGITS if origin is None else USUAL_DIGITS
+    figures = [format(slope, digits) for slope in slopes]
+    if not design.has_intercept:
+        return equation(target, names, figures)
+    if 0 < LARGE_INTERCEPT * fit.equations.sd(Y) < abs(intercept):
+        digits = ALL_DIGITS
+    return equation(target, ["", *names], [format(intercept, digits), *figures])
 
 
-def round_centre(fit: Fit) -> list[float]:
-    """Return each column's mean, rounded to the first digit of its sd."""
-    centre = centre_of(fit)
-    for i, term in enumerate(fit.design.terms):
-        sd = (total_squares(fit, i + 1) / total_weight(fit)).sqrt() if len(term) == 1 else 0
+def _round_centre(fit: Fit) -> list[float]:
+    """Return each feature's mean, rounded to the first digit of its sd."""
+    centre = fit.centre()
+    for place, term in enumerate(fit.design.terms, 1):
+        sd = fit.equations.sd(place) if len(term) == 1 else 0
         if sd:
-            places = -math.floor(math.log10(sd))
-            rounded = round(centre[term[0]], places)
-            centre[term[0]] = int(rounded) if places <= 0 and abs(rounded) < 1e16 else rounded
+            decimals = -math.floor(math.log10(sd))
+            rounded = round(centre[term[0]], decimals)
+            is_whole = decimals <= 0 and abs(rounded) < 1e16
+            centre[term[0]] = int(rounded) if is_whole else rounded
     return centre
+
+
+def _less(name: str, centre: float) -> str:
+    """Write a feature less its centre, as (x - 3)."""
+    if centre == 0:
+        return name
+    return f"({name} {'+' if centre < 0 else '-'} {abs(centre)!r})"
+
+
+def _product(term: tuple[int, ...], features: list[str]) -> str:
+    """Write a term as a product of powers."""
+    powers = {features[j]: term.count(j) for j in term}
+    return " * ".join(name if power == 1 else f"{name}^{power}" for name, power in powers.items())

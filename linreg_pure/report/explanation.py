@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import math
-import warnings
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
-from ..data.samples import Samples
-from ..design import Design, times
-from ..design.tables import prepared
-from ..errors import DataWarning, InputError, NotEnoughDataError, OptionError
+from ..design import Design
+from ..errors import InputError, NotEnoughDataError, OptionError
 from ..fitting.options import Options
+from ..fitting.pipeline import fit_observations, plan_for
 from ..matrix import Matrix
-from ..model import LinearRegression
+from ..model import LinearRegression, warn_of
+from ..moments.terms import term_values, times
+from ..observations.in_memory import MemoryObservations
+from .typesetting import Value
 from .working import Working
 
-# Fractions are used up to this many products and features: about a tenth of a second's work.
-EXACT_PRODUCTS, EXACT_FEATURES = 30_000, 10
+# Fractions are used up to this many features, and this many products of two cells: about a tenth of
+# a second's work.
+EXACT_FEATURES = 10
+EXACT_PRODUCTS = 30_000
 # Beyond this many products or rows, which are slow even in floats, only some of the rows are used.
-MOST_PRODUCTS, MOST_ROWS = 2_000_000, 20_000
+MOST_PRODUCTS = 2_000_000
+MOST_ROWS = 20_000
 
 
 class Explanation(str):
@@ -29,8 +33,8 @@ class Explanation(str):
 
 
 def explain(
-    X: Any,
-    y: Any = None,
+    X: object,
+    y: object = None,
     solver: str | None = None,
     learning_rate: float | None = None,
     steps: int = 10,
@@ -44,68 +48,91 @@ def explain(
     """
     if isinstance(X, Matrix) and y is None:
         working = Working([], [], [], "")
-        cells = X.tolist()
-        working.elimination(_as_fractions(cells) if max(X.shape) <= EXACT_FEATURES else cells)
+        rows = X.tolist()
+        working.elimination(_as_fractions(rows) if max(X.shape) <= EXACT_FEATURES else rows)
         return Explanation("\n\n".join(working.paragraphs))
     if y is None and formula is None:
         raise InputError("explain needs y as well as X, or a formula, or just a Matrix(rows)")
-    target = str(getattr(y, "name", "") or "y")
-    if formula is not None:
-        X, y, target = _written_out(X, y, formula, target)
-    table = Samples(X, y, None)
-    Options(LinearRegression(solver or "normal_equation").get_params()).check_width(table.width)
-    rows: list[Any] = [row for block in table.blocks() for row in zip(*block.columns)]
-    if not rows:
+    observations = MemoryObservations(X, y)
+    text = explain_rows(observations, solver, learning_rate, steps, standardize, formula)
+    warn_of(observations.gap_notes())
+    return Explanation(text)
+
+
+def explain_rows(
+    observations: MemoryObservations,
+    solver: str | None,
+    learning_rate: float | None,
+    steps: int,
+    standardize: bool,
+    formula: str | None,
+) -> str:
+    """Do as `explain` does, on rows that have been gathered already."""
+    if observations.row_count == 0:
         raise NotEnoughDataError("there are no rows to explain")
-    most = min(max(MOST_PRODUCTS // len(rows[0]) ** 2, 3 * len(rows[0])), MOST_ROWS)
-    stride = math.ceil(len(rows) / most)
-    notice = f"To keep this quick, the working uses one row in every {stride}, of {len(rows):,}."
-    rows = rows[::stride]
-    exact = table.width <= EXACT_FEATURES and len(rows) * len(rows[0]) ** 2 <= EXACT_PRODUCTS
-    rows = _as_fractions(rows) if exact else rows
-    names = Design(table.names, table.width).column_names()
+    design = _design_of(observations, formula)
+    names = design.term_names()
+    _options(solver or "normal_equation").require_size(len(names))
+    all_rows = _written_out(design, observations)
+    cells_in_a_row = len(names) + 1
+    most = min(max(MOST_PRODUCTS // cells_in_a_row**2, 3 * cells_in_a_row), MOST_ROWS)
+    stride = math.ceil(len(all_rows) / most)
+    rows: Sequence[Sequence[Value]] = all_rows[::stride]
+    is_exact = len(names) <= EXACT_FEATURES and len(rows) * cells_in_a_row**2 <= EXACT_PRODUCTS
+    if is_exact:
+        rows = _as_fractions(rows)
+    target = design.target_name(observations)
     working = Working([row[:-1] for row in rows], [row[-1] for row in rows], names, target)
 
     if stride > 1:
-        working.paragraphs.append(notice)
-    if solver == "closed_form" or solver is None and table.width == 1:
+        working.paragraphs.append(
+            f"To keep this quick, the working uses one row in every {stride}, of {len(all_rows):,}."
+        )
+    if solver == "closed_form" or (solver is None and len(names) == 1):
         working.closed_form()
     if solver in (None, "normal_equation"):
         working.normal_equation()
     if solver in (None, "gradient_descent"):
         rate = _stable_rate(working.X, standardize) if learning_rate is None else learning_rate
         working.gradient_descent(rate, steps, standardize)
-    if not exact or solver == "gradient_descent":
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", DataWarning)
-            model = LinearRegression().fit(table)
-        working.model_answer([model.intercept_, *model.coef_])
-    return Explanation("\n\n".join(working.paragraphs))
+    if not is_exact or solver == "gradient_descent":
+        fit = fit_observations(observations, _options(formula=formula))
+        working.model_answer(fit.outcome().estimates)
+    return "\n\n".join(working.paragraphs)
 
 
-def _as_fractions(rows: list[Any]) -> list[Any]:
-    """Convert them by way of their text, so that 0.1 is 1/10."""
+def _options(solver: str = "normal_equation", formula: str | None = None) -> Options:
+    return Options(LinearRegression(solver, formula=formula).get_params())
+
+
+def _design_of(observations: MemoryObservations, formula: str | None) -> Design:
+    options = _options(formula=formula)
+    plan = plan_for(observations, options)
+    # A formula's levels are known only once its rows have been read.
+    design = plan if isinstance(plan, Design) else fit_observations(observations, options).design
+    if not design.has_intercept:
+        raise OptionError("the textbook's algorithms always have an intercept; leave out the 0")
+    if not design.terms:
+        raise InputError("X has no columns")
+    return design
+
+
+def _written_out(design: Design, observations: MemoryObservations) -> list[tuple[float, ...]]:
+    """Return each complete row as its terms, followed by its y."""
+    rows: list[tuple[float, ...]] = []
+    for block in design.encode(observations):
+        terms = term_values(design.terms, [column.cells for column in block.features], times)
+        rows += zip(*terms, block.y.cells)
+    return rows
+
+
+def _as_fractions(rows: Sequence[Sequence[Value]]) -> list[list[Value]]:
+    """Convert the cells by way of their text, so that 0.1 is 1/10. Adding 0 makes a bool an int."""
     return [[Fraction(str(cell + 0)) for cell in row] for row in rows]
 
 
-def _stable_rate(X: Any, standardize: bool) -> float:
+def _stable_rate(X: Sequence[Sequence[Value]], standardize: bool) -> float:
     """Return 1 over a bound on the eigenvalues of XᵀX/m: its trace, which is p if standardised."""
     if standardize:
         return 1 / max(len(X[0]), 2)
     return 1 / (1 + sum(float(x) ** 2 for row in X for x in row) / len(X))
-
-
-def _written_out(X: Any, y: Any, formula: str, target: str) -> tuple[Any, Any, str]:
-    """Return a formula's terms as named columns, with y and its name."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DataWarning)
-        design = LinearRegression(formula=formula).fit(X, y).learned().design
-    if not design.formula.intercept:
-        raise OptionError("the textbook's algorithms always have an intercept; leave out the 0")
-    X, y, _, _ = prepared(design, X, y, None, False)
-    columns: list[list[Any]] = [[] for _ in design.terms]
-    for block in design.features(X).blocks():
-        for column, more in zip(columns, design.expand(block.columns, times)):
-            column += more
-    left = design.response
-    return dict(zip(design.term_names(), columns)), y, left.label() if left else target

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import NamedTuple
 
-from .. import plot
-from ..errors import DataWarning, NotEnoughDataError
-from ..inference.covariance import Covariance
+from ..errors import NotEnoughDataError
+from ..fitting import Fit
+from ..fitting.pipeline import observe_more
+from ..inference.covariance import covariance_of
 from ..inference.diagnostics import Diagnostics
-from ..inference.layout import Printable
-from ..inference.markup import as_html, escaped
+from ..inference.summary import Summary
 from ..model import LinearRegression
 from ..plot.checks import influence_of, qq_of
+from ..plot.figure import Figure
+from ..plot.fitted import FittedRows
+from ..text_table import Printable, as_html, escaped
 from .equation import usable_equation
 
+LEVEL = 0.95
 META = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 62em;
@@ -35,59 +38,87 @@ svg { width: 100%; max-width: 640px; height: auto } svg, tr { break-inside: avoi
 """
 
 
-def html_report(model: LinearRegression, X: Any, y: Any = None, sample_weight: Any = None) -> str:
-    """Return a page with the equation, the summary, the findings and the plots."""
-    left = model.learned().design.response
-    target = left.label() if left else str(getattr(y, "name", "") or "y")
-    X, y, weights = (list(v) if isinstance(v, Iterator) else v for v in (X, y, sample_weight))
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", DataWarning)
-        can_check = not model.learned().derived(Covariance).obstacle
-        checks = model.diagnose(X, y, weights) if can_check else None
-        figures = [
-            plot.fit(model, X, y, target=target),
-            plot.residuals(model, X, y, weights, target=target),
-        ]
-    left_out = [str(each.message) for each in caught if each.category is DataWarning]
-    return page(model, target, model.summary(), checks, figures, list(dict.fromkeys(left_out)))
+class Contents(NamedTuple):
+    """What a page shows."""
+
+    fit: Fit
+    target: str  # the name of y
+    summary: Summary
+    checks: Diagnostics | None
+    figures: Sequence[Figure]
+    tables: Mapping[str, Printable]  # any more, by their headings
+    left_out: Sequence[str]  # sentences that name what was not fitted
+    if_none_left_out: str  # what can be said if there are none
 
 
-def page(
-    model: LinearRegression,
-    target: str,
-    summary: Printable,
-    checks: Diagnostics | None,
-    figures: Sequence[plot.Figure],
-    left_out: Sequence[str],
-    more: Sequence[tuple[str, Printable]] = (),
+def html_report(
+    model: LinearRegression, X: object, y: object = None, sample_weight: object = None
 ) -> str:
-    """Return the page for results that are already worked out. `more` are tables with headings."""
-    title = escaped(f"Regression of {target}")
-    equation = escaped(usable_equation(model.learned(), target))
+    """Return a page with the equation, the summary, the findings and the plots."""
+    fit = model.solved()
+    observations = observe_more(fit.design, X, y, sample_weight, fit.options.exact)
+    checks = None if covariance_of(fit).obstacle else Diagnostics(fit, observations)
+    rows = FittedRows(fit, observations, None)
+    figures = [rows.fit_figure(LEVEL, "confidence"), rows.residual_figure()]
+    # Rows may have been removed before these were given, as `read_csv` removes those with gaps.
+    if_none = f"None of the {observations.row_count} rows that this report was given."
+    left_out = observations.left_out_notes()
+    return page(
+        Contents(fit, rows.target, Summary(fit, LEVEL), checks, figures, {}, left_out, if_none)
+    )
+
+
+def page(contents: Contents) -> str:
+    """Return the page for results that have been worked out already."""
+    title = escaped(f"Regression of {contents.target}")
+    equation = escaped(usable_equation(contents.fit, contents.target))
+    checks = contents.checks
+    figures = list(contents.figures)
+    if checks is not None:
+        with suppress(NotEnoughDataError):  # no row may have a studentized residual
+            figures += [qq_of(checks), influence_of(checks)]
+
     body = [f"<h1>{title}</h1>", f'<p class="equation">{equation}</p>']
-    body += ["<h2>Estimates</h2>", _table(*summary.layout()), "<h2>Findings</h2>"]
-    if checks:
-        table, lines = checks.layout()
-        body.append(_items(checks.notes, "The residuals show no sign of a problem."))
-        with suppress(NotEnoughDataError):
-            figures = [*figures, qq_of(checks), influence_of(checks)]
-    else:
-        body.append(
-            "<p>The residuals were not checked, since that needs a plain least-squares fit of"
-            " all the rows.</p>"
-        )
-    pictures = [figure.to_svg() for figure in figures]
-    body += ["<h2>Plots</h2>", '<div class="plots">', *pictures, "</div>"]
-    if checks:
-        tests = [line for line in lines if line not in checks.notes]
-        body += ["<h2>Most influential rows, and tests</h2>", _table(table, tests)]
-    for heading, result in more:
-        body += [f"<h2>{heading}</h2>", _table(*result.layout())]
-    body += ["<h2>Left out</h2>", _items(left_out, "Nothing.")]
+    body += _weights(contents.fit)
+    body += ["<h2>Estimates</h2>", _table(contents.summary.table(), contents.summary.footer())]
+    body += ["<h2>Findings</h2>", _findings(checks)]
+    body += [
+        "<h2>Plots</h2>",
+        '<div class="plots">',
+        *(each.to_svg() for each in figures),
+        "</div>",
+    ]
+    if checks is not None:
+        body += [
+            "<h2>Most influential rows, and tests</h2>",
+            _table(checks.table(), checks.tests()),
+        ]
+    for heading, result in contents.tables.items():
+        body += [f"<h2>{heading}</h2>", _table(result.table(), result.footer())]
+    body += ["<h2>Left out</h2>", _items(contents.left_out, contents.if_none_left_out)]
+
     head = f"{META}<title>{title}</title><style>{STYLE}</style>"
     # Inside HTML an SVG needs no namespace, and without one the page names no address at all.
     text = "\n".join(body).replace(' xmlns="http://www.w3.org/2000/svg"', "")
     return f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>\n{text}\n</body></html>\n'
+
+
+def _weights(fit: Fit) -> list[str]:
+    """Return a paragraph that says how the rows were weighted, if they were."""
+    if fit.design.weights_name is not None:
+        return [f"<p>The rows are weighted by {escaped(fit.design.weights_name)}.</p>"]
+    if fit.moments.is_weighted():
+        return ["<p>The rows are weighted, by weights that were given as numbers.</p>"]
+    return []
+
+
+def _findings(checks: Diagnostics | None) -> str:
+    if checks is None:
+        return (
+            "<p>The residuals were not checked, since that needs a plain least-squares fit of"
+            " all the rows.</p>"
+        )
+    return _items(checks.notes, "The residuals show no sign of a problem.")
 
 
 def _table(table: list[list[str]], lines: list[str]) -> str:
@@ -95,5 +126,7 @@ def _table(table: list[list[str]], lines: list[str]) -> str:
 
 
 def _items(notes: Sequence[str], otherwise: str) -> str:
-    items = "".join(f"<li>{escaped(note)}.</li>" for note in notes)
-    return f"<ul>{items}</ul>" if notes else f"<p>{otherwise}</p>"
+    """Return the sentences as a list, or if there are none, a paragraph that says so."""
+    if not notes:
+        return f"<p>{otherwise}</p>"
+    return "<ul>" + "".join(f"<li>{escaped(note)}.</li>" for note in notes) + "</ul>"

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeVar, Union
 
-from ..inference.layout import aligned
+from ..text_table import aligned
 
 # A small example is worked in Fractions, and a large one in floats.
 Value = Union[Fraction, float]

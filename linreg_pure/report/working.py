@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import cast
 
 from .. import textbook
-from ..arithmetic.ratio import Ratio
+from ..arithmetic import Ratio
 from ..data.cells import is_finite
 from ..errors import SingularMatrixError
 from ..matrix import Matrix
@@ -127,7 +127,7 @@ class Working:
         residuals = [y - h for y, h in zip(self.y, fitted)]
         residuals = _without_dust(residuals, _largest_size(self.y))
         residual_squares = [residual * residual for residual in residuals]
-        total_squares = [(y - y_mean) ** 2 for y in self.y]
+        total_squares = [(y - y_mean) * (y - y_mean) for y in self.y]
         rss = sum(residual_squares)
         tss = sum(total_squares)
         if len(theta) <= MOST_COLUMNS:
@@ -169,7 +169,9 @@ class Working:
         self._left_width = width
         if is_square:
             one = rows[0][0] * 0 + 1  # as the matrix's own kind of number
-            rows = [row + unit_row for row, unit_row in zip(rows, identity(width, one))]
+            rows = [
+                row + unit_row for row, unit_row in zip(rows, identity(width, cast(float, one)))
+            ]
             self._say("Set the identity beside it and reduce:", *self._halves(rows))
         else:
             self._say("Reduce:", *self._halves(rows))

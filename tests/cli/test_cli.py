@@ -185,7 +185,7 @@ def test_progress_shows_only_on_a_terminal(monkeypatch, capsys, is_terminal):
 
 
 def test_the_plot_of_a_long_file_draws_rows_from_all_of_it(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("linreg_pure.plot.sample.MOST_ROWS", 200)
+    monkeypatch.setattr("linreg_pure.cli.sample.MOST_ROWS", 200)
     (tmp_path / "long.csv").write_text("x,y\n" + "".join(f"{k},{k % 7}\n" for k in range(5000)))
     out = cli("fit long.csv --target y --plot -")
     assert "a sample of 200 rows" in out and re.search(

@@ -5,19 +5,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from oracle import inner
 
-from linreg_pure.design import Design
-from linreg_pure.design.recentring import Shift
+from linreg_pure.design.columns import ColumnDesign
+from linreg_pure.moments.recentring import Shift
+from linreg_pure.moments.terms import term_values
 
 pairs = st.lists(st.integers(-99, 99), min_size=2, max_size=2)
 TERMS = [(0,), (1,), (0, 0), (0, 1), (0, 0, 1), (0, 0, 0)]
 
 
 def test_a_power_is_never_named_as_a_column_is():
-    assert Design(["a", "a^2"], 2, 2).term_names() == ["a", "(a^2)", "a^2", "a^2^2"]
+    assert ColumnDesign(["a", "a^2"], 2, 2).term_names() == ["a", "(a^2)", "a^2", "a^2^2"]
 
 
 def test_the_terms_are_the_powers_of_each_column_in_turn():
-    assert Design(None, 2, 3).expand([2, 5], mul) == [2, 4, 8, 5, 25, 125]
+    assert term_values(ColumnDesign(None, 2, 3).terms, [2, 5], mul) == [2, 4, 8, 5, 25, 125]
 
 
 @given(pairs, pairs, st.lists(st.integers(-9, 9), min_size=7, max_size=7))

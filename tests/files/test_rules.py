@@ -248,11 +248,11 @@ def test_a_file_that_changes_between_passes_is_refused(tmp_path):
     (path := tmp_path / "f.csv").write_text("x,y\n" + "1,2\n" * 3000)
     with Sheet(path, Dialect()) as sheet:
         data = Dataset(sheet, "y")
-        data.read()
+        data.read_all()
         for text in ("y,x\n" + "1,2\n" * 3000, "x,y\n" + "2,1\n" * 3000, "x,y\n" + "1,2\n" * 2048):
             path.write_text(text)
             with pytest.raises(InputError, match="changed"):
-                data.read()
+                data.read_all()
 
 
 ODD = [
@@ -282,13 +282,15 @@ def test_every_line_is_the_header_or_used_or_named(tmp_path_factory, lines, at, 
     try:
         with Sheet(path, Dialect()) as sheet:
             data = Dataset(sheet, "y", ["x"])
-            X, _, _, used, _ = data.read()
+            [rows] = data.read_all().chunks(["x"], len(lines))
     except LinregError as error:
         assert re.search(r"lines? \d|no column|no rows|every row|empty", str(error))
         return
     written = [n for n, line in enumerate(lines, 1) if line.strip(",")]
-    assert sorted([sheet.layout.end, *used, *data.account.lines()]) == written
-    assert list(map(int, X["x"])) == [int(lines[n - 1].split(",")[1]) for n in used]
+    assert sorted([sheet.layout.end, *rows.labels, *data.account.lines()]) == written
+    assert list(map(int, rows.features[0])) == [
+        int(lines[n - 1].split(",")[1]) for n in rows.labels
+    ]
 
 
 def test_a_short_line_does_not_make_up_for_a_long_one(tmp_path):

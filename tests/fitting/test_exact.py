@@ -15,7 +15,7 @@ from strategies import make_table
 from support import close, need_data, quiet_fit, took_float_path
 
 from linreg_pure import InputError, LinearRegression, NotEnoughDataError, textbook
-from linreg_pure.moments import exact
+from linreg_pure.moments import exact_kernel
 
 CELLS = [
     st.decimals(-(10**6), 10**6, places=3),
@@ -117,8 +117,10 @@ def test_zeros_and_perfect_fits_are_exact_in_a_wide_table():
 
 def test_a_tiny_cell_lengthens_only_its_own_row(monkeypatch):
     X, y = make_table(["normal"] * 2, 50, 1, 0)
-    X[7][0], seen, products = 1e-300, [], exact._products
-    monkeypatch.setattr(exact, "_products", lambda a, b, n: seen.append(n) or products(a, b, n))
+    X[7][0], seen, products = 1e-300, [], exact_kernel._products
+    monkeypatch.setattr(
+        exact_kernel, "_products", lambda a, b, n: seen.append(n) or products(a, b, n)
+    )
     model, oracle = fit_and_oracle(X, y, degree=2)
     assert seen == [49, 1] and [model.intercept_, *model.coef_] == list(map(float, oracle.theta))
 

@@ -16,7 +16,7 @@ from support import close, quiet_fit, took_float_path
 
 from linreg_pure import ConvergenceError, OutOfRangeError, PrecisionError
 from linreg_pure.fitting import Fit
-from linreg_pure.moments import Moments
+from linreg_pure.moments import Moments, Sums
 
 seeds = st.integers(0, 2**32)
 ridges = st.sampled_from([0, 0, 0, 1e-9, 0.5, 1e4])
@@ -269,7 +269,7 @@ def test_the_check_refuses_noise_that_could_spoil_only_the_coefficients():
     def slope_with(share):
         noise = [round(4 * share * 2**53) << moments.exponent] * 2  # Σx² is 4
         blurred = Moments(4, moments.sums, moments.exponent, moments.whole, 0, noise)
-        return Fit(fit.design, blurred, fit.options).outcome().estimates[1]
+        return Fit(fit.design, Sums(blurred), fit.options).outcome().estimates[1]
 
     assert slope_with(1e-12) == close(1, 1e-15)
     with pytest.raises(PrecisionError):

@@ -1,4 +1,4 @@
-"""Files that the release of format 2 wrote, with the results that it gave. Never regenerate them."""
+"""Files written by the release of format 2, with the results it gave. Never regenerate them."""
 
 import json
 import pickle

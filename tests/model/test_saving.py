@@ -19,7 +19,7 @@ from linreg_pure import (
     NotEnoughDataError,
     OutOfRangeError,
 )
-from linreg_pure.model.version1 import require_consistent
+from linreg_pure.model.soundness import require_sound
 
 TESTS = Path(__file__).parent.parent
 FIXTURE = (TESTS / "model_v1.json").read_text()
@@ -155,8 +155,8 @@ def test_an_edit_to_the_plain_coefficients_is_refused():
 
 
 @given(tables(rows=[14, 70]), st.sampled_from(OPTIONS))
-def test_sound_sums_pass_the_check_that_version_1_gets(table, options):
+def test_sound_sums_pass_the_check_of_a_saved_model(table, options):
     try:
-        require_consistent(quiet_fit(*table, **options).learned())
+        require_sound(quiet_fit(*table, **options).learned())
     except (NotEnoughDataError, OutOfRangeError):
         reject()

@@ -3,23 +3,25 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 from oracle import inner, sqrt
 from strategies import raw_tables, tables, weights_for
 
-from linreg_pure.data.samples import Samples
-from linreg_pure.design import Design
-from linreg_pure.moments import floats, products
-from linreg_pure.moments.exact import exact_moments
+from linreg_pure import PrecisionError
+from linreg_pure.design.columns import ColumnDesign
+from linreg_pure.moments import dot_products, float_kernel
+from linreg_pure.observations.in_memory import MemoryObservations
 
 
-def summed(X, y, w=None, degree=1):
-    return exact_moments(Samples(X, y, w).blocks(), Design(None, len(X[0]), degree))
+def summed(X, y, w=None, degree=1, in_floats=False):
+    design = ColumnDesign(None, len(X[0]), degree)
+    _, sums = design.summarise(MemoryObservations(X, y, w), in_floats)
+    return sums.moments
 
 
 def as_fractions(moments):
-    return [[Fraction(value, moments.over()) for value in row] for row in moments.sums]
+    return [[Fraction(value, moments.denominator) for value in row] for row in moments.sums]
 
 
 def about(moments, centre):
@@ -43,24 +45,26 @@ def test_the_exact_kernel_equals_the_plain_sums(table, degree, weighted):
     assert as_fractions(summed(X, y, w, degree)) == plain
 
 
-ROUTINES = [products.by_loop, products.by_distance] + [products.by_sumprod] * hasattr(
+ROUTINES = [dot_products.by_loop, dot_products.by_distance] + [dot_products.by_sumprod] * hasattr(
     math, "sumprod"
 )
 
 
 def assert_within_noise(X, y, w, routine):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(floats, "products", routine)
-        patch.setattr(floats, "BATCH", 2)
-        rounded = floats.float_moments(Samples(X, y, w).blocks())
-    assume(rounded)
+        patch.setattr(float_kernel, "products", routine)
+        patch.setattr(float_kernel, "BATCH", 2)
+        try:
+            rounded = summed(X, y, w, in_floats=True)
+        except PrecisionError:
+            reject()
     exact = summed(X, y, w)
     assert (rounded.count, rounded.whole) == (exact.count, exact.whole)
     means = [Fraction(total, exact.sums[0][0]) for total in exact.sums[0][1:]]
     for centre in (means, [0] * len(means)):
         truth = about(exact, centre)
         e = [
-            sqrt(Fraction(noise, rounded.over())) + sqrt(2 * truth[j][j])
+            sqrt(Fraction(noise, rounded.denominator)) + sqrt(2 * truth[j][j])
             for j, noise in enumerate(rounded.noise)
         ]
         for found, row, a in zip(about(rounded, centre), truth, e):
@@ -105,5 +109,5 @@ def test_moments_about_a_centre_are_those_of_the_shifted_rows(table, degree, eig
     X, y = table
     centre = [eighths / 8, 3][: len(X[0])]
     shifted = [[x - c for x, c in zip(row, centre)] for row in X]
-    found = summed(X, y, None, degree).about(Design(None, len(centre), degree).terms, centre)
+    found = summed(X, y, None, degree).about(ColumnDesign(None, len(centre), degree).terms, centre)
     assert as_fractions(found) == as_fractions(summed(shifted, y, None, degree))

@@ -4,7 +4,7 @@ import gc
 import sys
 
 from linreg_pure import InputError, LinearRegression, NotEnoughDataError, RunningRegression
-from linreg_pure.arithmetic.integers import quotient
+from linreg_pure.arithmetic import quotient
 from linreg_pure.runtime import EPSILON
 
 SAMPLES, START = int(sys.argv[1]), 1_750_000_000

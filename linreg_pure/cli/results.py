@@ -1,0 +1,112 @@
+"""The results of fitting a file: as text, as JSON and as a page."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..files.dataset import Dataset
+from ..fitting import Fit
+from ..inference.summary import Summary
+from ..report.equation import usable_equation
+from ..text_table import Printable, visible
+
+if TYPE_CHECKING:
+    from ..inference.diagnostics import Diagnostics
+    from ..plot import Figure
+    from .holdout import HeldBackScore
+
+
+class Results:
+    """A fit, the file that it came from, and whatever else has been asked for about it."""
+
+    def __init__(self, fit: Fit, data: Dataset, level: float) -> None:
+        self.fit = fit
+        self.data = data
+        self.summary = Summary(fit, level)
+        self.test: HeldBackScore | None = None
+        self.anova: Printable | None = None
+        self.cross_validation: Printable | None = None
+        self.checks: Diagnostics | None = None
+        self._rmse_title = "Weighted RMSE" if data.has_weights else "RMSE"
+
+    def _tables(self) -> dict[str, Printable]:
+        """Return the tables besides the summary, by their headings."""
+        tables = {"Analysis of variance": self.anova, "Cross-validation": self.cross_validation}
+        return {heading: table for heading, table in tables.items() if table is not None}
+
+    def _describe_test(self, test: HeldBackScore) -> str:
+        which = "the last" if test.seed is None else f"seed {test.seed}"
+        return (
+            f"Test set: {test.n_rows} row(s) ({which}),"
+            f" R-squared {test.r_squared:.6g}, {self._rmse_title} {test.rmse:.6g}"
+        )
+
+    def to_text(self) -> str:
+        """Return the equation, the summary, and what was left out."""
+        lines = [visible(note) for note in self.data.column_notes()]
+        if lines:
+            lines.append("")
+        lines += [usable_equation(self.fit, self.data.y_name), "", str(self.summary)]
+        lines.append(f"{self._rmse_title} {self.summary.rmse:.6g}")
+        if self.fit.options.descends:
+            lines.append(f"Gradient descent took {len(self.fit.outcome().cost_history)} steps")
+        if self.test is not None:
+            lines.append(self._describe_test(self.test))
+        lines += self.data.account.notes()
+        for heading, table in self._tables().items():
+            lines += ["", heading, str(table)]
+        if self.checks is not None and self.checks.notes:
+            lines += ["", *map(visible, self.checks.notes)]
+        return "\n".join(lines)
+
+    def to_json(self) -> str:
+        """Return the same for a program. docs/command-line.md lists the keys."""
+        outcome = self.fit.outcome()
+        intercept, *slopes = outcome.estimates
+        results = {
+            "target": self.data.y_name,
+            "intercept": intercept,
+            "coefficients": dict(zip(self.fit.design.term_names(), slopes)),
+            "n_rows": self.fit.row_count,
+            "n_skipped": self.data.account.count(),
+            "skipped_lines": self.data.account.lines(),
+            "skipped_columns": self.data.selection.left_out,
+            "n_iter": len(outcome.cost_history),
+            **self.summary.to_dict(),
+            "test": None if self.test is None else self.test._asdict(),
+            "anova": None if self.anova is None else self.anova.to_dict(),
+            "cv": None if self.cross_validation is None else self.cross_validation.to_dict(),
+            "findings": None if self.checks is None else self.checks.notes,
+        }
+        return json.dumps(_strict(results), indent=2)
+
+    def to_html(self, figures: Sequence[Figure]) -> str:
+        """Return the results as a page, with these pictures."""
+        from ..report.page import Contents, page
+
+        left_out = self.data.column_notes(suggest=False) + self.data.account.notes()
+        if self.test is not None:
+            left_out.append("Held back from the fit. " + self._describe_test(self.test))
+        contents = Contents(
+            fit=self.fit,
+            target=self.data.y_name,
+            summary=self.summary,
+            checks=self.checks,
+            figures=figures,
+            tables=self._tables(),
+            left_out=left_out,
+            if_none_left_out="Nothing.",
+        )
+        return page(contents)
+
+
+def _strict(value: object) -> object:
+    """Put null for nan and infinity, which JSON lacks."""
+    if isinstance(value, dict):
+        return {key: _strict(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,96 @@
+"""Pictures of a fit beside its rows: the fitted line, and the residuals."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from ..data.cell_types import NUMBER
+from ..data.cells import check_numbers
+from ..errors import InputError
+from ..fitting import Fit
+from ..fitting.pipeline import observe_new
+from ..fitting.predict import Predictions
+from ..inference.covariance import covariance_of
+from ..inference.intervals import Intervals
+from ..observations.in_memory import MemoryObservations
+from ..runtime import EPSILON
+from .figure import Figure
+
+# A curve is drawn as this many straight pieces.
+PIECES = 120
+
+
+class FittedRows:
+    """Some rows with a fit's `predictions` for them. `target` is the name to give y."""
+
+    def __init__(self, fit: Fit, observations: MemoryObservations, target: str | None) -> None:
+        self._fit = fit
+        self._observations = observations
+        self.predictions: Predictions = fit.predictor().predict(observations)
+        self.predictions.require_rows("plot")
+        self._actual = _plain(self.predictions.actual)
+        self.target = target or fit.design.target_name(observations)
+
+    def fit_figure(self, level: float, kind: str) -> Figure:
+        """Plot the data with the fitted line and its band; with several features, predicted on actual."""
+        design = self._fit.design
+        types = [design.column_types.get(name, NUMBER) for name in design.column_names()]
+        if types == [NUMBER] and not design.has_categories():
+            try:
+                return self._curve(level, kind)
+            except InputError:  # a formula may be undefined between the points, as 1/x is
+                pass
+        actual = self._actual
+        ends = [min(actual), max(actual)]
+        return Figure(
+            "Predicted against actual",
+            f"actual {self.target}",
+            f"predicted {self.target}",
+            points=(actual, self.predictions.values),
+            line=(ends, ends),
+        )
+
+    def _curve(self, level: float, kind: str) -> Figure:
+        fit = self._fit
+        rows = self._observations.without(self._observations.gaps + self._observations.weightless)
+        [x_name] = fit.design.names or rows.names or ["x"]
+        x = _plain([value for block in rows.blocks([x_name]) for value in block.features[0].cells])
+
+        grid = _grid(min(x), max(x))
+        new_rows = observe_new(fit, {x_name: grid})
+        curve = fit.predictor().predict(new_rows).values
+        band: list[tuple[float, float]] = []
+        if not covariance_of(fit).obstacle:
+            intervals = Intervals(fit, level, kind)
+            if not intervals.needs_weights:
+                _, band = intervals.of(new_rows)
+        if not all(math.isfinite(high) for _, high in band):  # as a dropped power can leave it
+            band = []
+        title = f"Data and fit, with its {100 * level:g}% {kind} band" if band else "Data and fit"
+        points = x, self._actual
+        return Figure(title, x_name, self.target, points, line=(grid, curve), band=band)
+
+    def residual_figure(self) -> Figure:
+        """Plot y - ŷ, times √w if there are weights, against ŷ."""
+        predicted = self.predictions.values
+        residuals = [y - h for y, h in zip(self._actual, predicted)]
+        label = "actual - predicted"
+        if self.predictions.weights:
+            residuals = [math.sqrt(w) * e for w, e in zip(self.predictions.weights, residuals)]
+            label = "weighted residual"
+        zero_line = [min(predicted), max(predicted)], [0, 0]
+        points = predicted, residuals
+        return Figure("Residuals", f"predicted {self.target}", label, points, line=zero_line)
+
+
+def _plain(values: Sequence[float]) -> Sequence[float]:
+    """Return the values as ints and floats. Under `exact` they may have been Decimals."""
+    return check_numbers(values, "", range(len(values))).cells
+
+
+def _grid(low: float, high: float) -> list[float]:
+    """Return evenly spaced values from low to high: as ints, if they are too long to be floats."""
+    if isinstance(high - low, int) and max(-low, high) * EPSILON > 1:
+        return [low + (high - low) * k // PIECES for k in range(PIECES + 1)]
+    return [low + (high - low) * k / PIECES for k in range(PIECES + 1)]
