@@ -18,7 +18,8 @@ from .runtime import FULL_PYTHON, loads_modules, require_full_python
 
 __version__ = "0.2.0"
 
-# The module of each public name. It is loaded on first use, so a program pays only for what it uses.
+# The module of each public name. It is loaded on first use, so a program pays only for what it
+# uses.
 _EVERYWHERE = {
     "ConvergenceError": "errors",
     "DataWarning": "errors",

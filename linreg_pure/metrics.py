@@ -60,7 +60,7 @@ def r2_score(y_true: object, y_pred: object, sample_weight: object = None) -> fl
 
 
 def score(y_true: object, y_pred: object, sample_weight: object) -> float:
-    """Return R² as scikit-learn does: for a constant y, 1 if it is predicted exactly and 0 if not."""
+    """Return R² as scikit-learn does: for a constant y, 1 if it is predicted exactly, or else 0."""
     pairs = _Pairs(y_true, y_pred, sample_weight)
     y = pairs.y
     is_constant = len(y) > 1 and y[0] == y[-1] and min(y) == max(y)  # the middle test is quick

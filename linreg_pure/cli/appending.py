@@ -26,7 +26,7 @@ BYTE_ORDER_MARK = "\ufeff"
 
 
 class Appender:
-    """Streams the rows, with new columns. A row with a gap keeps its place, with empty new cells."""
+    """Streams the rows, with new columns. In a row that has a gap, the new cells are empty."""
 
     def __init__(self, fit: Fit, sheet: Sheet) -> None:
         self.count = 0  # of the rows so far
@@ -143,7 +143,7 @@ class PredictionAppender(Appender):
         )
 
     def _use_features(self, given: Sequence[str] | None) -> list[str]:
-        """Select the sheet's column for each of the model's, and return their names in its order."""
+        """Select the sheet's column for each of the model's, and return their names in order."""
         design = self._fit.design
         selection = self._selection
         own_names = design.column_names()
@@ -216,7 +216,7 @@ class InversionAppender(Appender):
             self._transform = response
 
     def _find_weights(self, given: str | None, x_name: str) -> Expression | None:
-        """Return the weights that were given, or else the fit's own if the file's columns give them.
+        """Return the given weights, or else the fit's own if the file has their columns.
 
         If they do not, or if the weights depend on x, they may follow from the x that is found.
         """

@@ -18,6 +18,10 @@ class HeldBackScore(NamedTuple):
     r_squared: float
     rmse: float
 
+    def to_dict(self) -> dict[str, object]:
+        """Return the figures by name."""
+        return dict(zip(self._fields, self))
+
 
 def split(
     observations: MemoryObservations, test_size: float, seed: int | None

@@ -76,7 +76,7 @@ class Results:
             "skipped_columns": self.data.selection.left_out,
             "n_iter": len(outcome.cost_history),
             **self.summary.to_dict(),
-            "test": None if self.test is None else self.test._asdict(),
+            "test": None if self.test is None else self.test.to_dict(),
             "anova": None if self.anova is None else self.anova.to_dict(),
             "cv": None if self.cross_validation is None else self.cross_validation.to_dict(),
             "findings": None if self.checks is None else self.checks.notes,

@@ -51,6 +51,7 @@ class Sample:
             dict(zip(self._names, features)),
             None if y[0] is None else y,
             None if weights[0] is None else weights,
+            exact=fit.options.exact,
         )
         rows = FittedRows(fit, observations, target)
         figures = [rows.fit_figure(level, "confidence"), rows.residual_figure()]

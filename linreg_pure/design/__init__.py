@@ -78,7 +78,7 @@ class Design(Plan):
     # From rows to sums
 
     def encode(self, observations: Observations) -> Iterator[Block]:
-        """Yield the rows as this design's features, with their y unless they are to be predicted."""
+        """Yield the rows as this design's features, with y unless they are to be predicted."""
         raise NotImplementedError
 
     def with_intercept(self, wanted: bool) -> Design:

@@ -87,7 +87,7 @@ class ColumnDesign(Design):
         return observations.blocks(names)
 
     def _matching_columns(self, observations: Observations) -> list[str]:
-        """Return the columns to read: ours if both sides have names, and else theirs by position."""
+        """Return the columns to read: by name if both sides have names, or else by position."""
         if self.names is not None and observations.names is not None:
             return self.names
         if observations.row_count == 0:

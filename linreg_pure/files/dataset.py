@@ -25,7 +25,7 @@ SHORT = 20_000
 
 
 class Target(list[float]):
-    """The y of `read_csv`. Like a pandas Series it has a name, with which a plot labels its axis."""
+    """The y of `read_csv`. Like a pandas Series it has a name, for the axis of a plot."""
 
     name = "y"
 
@@ -114,8 +114,8 @@ class Dataset(Observations):
             return names
         if only_numbers:
             raise InputError(
-                f"the column {others[0]!r} is of type {kinds[others[0]]}, not numbers. Read the file"
-                " with read_table, and fit a formula"
+                f"the column {others[0]!r} is of type {kinds[others[0]]}, not numbers. Read the"
+                " file with read_table, and fit a formula"
             )
         self.formula = self._formula_for(names)
         self._target = None

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-from ..errors import NotEnoughDataError, PrecisionError
-from ..moments import Y
-from .equations import Equations
-from .least_squares import Outcome
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..arithmetic import Ratio
     from ..design import Design
     from ..inference.covariance import Covariance, RobustCovariance
     from ..inference.leverage import MeanErrors
     from ..moments import Moments, Sums
-    from .least_squares import LeastSquares
+    from .equations import Equations
+    from .least_squares import LeastSquares, Outcome
     from .options import Options
     from .predict import Predictor
 
@@ -62,6 +57,8 @@ class Fit:
     def equations(self) -> Equations:
         """The normal equations."""
         if self._equations is None:
+            from .equations import Equations
+
             design = self.design
             moments = design.moments_of(self.sums)
             ridge = self.options.ridge
@@ -69,7 +66,7 @@ class Fit:
         return self._equations
 
     def least_squares(self) -> LeastSquares:
-        """Return the solution of the normal equations, in the arithmetic that their sums call for."""
+        """Return the solution of the normal equations, in the arithmetic that suits their sums."""
         if self._least_squares is None:
             equations = self.equations
             if equations.moments.noise:
@@ -92,42 +89,11 @@ class Fit:
 
     def outcome(self) -> Outcome:
         """Return what the chosen solver arrives at, or say why these rows have no answer."""
-        if self._outcome is not None:
-            return self._outcome
-        self.design.check(self.row_count, has_ridge=self.options.ridge > 0)
-        self.options.require_size(self.design.term_count)
-        require_enough_rows(self.row_count, self.design, self.options)
-        # Whichever solver is to run, sums that were made in floats must pass the check.
-        if self.moments.noise and (self.options.exact or not self.least_squares().is_accurate()):
-            raise PrecisionError(
-                "some of these rows were summed in floats by fit(), and those sums are too coarse"
-                + " for this result. Fit those rows again with exact=True, or with partial_fit"
-            )
-        if self.options.descends and self.design.terms:
-            from .descent import constant_terms, descend_to_line
+        if self._outcome is None:
+            from .solve import solve
 
-            constant = constant_terms(self.equations)
-            self._require_a_slope(constant)
-            self._outcome = descend_to_line(self, constant)
-        else:
-            solution = self.least_squares()
-            self._require_a_slope(solution.dropped)
-            self._outcome = Outcome(solution.line(), solution.dropped)
+            self._outcome = solve(self)
         return self._outcome
-
-    def _require_a_slope(self, unusable: list[int]) -> None:
-        """Refuse a model in which every term is unusable, and say whether they are truly constant."""
-        design = self.design
-        if not unusable or len(unusable) < len(design.terms):
-            return
-        names = design.term_names()
-        for j, name in enumerate(names):
-            self.equations.refuse_faint_term(j, name)
-        # The powers of a constant column need no mention of their own.
-        names = [name for name, term in zip(names, design.terms) if len(term) == 1] or names
-        subject = names[0] if len(names) == 1 else "each of " + ", ".join(names)
-        fault = "constant" if design.has_intercept else "always zero"
-        raise NotEnoughDataError(f"{subject} is {fault}, so there is no slope to fit")
 
     def predictor(self) -> Predictor:
         """Return the fitted line, ready to be evaluated."""
@@ -137,12 +103,8 @@ class Fit:
             self._predictor = Predictor(self)
         return self._predictor
 
-    def total_squares(self) -> Ratio:
-        """Return TSS = Σ w·(y - ȳ)², or without an intercept Σ w·y²."""
-        return self.equations.spread(Y)
-
     def centre(self) -> list[float]:
-        """Return a point amid the rows: each feature's mean, or 0 for one that cannot be shifted."""
+        """Return a point amid the rows: each feature's mean, or 0 if it cannot be shifted."""
         centre: list[float] = [0] * self.design.width
         for place, term in enumerate(self.design.terms, 1):
             if len(term) == 1 and self.design.can_shift(term[0]):
@@ -171,13 +133,3 @@ class Fit:
         """Return the unsolved fit for the rows of both, under the later one's options."""
         design, sums = self.design.merged(self.sums, later.design, later.sums)
         return Fit(design, sums, later.options)
-
-
-def require_enough_rows(rows: int, design: Design, options: Options) -> None:
-    """Refuse fewer rows than parameters, unless ridge makes up for them."""
-    parameters = design.term_count + (1 if design.has_intercept else 0)
-    if rows < parameters and not options.ridge:
-        raise NotEnoughDataError(
-            f"{rows} row(s) cannot determine {parameters} parameters; add rows, use fewer columns,"
-            + " or set ridge above 0"
-        )

@@ -86,7 +86,7 @@ def _describe_failure(end: Descent, options: Options) -> str:
 
 
 def cost_history(fit: Fit) -> list[float]:
-    """Return the cost before each step, with that of the line where descent ended as its `final`."""
+    """Return the cost before each step, with the cost after the last step as its `final`."""
     line = fit.outcome().line
     slopes = line.numerators[1:]
     penalty = Ratio(dot(slopes, slopes), line.denominator * line.denominator) * fit.options.ridge

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ..arithmetic import Ratio, to_fixed_point
-from ..errors import NotEnoughDataError
 from ..matrix.core import multiply_vector
 from ..moments import CONSTANT, Y
 from ..runtime import EPSILON, FLOAT_BITS, dot
@@ -41,7 +40,7 @@ class Equations:
         return (self.spread(j) / self.moments.weight).sqrt()
 
     def convenient_mean(self, j: int, feature: int) -> float:
-        """Return the mean of zⱼ, which is this feature alone: as an int, if that loses nothing useful.
+        """Return the mean of zⱼ, the term that is this feature alone; as an int if it can be.
 
         Taking an int from an int is exact however long they are, as with a timestamp.
         """
@@ -71,15 +70,10 @@ class Equations:
                     products.append((i, j, size * moments.sums[i + 1][j + 1]))
         return products
 
-    def refuse_faint_term(self, j: int, name: str) -> None:
-        """Of a term that has been dropped as constant, say so if it does vary beyond its last bit."""
-        last_bit = self.moments.squares(j + 1) / (1 << EPSILON_SQUARED_BITS)
-        if not self.spread(j + 1) <= last_bit:
-            raise NotEnoughDataError(
-                f"{name} varies too little for its size: floats are trusted to"
-                + f" {DATA_ROUNDING * EPSILON:.0e} of their value. Measure it from a nearer"
-                + " starting point, or give it as ints in a smaller unit"
-            )
+    def varies_beyond_last_bit(self, j: int) -> bool:
+        """Say whether the spread of zⱼ is more than ε² of its size."""
+        last_bit = self.moments.squares(j) / (1 << EPSILON_SQUARED_BITS)
+        return not self.spread(j) <= last_bit
 
 
 class CentredEquations:
@@ -119,7 +113,7 @@ class CentredEquations:
             self.matrix[j][j] += self.penalty
 
     def line(self, slopes: list[int], denominator: int, lift: int = 0) -> ExactLine:
-        """Return the line that has these slopes over this denominator, and passes through the means.
+        """Return the line through the means whose slopes are these over this denominator.
 
         A `lift` raises it by lift / (W·denominator).
         """

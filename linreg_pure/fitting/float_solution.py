@@ -47,7 +47,8 @@ class FloatSolution(LeastSquares):
 
         and any zᵀCz by a share u·Σ eⱼRⱼ of itself. The solver has its own rounding. That moves θ by
         C times the amount by which θ misses the equations, which is measured. For C it adds 2p to
-        each eᵢ·eⱼ, since each entry takes p products and p subtractions of numbers no larger than 1.
+        each eᵢ·eⱼ, since each entry takes p products and p subtractions of numbers no larger than
+        1.
         """
         variance = self._residual_variance()
         if variance <= 0 or not self._dropped_only_zeros():
@@ -130,7 +131,7 @@ class FloatSolution(LeastSquares):
         return self.line().residual_squares(self._equations.moments)
 
     def inverse(self) -> ScaledMatrix:
-        """Undo the standardising: entry (i, j) of the solver's inverse C is divided by both scales."""
+        """Return (XᵀX)⁻¹, by dividing entry (i, j) of the solver's inverse C by both scales."""
         scales = self._equations.scales[:Y]
         bits = bit_length(max(scales)) + 64
         reciprocals = [(1 << bits) // scale for scale in scales]

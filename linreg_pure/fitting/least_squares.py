@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class ExactLine:
-    """A line, plane or polynomial: the intercept and the coefficients, as integers over one denominator.
+    """A line, plane or polynomial, whose intercept and coefficients are exact fractions.
 
     Rounding them to floats would do for printing, but not for predicting: a cubic in Unix time
     is a small difference between enormous terms.

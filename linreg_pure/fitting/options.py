@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..data.cells import plain_number
 from ..design import MAX_DEGREE, MAX_TERMS
-from ..errors import OptionError
+from ..errors import NotEnoughDataError, OptionError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ NAMES = (
 
 
 class Options:
-    """The arguments of `LinearRegression` as plain values, as they stood when rows were last added."""
+    """The arguments of `LinearRegression`, checked, as they stood when rows were last added."""
 
     def __init__(self, given: Mapping[str, object]) -> None:
         self._given = given
@@ -121,6 +121,15 @@ class Options:
             raise OptionError(
                 f"the model would have {terms} columns, and the limit is {MAX_TERMS}."
                 + f" {advice}If it is truly so wide, use numpy"
+            )
+
+    def require_rows(self, rows: int, terms: int, has_intercept: bool) -> None:
+        """Refuse fewer rows than parameters, unless ridge makes up for them."""
+        parameters = terms + 1 if has_intercept else terms
+        if rows < parameters and not self.ridge:
+            raise NotEnoughDataError(
+                f"{rows} row(s) cannot determine {parameters} parameters; add rows, use fewer"
+                + " columns, or set ridge above 0"
             )
 
     def require_groups_if_clustered(self, has_groups: bool) -> None:

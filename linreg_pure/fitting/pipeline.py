@@ -11,7 +11,7 @@ from ..design.columns import ColumnDesign
 from ..errors import NotEnoughDataError, PrecisionError
 from ..observations.in_memory import MemoryObservations
 from ..runtime import FULL_PYTHON
-from . import Fit, require_enough_rows
+from . import Fit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,14 +33,14 @@ def fit_observations(observations: Observations, options: Options) -> Fit:
     rows = observations.row_count
     is_small = rows is not None and rows <= SMALL_ROWS
     if rows is not None and isinstance(plan, Design):  # its terms are known before any row is read
-        require_enough_rows(rows, plan, options)
+        options.require_rows(rows, plan.term_count, plan.has_intercept)
         is_small = _is_small(rows, plan)
 
     # A board's floats are too short to be worth trying.
     if FULL_PYTHON and observations.can_reread and not (options.exact or is_small):
         try:
             fit = summed(plan, observations, options, in_floats=True)
-            if fit and fit.design.terms and not _is_small(fit.row_count, fit.design):
+            if fit is not None and not _is_small(fit.row_count, fit.design):
                 fit.outcome()
                 return fit
         except PrecisionError:
@@ -58,7 +58,7 @@ def _is_small(rows: int, design: Design) -> bool:
 
 
 def plan_for(observations: Observations, options: Options) -> Plan:
-    """Return what the options make of these columns. Only here does it matter if there is a formula."""
+    """Return the plan for these columns: a formula's if the options have one."""
     if options.formula:
         from ..formula import FormulaPlan, parse_for
 
@@ -80,13 +80,15 @@ def summed(plan: Plan, observations: Observations, options: Options, in_floats: 
     if result is None:
         return None
     design, sums = result
+    if in_floats and not design.terms:
+        raise PrecisionError("the check on floats needs a term")
     return Fit(design, sums, options)
 
 
 def observe_more(
     design: Design, X: object, y: object, weights: object, exact: bool
 ) -> MemoryObservations:
-    """Return the rows, with their y, of a later call on a model. Its named weights hold for them."""
+    """Return rows with their y, for a later call on a model. Its named weights hold for them."""
     return MemoryObservations(
         X, y, weights, exact=exact, features=design.names, usual_weights=design.weights_name
     )

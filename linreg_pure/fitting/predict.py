@@ -6,6 +6,7 @@ import math
 
 from ..arithmetic import quotient
 from ..errors import InputError
+from ..moments import Y
 from ..runtime import DOT_CHECKS_LENGTHS, dot
 from .row_function import CANCELLATION, RowFunction, moderate_root
 
@@ -22,13 +23,14 @@ if TYPE_CHECKING:
 # The promise about predictions covers rows this many sds from the means.
 FARTHEST = 100
 PLAIN_ROWS = {list, tuple}
+PLAIN_NUMBERS = {float, int}
 
 
 class Predictions:
     """The predictions for the rows that have no gap, with what else is known of those rows.
 
-    `actual` and `weights` are empty unless the rows had them. The `doubtful` rows break a dependence
-    on which the fit rests.
+    `actual` and `weights` are empty unless the rows had them. The `doubtful` rows break a
+    dependence on which the fit rests.
     """
 
     def __init__(self) -> None:
@@ -60,7 +62,7 @@ class Predictor(RowFunction):
     def __init__(self, fit: Fit) -> None:
         self._design = fit.design
         self._line = fit.outcome().line
-        self._y_variance = fit.total_squares() / fit.moments.weight
+        self._y_variance = fit.equations.spread(Y) / fit.moments.weight
         super().__init__(fit, try_zero=True, try_centre=fit.design.has_intercept)
 
         dependent = fit.outcome().dropped
@@ -131,19 +133,23 @@ class Predictor(RowFunction):
             predictions.doubtful += self.dependences.broken_by(block)
 
     def predict_plain_rows(self, X: object) -> list[float] | None:
-        """Return the same values as `predict` for a list of rows of numbers, or None for other input.
+        """Return the values of `predict` for a list of numbers or of rows, and otherwise None.
 
-        This is several times as quick, since nothing is checked beforehand. A bad cell either raises
-        here or shows in the sum, and `predict` can then name it.
+        This is several times as quick, since nothing is checked beforehand. A bad cell either
+        raises here or shows in the sum, and `predict` can then name it.
         """
-        if not (self._takes_plain_rows and type(X) is list and set(map(type, X)) <= PLAIN_ROWS):
+        if not (self._takes_plain_rows and type(X) is list):
             return None
         intercept = self._intercept
         slopes = self._slopes
+        types = set(map(type, X))
         try:
-            if not DOT_CHECKS_LENGTHS and set(map(len, X)) != {len(slopes)}:
+            if types <= PLAIN_ROWS and (DOT_CHECKS_LENGTHS or set(map(len, X)) == {len(slopes)}):
+                values = [intercept + dot(row, slopes) for row in X]
+            elif types <= PLAIN_NUMBERS and len(slopes) == 1:
+                values = [intercept + x * slopes[0] for x in X]
+            else:
                 return None
-            values = [intercept + dot(row, slopes) for row in X]
             total = sum(values)
         except (TypeError, ValueError, ArithmeticError):
             return None

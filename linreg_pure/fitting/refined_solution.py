@@ -99,7 +99,7 @@ class RefinedSolution(LeastSquares):
         return FIRST_BITS + longest
 
     def _invert(self) -> IntegerInverse:
-        """Return the inverse of the scaled matrix, or raise PrecisionError if it needs more bits."""
+        """Return the scaled matrix's inverse, or raise PrecisionError if it needs more bits."""
         lower = []
         for i, (row, h_i) in enumerate(zip(self._a, self._halves)):
             pairs = zip(row[: i + 1], self._halves)
@@ -115,8 +115,10 @@ class RefinedSolution(LeastSquares):
     def _is_dependent(self, pivot: int, v: list[int]) -> bool:
         """Say whether a column is, but for rounding, a combination of the earlier ones.
 
-        v is the column less its regression on those, and the pivot is the square of what that leaves.
-        It is compared with what rounding would leave: that of the elimination, and that of the data.
+        v is the column less its regression on those, and the pivot is the square of what that
+        leaves. It is compared with what rounding would leave: that of the elimination, and that of
+        the
+        data.
         """
         bits = self._bits
         size = dot(v, v)

@@ -1,4 +1,4 @@
-"""Evaluating a function of each row: in floats where that is accurate, and otherwise in integers."""
+"""Evaluating a function of each row: in floats where that is accurate, or else in integers."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ class RowFunction:
             self.origin = origin
 
     def _prepare_floats(self, origin: list[float], sizes: list[float]) -> bool:
-        """Round the coefficients about this origin, and say if they will do for terms of these sizes."""
+        """Round the coefficients about an origin, and say if floats suit terms of these sizes."""
         raise NotImplementedError
 
     def _in_floats(self, terms: list[Sequence[float]], block: Block) -> list[list[float]] | None:

@@ -99,7 +99,7 @@ class FormulaPlan(Plan):
         return total
 
     def _types_after(self, rows: TypedRows, before: dict[str, str]) -> dict[str, str]:
-        """Return the types of the columns on the right, and of any dates that the left side counts."""
+        """Return the types of the right side's columns, and of dates that the left side counts."""
         names = list(self._formula.columns)
         if self._formula.response:
             on_left = self._formula.response.counted_columns()

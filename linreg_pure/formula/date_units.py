@@ -47,7 +47,7 @@ def in_seconds(
 
 
 def _power_gained(expression: Expression, before: dict[str, str], after: dict[str, str]) -> int:
-    """Return the power of 86,400 by which the change of types multiplies an expression, or refuse."""
+    """Return the power of 86,400 that the change of types gives an expression, or refuse."""
     names = expression.columns()
     counted_seconds = MOMENT in [before.get(name) for name in names]
     counts_seconds = MOMENT in [after.get(name) for name in names]
@@ -60,7 +60,7 @@ def _power_gained(expression: Expression, before: dict[str, str], after: dict[st
 
 
 def _degree(expression: Expression, dates: list[str]) -> int | None:
-    """Return the n for which multiplying these columns by k multiplies it by kⁿ, if there is one."""
+    """Return the n for which k times these columns gives kⁿ times the expression, or None."""
     kind = expression.kind
     if kind == NAME:
         return 1 if expression.value in dates else 0

@@ -1,7 +1,7 @@
 """The part of a saved model that only a formula has: its `encoding` in docs/saved-models.md.
 
-Each table of totals is saved as [categories, product, denominator, cells]. Each cell lists the place
-of its level in each category, and then its total.
+Each table of totals is saved as [categories, product, denominator, cells]. Each cell lists the
+place of its level in each category, and then its total.
 """
 
 from __future__ import annotations

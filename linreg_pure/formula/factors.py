@@ -119,7 +119,8 @@ class Factors:
     ) -> tuple[Block, list[Sequence[Level]]]:
         """Return the block with the numerics for features, and each row's level of each category.
 
-        The rows must have been `conformed`. `with_y` asks for the formula's left side, if it has one.
+        The rows must have been `conformed`. `with_y` asks for the formula's left side, if it has
+        one.
         """
         for factor in self.categories:
             if factor.kind == NAME:
@@ -159,7 +160,7 @@ def wider_type(learned: str, found: str | None) -> str:
 
 
 def _shared_order(first: list[Level], second: list[Level]) -> list[Level]:
-    """Return the longer order of levels if it agrees with the other, and else none, so they sort."""
+    """Return the longer order of levels if the other agrees with it, or else none at all."""
     short, long = (first, second) if len(first) <= len(second) else (second, first)
     if short and short == [level for level in long if level in short]:
         return long

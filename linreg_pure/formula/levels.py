@@ -18,7 +18,7 @@ WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 def ordered_levels(
     category: Expression, found: set[Level], orders: dict[str, list[Level]]
 ) -> list[Level]:
-    """Return the levels with the baseline first: sorted, unless the column has an order in `orders`.
+    """Return the levels, baseline first: sorted, unless the column has an order in `orders`.
 
     A level that C(..., ref=) asks for then moves to the front.
     """

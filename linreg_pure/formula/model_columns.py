@@ -33,7 +33,7 @@ class ModelColumn:
 
 
 class ColumnLayout:
-    """`by_term` has the columns of each of the formula's terms, in R's order, with statsmodels' names.
+    """`by_term` has each formula term's columns, in R's order and with statsmodels' names.
 
     A cell with no rows has a column too, as in R, unless that would take the model past its limit.
     Then the `sparse` sets of categories have columns only for the cells that have rows.
@@ -114,10 +114,10 @@ def column_moments(
     level_totals: LevelTotals,
     whole: list[bool],
 ) -> Moments:
-    """Return the moments that a kernel would have made from these columns, had they been written out.
+    """Return the moments that a kernel would make from these columns, were they written out.
 
-    The product of two columns with no levels is among the `plain` moments. Any other is the total of
-    their numerics in the cell where both are nonzero. `whole` is as in `Moments`.
+    The product of two columns with no levels is among the `plain` moments. Any other is the total
+    of their numerics in the cell where both are nonzero. `whole` is as in `Moments`.
     """
     z = [ModelColumn("1", (), {})] + columns + [ModelColumn("y", factors.y_product, {})]
     plain_places = plain_places_of(factors)

@@ -119,7 +119,7 @@ class Nesting:
         return recipe if is_within or owner is self._design else None
 
     def _multiply_by_level(self, recipe: Recipe, numeric: Expression) -> bool:
-        """If a numeric is a function of x and we have C(x), multiply by it. Say whether that was so."""
+        """Multiply by a numeric that follows from the level of a category, and say if it does."""
         names = set(numeric.columns())
         for c, category in enumerate(self._factors.categories):
             column = category.inside_c()

@@ -21,7 +21,7 @@ SUM_BITS = 200
 
 
 class Anova(Printable):
-    """The gain, or fall in RSS, that each term brings, and its F test. Each list has an entry a term.
+    """Each term's gain, which is the fall in RSS that it brings, and its F test, as lists.
 
     In `kind` 1 a term is added after those before it, and in 2 after all that do not contain it.
     """

@@ -64,7 +64,7 @@ def inverse_prediction(
         return x, -INFINITY, INFINITY
 
     def end(side: int) -> float:
-        """Return the end on this side, -1 or 1. Its w may depend on it, so repeat until it settles."""
+        """Return the end on side -1 or 1. Its w may depend on it, so repeat till it settles."""
         found = x
         for _ in range(MOST_ROUNDS):
             previous = found

@@ -103,8 +103,8 @@ def _why_not_least_squares(fit: Fit, df_resid: float) -> str:
 class RobustCovariance:
     """A covariance of θ, with the constant first, that `sandwich` has made from the rows.
 
-    `df` is for its tests, and `wald` is its F for the whole model. `undefined` has the places in θ of
-    the estimates whose errors it cannot give.
+    `df` is for its tests, and `wald` is its F for the whole model. `undefined` has the places in θ
+    of the estimates whose errors it cannot give.
     """
 
     def __init__(
@@ -131,7 +131,7 @@ def covariance_of(fit: Fit) -> Covariance:
 
 
 def usable_covariance(fit: Fit, wanted: str) -> Covariance:
-    """Return the fit's covariance, or say why the fit has none of what is `wanted`, such as tests."""
+    """Return the fit's covariance, or say why it cannot give what is `wanted`, such as tests."""
     covariance = covariance_of(fit)
     if covariance.obstacle:
         error = NotEnoughDataError if covariance.df_resid <= 0 else OptionError

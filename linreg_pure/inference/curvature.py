@@ -67,7 +67,8 @@ class Curvature:
         if fitted:
             columns.append(fitted)
         if not self._scales:
-            # Any origin will do beside an intercept, and one among the data keeps a square's digits.
+            # Any origin will do beside an intercept, and one among the data keeps a square's
+            # digits.
             self._origins = [column[0] if has_intercept else 0 for column in columns]
             self._scales = [max(column) - min(column) or 1 for column in columns]
         squares = []
@@ -93,8 +94,8 @@ class Curvature:
     def robust_p(self, curve: Curve, observations: Observations) -> float:
         """Read the rows again, and return a curve's p with allowance for the fit's `cov_type`.
 
-        Each row's share of Σ w·s̃² is its leverage a on the new coefficient. The error is HC3's, and
-        has 1/Σa² degrees of freedom, since a few rows at the ends often decide it.
+        Each row's share of Σ w·s̃² is its leverage a on the new coefficient. The error is HC3's,
+        and has 1/Σa² degrees of freedom, since a few rows at the ends often decide it.
         """
         rows = self._rows
         projection = [product / rows.n for product in self._sums[curve.place][2:]]

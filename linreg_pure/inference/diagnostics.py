@@ -116,7 +116,7 @@ def cooks_distance(z: float, h: float, parameters: int) -> float:
 
 
 def leave_one_out_rmse(residuals: Sequence[float], leverages: Sequence[float]) -> float:
-    """Return the RMSE of predicting each row from the others, where its error would be e/(1 - h)."""
+    """Return the RMSE of predicting each row from the others, whose error is e/(1 - h)."""
     errors = [e / (1 - h) if h < 1 else NAN for e, h in zip(residuals, leverages)]
     return math.sqrt(dot(errors, errors) / len(errors))
 

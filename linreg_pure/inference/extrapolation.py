@@ -9,7 +9,8 @@ from ..data.blocks import Block
 from ..errors import OutOfRangeError
 from ..fitting import Fit
 
-# A value is far out at this many sds from the mean, or sooner if no fitted row could have been there.
+# A value is far out at this many sds from the mean, or sooner if no fitted row could have been
+# there.
 FAR = 10
 
 

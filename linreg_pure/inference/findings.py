@@ -116,7 +116,7 @@ def _outlier_finding(checks: Diagnostics, rows: SecondPass, outliers: Outliers) 
 
 
 def _lone_row_finding(checks: Diagnostics, rows: SecondPass) -> str:
-    """Name a row of leverage 1, unless a level or a 0/1 column may be its own, as is to be expected."""
+    """Name a row of leverage 1, unless it may just be alone in a level or a 0/1 column."""
     fit = rows.fit
     if 1.0 not in checks.leverage or fit.design.has_categories():
         return ""
@@ -135,7 +135,8 @@ def _spread_finding(checks: Diagnostics, rows: SecondPass) -> str:
         return ""
     return (
         f"The spread of the errors changes with the features (Breusch-Pagan p {p:.2g}), so the"
-        f" standard errors are unreliable. Try {_cov_option(checks, 'HC3')}, weights, or the log of y"
+        f" standard errors are unreliable. Try {_cov_option(checks, 'HC3')}, weights, or the"
+        " log of y"
     )
 
 

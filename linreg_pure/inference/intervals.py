@@ -75,7 +75,8 @@ class Intervals:
         centres = self._fit.predictor().predict_plain_rows(X)
         if not (centres and isinstance(X, list)):
             return None
-        return self._about(centres, usual.of_plain_rows(X), [])
+        rows = X if isinstance(X[0], (list, tuple)) else list(zip(X))
+        return self._about(centres, usual.of_plain_rows(rows), [])
 
     def _about(
         self, centres: list[float], errors: list[float], weights: Sequence[float]

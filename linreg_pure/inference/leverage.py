@@ -38,7 +38,7 @@ class MeanErrors:
             self.robust = RootLeverage(fit, ScaledMatrix(matrix.integers, factor))
 
     def of_block(self, block: Block) -> list[float]:
-        """Return each row's. It is nan where the robust one vanishes, which is no estimate at all."""
+        """Return each row's √h, or nan where a robust one is zero, which is no estimate at all."""
         [usual] = self.usual.values(block)
         if self.robust is None:
             return usual
@@ -95,7 +95,7 @@ class RootLeverage(RowFunction):
         return True
 
     def of_plain_rows(self, X: Sequence[Sequence[float]]) -> list[float]:
-        """Return the values for a list of rows that is known to be sound, if it `takes_plain_rows`."""
+        """Return the values for a list of sound rows. This needs `takes_plain_rows`."""
         roots = []
         for start in range(0, len(X), BLOCK_ROWS):
             roots += self._lengths(X[start : start + BLOCK_ROWS])

@@ -1,9 +1,9 @@
 """Robust standard errors, which do not assume equal spread, or independent rows.
 
-The covariance is the sandwich (XᵀX)⁻¹·M·(XᵀX)⁻¹. A row's score is w·e·z: its weight times its residual
-times its terms. The "meat" M sums the products of the scores, and each `cov_type` has its own way of
-doing that. Here z is replaced by the coordinates q of `second_pass`, for which XᵀX is n·I. So their
-coefficients have the covariance M/n², and the "bread" only has to turn those into θ.
+The covariance is the sandwich (XᵀX)⁻¹·M·(XᵀX)⁻¹. A row's score is w·e·z: its weight times its
+residual times its terms. The "meat" M sums the products of the scores, and each `cov_type` has its
+own way of doing that. Here z is replaced by the coordinates q of `second_pass`, for which XᵀX is
+n·I. So their coefficients have the covariance M/n², and the "bread" only has to turn those into θ.
 """
 
 from __future__ import annotations
@@ -58,7 +58,7 @@ class Meat:
 
 
 def with_robust_errors(fit: Fit, observations: Observations) -> Fit:
-    """Read the fitted rows again, and return the fit with the covariance that `cov_type` asks for."""
+    """Read the fitted rows again, and return the fit with the covariance of its `cov_type`."""
     rows = SecondPass(fit, "robust standard errors")
     if rows.is_perfect:  # its errors are all zero
         return fit
@@ -198,13 +198,13 @@ def _vanishing_note(fit: Fit, places: list[int]) -> str:
     else:
         cause = "the rows behind it have no residual, as when a level has only one row"
     return (
-        f"No standard error for {listing([names[j] for j in places])}: the robust variance comes out"
-        f" as zero, because {cause}"
+        f"No standard error for {listing([names[j] for j in places])}: the robust variance comes"
+        f" out as zero, because {cause}"
     )
 
 
 def _bread(rows: SecondPass) -> tuple[list[list[int]], int]:
-    """Return the matrix that turns coefficients on the coordinates into θ, as integers and a shift."""
+    """Return the matrix from coefficients on the coordinates to θ, as integers and a shift."""
     sums = rows.fit.moments.sums
     longest_square = max(bit_length(row[j]) for j, row in enumerate(sums[:Y]))
     shift = (longest_square - bit_length(sums[CONSTANT][CONSTANT])) // 2 + SPARE_BITS
@@ -244,8 +244,9 @@ def _wald(rows: SecondPass, covariance: FloatMatrix, least_variance: float) -> f
 def _beyond_constant(rows: SecondPass) -> FloatMatrix:
     """Return combinations of the coefficients that are all zero just when the fit is a constant.
 
-    For a constant, each coordinate's coefficient is in proportion to that coordinate's mean. So each
-    is compared with the one whose mean is largest. If the model has no constant, all are tested.
+    For a constant, each coordinate's coefficient is in proportion to that coordinate's mean. So
+    each is compared with the one whose mean is largest. If the model has no constant, all are
+    tested.
     """
     combinations = identity(len(rows.coordinates), 1.0)
     if not has_constant(rows.fit):

@@ -62,7 +62,7 @@ class SecondPass(RowFunction):
         # The unit of the residuals is the sd of a row of average weight. A perfect fit has none.
         self.is_perfect = not self.covariance.residual_squares
         if self.is_perfect:
-            squares = fit.total_squares() or weight
+            squares = fit.equations.spread(Y) or weight
         else:
             squares = self.covariance.variance() * self.n
         self.unit = _root(squares / weight)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ..data import as_rows
 from ..data.cells import bad_cell, is_finite
 from ..data.sequences import as_list
-from ..data.tables import as_rows
 from ..errors import InputError, OutOfRangeError, SingularMatrixError
 from .core import identity, multiply, transpose
 from .elimination import gauss_jordan, ignore

@@ -72,7 +72,11 @@ class LinearRegression:
         """Fit these rows, forgetting any earlier ones. `groups` are for clustered errors."""
         options = checked_options(self.get_params())
         observations = MemoryObservations(X, y, sample_weight, groups, exact=options.exact)
-        fit = fit_observations(observations, options)
+        try:
+            fit = fit_observations(observations, options)
+        except NotEnoughDataError:  # for which the rows left out may be to blame
+            warn_of(observations.gap_notes())
+            raise
         if options.cov_type:
             require_full_python("cov_type")
             from ..inference.sandwich import with_robust_errors
@@ -115,7 +119,7 @@ class LinearRegression:
 
     @loads_modules
     def predict(self, X: object) -> list[float]:
-        """Return a prediction for each row, or nan if it has a gap. Named columns are matched by name."""
+        """Return each row's prediction, or nan if it has a gap. Named columns match by name."""
         fit = self.solved()
         predictor = fit.predictor()
         values = predictor.predict_plain_rows(X)
@@ -151,7 +155,7 @@ class LinearRegression:
         replicates: int = 1,
         sample_weight: float | None = None,
     ) -> tuple[float, float, float]:
-        """Return (x, low, high) for a y that is the mean of so many readings, on a straight line."""
+        """Return (x, low, high) on a straight line, for a y that is the mean of some readings."""
         from ..inference.calibration import inverse_prediction
 
         return inverse_prediction(self.solved(), y, level, replicates, sample_weight)

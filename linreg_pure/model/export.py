@@ -158,7 +158,7 @@ def _word(text: str) -> str:
 
 
 def _identifiers(names: list[str]) -> list[str]:
-    """Return a distinct identifier for each name. A prefix keeps it clear of keywords and macros."""
+    """Return a distinct identifier for each name. A prefix avoids every keyword and macro."""
     words = [_word(name) for name in names]
     return [
         f"x_{word}" if word and words.count(word) == 1 else f"x{j}_{word}"

@@ -53,8 +53,9 @@ def _obeys_cauchy_schwarz(sums: list[list[int]], bits: int) -> bool:
 def _is_solution(fit: Fit, equations: CentredEquations, matrix: list[list[int]], bits: int) -> bool:
     """Say whether the line passes through the means, and the gradient is zero there.
 
-    With A the centred matrix and v = (slopes, -1), the gradient is Av, and vᵀAv ≥ 0 is the RSS. Entry
-    (i, j) of A is at most sᵢ·sⱼ, where sⱼ = √Aⱼⱼ. So Σ sⱼ|vⱼ| is the scale for their rounding.
+    With A the centred matrix and v = (slopes, -1), the gradient is Av, and vᵀAv ≥ 0 is the RSS.
+    Entry (i, j) of A is at most sᵢ·sⱼ, where sⱼ = √Aⱼⱼ. So Σ sⱼ|vⱼ| is the scale for their
+    rounding.
     """
     outcome = fit.outcome()
     intercept = outcome.line.numerators[CONSTANT]

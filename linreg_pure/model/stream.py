@@ -22,8 +22,8 @@ class Stream:
     """The fit of the rows so far, if there are any.
 
     Exact sums are the same however the rows are chunked, and a block costs little more to sum than
-    one row. So single rows wait here, until there is a block of them or the fit is read. On a board,
-    which has no heap to spare, none waits.
+    one row. So single rows wait here, until there is a block of them or the fit is read. On a
+    board, which has no heap to spare, none waits.
     """
 
     def __init__(self, fit: Fit | None) -> None:
@@ -45,7 +45,7 @@ class Stream:
         return observe_more(self._fit.design, X, y, weights, options.exact)
 
     def summed(self, observations: MemoryObservations, options: Options) -> Fit | None:
-        """Return the fit of just these rows, in a form that can be added; or None if none counts."""
+        """Return the unsolved fit of just these rows, ready to add; or None if no row counts."""
         options.refuse_robust("partial_fit")
         earlier = self._fit
         if earlier is not None and options is not earlier.options:
@@ -65,7 +65,7 @@ class Stream:
             self._fit = more if fit is None else fit.merged(more)
 
     def hold_row(self, X: object, y: object, weights: object, options: Options) -> bool:
-        """If these arguments are one row of plain numbers, keep it for later. Say whether they were."""
+        """Keep the arguments for later if they are one row of plain numbers, and say if so."""
         fit = self._fit
         if not FULL_PYTHON or fit is None or options is not fit.options or options.cov_type:
             return False

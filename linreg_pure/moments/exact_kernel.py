@@ -46,7 +46,7 @@ class ExactKernel(Kernel):
 
 
 def _extremes_apart(block: Block) -> list[Block]:
-    """Return the ordinary rows, and those with an extreme cell, as a block each if there are any."""
+    """Return a block of the ordinary rows and one of those with an extreme cell, unless empty."""
     extreme: set[int] = set()
     for column in block.features + [block.y]:
         sizes = [abs(cell) for cell in column.cells]

@@ -56,8 +56,9 @@ class CellTotals:
 class LevelTotals:
     """`tables[categories, product]` has Σ w·product in each cell of those categories.
 
-    A product lists places of features, among which y comes last. The empty product is 1. Every level
-    is kept, so levels may arrive in any order, and a baseline is chosen only in order to solve.
+    A product lists places of features, among which y comes last. The empty product is 1. Every
+    level is kept, so levels may arrive in any order, and a baseline is chosen only in order to
+    solve.
     """
 
     def __init__(self, tables: dict[tuple[Categories, Term], CellTotals]) -> None:

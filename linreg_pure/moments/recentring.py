@@ -36,8 +36,9 @@ class Shift:
         degree = max(map(len, terms + [()]))
         self.gain = self._shift * degree
 
-        # The steps go feature by feature. Each round replaces one x in every term that has one left.
-        # Within a round, the highest powers go first, since they need the lower ones as they were.
+        # The steps go feature by feature. Each round replaces one x in every term that has one
+        # left. Within a round, the highest powers go first, since they need the lower ones as they
+        # were.
         places = {term: i for i, term in enumerate([()] + terms)}
         steps = []
         for term in terms:

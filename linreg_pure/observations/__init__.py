@@ -15,7 +15,7 @@ from ..runtime import BLOCK_ROWS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Hashable, Iterator, Sequence
+    from collections.abc import Iterator, Sequence
 
     from ..data.cell_types import TypedRows
     from ..data.cells import Categorical, Cells
@@ -25,8 +25,10 @@ if TYPE_CHECKING:
 class RawRows:
     """Some rows as they were given, with no cell checked.
 
-    `features` are the columns of the `names` that were asked for. `named` has the columns that named weights
-    and groups come from. `y`, `weights` and `groups` are those that were given apart from X, if any.
+    `features` are the columns of the `names` that were asked for. `named` has the columns that
+    named weights and groups come from. `y`, `weights` and `groups` are those that were given apart
+    from X, if
+    any.
     """
 
     def __init__(
@@ -61,7 +63,7 @@ class RawRows:
 
 
 class Observations:
-    """Rows that can be read a chunk at a time. A subclass sets the attributes and gives the chunks."""
+    """Rows that can be read a chunk at a time. A subclass sets the attributes, and has `chunks`."""
 
     # The columns of X that may be features, which named weights and groups may not. None if X has
     # no names. `all_names` has every column.
@@ -135,42 +137,24 @@ class Observations:
 
         With them comes a block that has no features yet, but the same rows' y, weights and groups.
         """
-        from ..data.cell_types import CleanColumn, TypedRows
+        from .gaps import CleanChunk
 
         self.gaps = []
         self.weightless = []
         for chunk in self.chunks(names, size):
-            features = [CleanColumn(cells) for cells in chunk.features]
-            chunk.features = [column.cells for column in features]
-            others = [CleanColumn(cells) for cells in self._other_needed_columns(chunk)]
-            chunk = self._without_gaps(chunk, {i for each in features + others for i in each.gaps})
-            if chunk.labels:
-                chunk = self.without_weightless(chunk)
-            if chunk.labels:
-                pairs = zip(names, features)
-                types = {name: each.known_type for name, each in pairs if each.known_type}
-                rows = TypedRows(dict(zip(names, chunk.features)), chunk.labels, self.noun, types)
-                yield rows, self._block(chunk, [])
-
-    def _other_needed_columns(self, chunk: RawRows) -> list[Cells]:
-        """Return the columns of y and the weights, in which a gap leaves a row out of a fit."""
-        if self.to_predict:
-            return []
-        columns = [cells for cells in (chunk.y, chunk.weights) if cells is not None]
-        if self.weights_expression:
-            columns += [chunk.named[name] for name in self.weights_expression.columns()]
-        return columns
-
-    def _without_gaps(self, chunk: RawRows, gaps: set[int]) -> RawRows:
-        if not gaps:
-            return chunk
-        self.gaps += [chunk.labels[i] for i in sorted(gaps)]
-        return chunk.take([i for i in range(len(chunk.labels)) if i not in gaps])
+            clean = CleanChunk(chunk, self)
+            self.gaps += clean.gaps
+            if clean.complete.labels:
+                counted = self.without_weightless(clean.complete)
+                if counted.labels:
+                    yield clean.typed(counted), self._block(counted, [])
 
     def without_weightless(self, chunk: RawRows) -> RawRows:
         """Work out and check the chunk's `weights`, and return its rows of nonzero weight."""
         if self.weights_expression:
-            weights = self._evaluate_weights(chunk, self.weights_expression)
+            from .gaps import evaluate_weights
+
+            weights = evaluate_weights(self.weights_expression, chunk, self)
         elif chunk.weights is not None:
             weights = check_numbers(chunk.weights, "sample_weight", chunk.labels, self.exact)
         else:
@@ -181,40 +165,15 @@ class Observations:
             return chunk
         weightless = [label for label, weight in zip(chunk.labels, weights.cells) if not weight]
         if self.to_predict:
-            raise InputError(f"{self.noun} {weightless[0]}: a weight of 0 leaves no bounds")
+            raise InputError(
+                f"the weight of {self.noun} {weightless[0]} is 0, so its interval has no bounds"
+            )
         self.note_weightless(weightless)
         return chunk.take([i for i, weight in enumerate(weights.cells) if weight])
 
     def note_weightless(self, labels: list[int]) -> None:
         """Keep account of rows that were left out for their zero weight."""
         self.weightless += labels
-
-    def _evaluate_weights(self, chunk: RawRows, expression: Expression) -> NumberColumn:
-        from ..data.cell_types import TypedRows
-        from ..expressions.evaluate import Calculator
-
-        columns = {}
-        for name in expression.columns():
-            columns[name] = self._filled(chunk.named[name], chunk, f"weight, {self.weights_name}")
-        rows = TypedRows(columns, chunk.labels, self.noun)
-        return Calculator(rows, {}, self.exact).numbers(expression)
-
-    def _groups(self, chunk: RawRows) -> Sequence[Hashable]:
-        if self.groups_name is not None:
-            return self._filled(chunk.named[self.groups_name], chunk, f"group, {self.groups_name}")
-        if chunk.groups is not None:
-            return self._filled(chunk.groups, chunk, "group")
-        return ()
-
-    def _filled(self, cells: Cells, chunk: RawRows, purpose: str) -> Cells:
-        """Return a column of the chunk, cleaned, or refuse one that has a gap."""
-        from ..data.cell_types import CleanColumn
-
-        column = CleanColumn(cells)
-        if column.gaps:
-            label = chunk.labels[column.gaps[0]]
-            raise InputError(f"{self.noun} {label} has a gap in place of its {purpose}")
-        return column.cells
 
     def _numbers(self, chunk: RawRows) -> list[NumberColumn]:
         """Return the chunk's features, checked."""
@@ -232,8 +191,11 @@ class Observations:
         weights = None
         if chunk.weights is not None:
             weights = check_numbers(chunk.weights, "sample_weight", chunk.labels, self.exact)
-        groups = self._groups(chunk) if self.has_groups else ()
-        return Block(chunk.labels, features, y, weights, groups)
+        if not self.has_groups:
+            return Block(chunk.labels, features, y, weights)
+        from .gaps import checked_groups
+
+        return Block(chunk.labels, features, y, weights, checked_groups(chunk, self))
 
     def gap_notes(self) -> list[str]:
         """Return a sentence that names the rows with a gap in the latest reading, if it had any."""

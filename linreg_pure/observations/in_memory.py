@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..data import as_table
 from ..data.cells import Categorical
 from ..data.sequences import (
     as_column,
@@ -12,7 +13,6 @@ from ..data.sequences import (
     require_length,
     require_paired,
 )
-from ..data.tables import as_table
 from ..errors import InputError, LinregError
 from . import Observations, RawRows
 
@@ -27,7 +27,8 @@ class MemoryObservations(Observations):
     """Rows in memory. The weights and the groups may each be a sequence, or be named by a string.
 
     For a call on a fitted model, `features` are its columns, and `usual_weights` the named weights
-    that it was fitted with, which X must give unless it `may_lack_weights`. `lines` label the rows, if they came from a file.
+    that it was fitted with, which X must give unless it `may_lack_weights`. `lines` label the rows,
+    if they came from a file.
     """
 
     row_count: int
@@ -191,4 +192,5 @@ class MemoryObservations(Observations):
 
 def _is_row_of_frame(X: object, features: list[str]) -> bool:
     """Say whether X is a pandas Series that is labelled by the features, and so is not a column."""
-    return hasattr(X, "iloc") and getattr(X, "ndim", 0) == 1 and features[0] in X.index  # type: ignore[attr-defined]
+    is_series = hasattr(X, "iloc") and getattr(X, "ndim", 0) == 1
+    return is_series and features[0] in getattr(X, "index", ())

@@ -69,18 +69,20 @@ def _fitted_rows(
     model: object, X: object, y: object, weights: object, target: str | None
 ) -> FittedRows:
     """Predict the rows. The model's named weights hold for them if X has what those need."""
-    design = model.learned().design if isinstance(model, LinearRegression) else None
-    observations = MemoryObservations(
-        X,
-        y,
-        weights,
-        features=None if design is None else design.names,
-        usual_weights=None if design is None else design.weights_name,
-        may_lack_weights=True,
-    )
-    fitted = (
-        model.solved() if isinstance(model, LinearRegression) else _through(model, observations)
-    )
+    if isinstance(model, LinearRegression):
+        fitted = model.solved()
+        observations = MemoryObservations(
+            X,
+            y,
+            weights,
+            exact=fitted.options.exact,
+            features=fitted.design.names,
+            usual_weights=fitted.design.weights_name,
+            may_lack_weights=True,
+        )
+    else:
+        observations = MemoryObservations(X, y, weights)
+        fitted = _through(model, observations)
     rows = FittedRows(fitted, observations, target)
     warn_of_predictions(fitted, observations, rows.predictions)
     return rows

@@ -33,7 +33,7 @@ class FittedRows:
         self.target = target or fit.design.target_name(observations)
 
     def fit_figure(self, level: float, kind: str) -> Figure:
-        """Plot the data with the fitted line and its band; with several features, predicted on actual."""
+        """Plot the data, the line and its band; or with several features, predicted on actual."""
         design = self._fit.design
         types = [design.column_types.get(name, NUMBER) for name in design.column_names()]
         if types == [NUMBER] and not design.has_categories():

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ..data import as_rows
 from ..data.cells import is_finite
 from ..data.sequences import require_paired
-from ..data.tables import as_rows
 from ..errors import InputError, NotEnoughDataError, OptionError
 from ..matrix import Matrix
 

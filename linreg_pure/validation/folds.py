@@ -23,8 +23,8 @@ from ..runtime import NAN
 from ..text_table import Printable, figure
 from .split import permutation
 
-# The rounding in a sum of squares made in floats is about 1e-16 of y's noise. So one that is this many
-# times smaller than the noise has fewer than 10 digits left.
+# The rounding in a sum of squares made in floats is about 1e-16 of y's noise. So one that is this
+# many times smaller than the noise has fewer than 10 digits left.
 NOISE_RATIO = 10**6
 # A note names at most this many of the levels that only one fold has.
 LEVELS_NAMED = 5
@@ -81,7 +81,7 @@ def cross_validate(
 def _observe(
     model: LinearRegression, X: object, y: object, weights: object, exact: bool
 ) -> MemoryObservations:
-    """Return the rows. A fitted model keeps its named weights and, if it had groups, its features."""
+    """Return the rows. A fitted model keeps its named weights, and a clustered one its features."""
     if not hasattr(model, "n_samples_"):
         return MemoryObservations(X, y, weights, exact=exact)
     fit = model.learned()

@@ -95,7 +95,7 @@ def permutation(n: int, random_state: int | None) -> list[int]:
 
 
 def _generator(random_state: int | None) -> random.Random:
-    """Return a Mersenne Twister. Python seeds it in another way than numpy, so set its state by hand."""
+    """Return a Mersenne Twister whose state is set as numpy would seed it, unlike Python."""
     generator = random.Random()
     if random_state is None:
         return generator
@@ -112,7 +112,7 @@ def _generator(random_state: int | None) -> random.Random:
 
 
 def _indexable(array: object) -> object:
-    """Return a form that `_take` can pick rows from: a library's own, a list, or a dict of those."""
+    """Return a form that `_take` can pick rows from: a library's own, a list, or a dict."""
     if getattr(array, "shape", ()) or hasattr(array, "to_pylist"):
         return array
     values = recognised(array, "each array")
