@@ -329,13 +329,8 @@ def test_a_date_has_one_unit_in_an_expression_and_across_chunks():
     ) == [0, 1]
     first = fit("t ~ x", {"t": start, "x": [0, 4, 8]})
     later = {"t": end, "x": [9, 9.25, 9.5]}
-    assert (
-        LinearRegression.from_json(first.to_json()).partial_fit(later).coef_
-        == [1]
-        == [first.score(later)]
-    )
-    levels = fit("y ~ C(t)", {"t": end * 2, "y": range(6)})
-    assert levels.predict({"t": [date(2024, 1, 10)]}) == [1.5]
+    assert first.score(later) == 1  # a model of days predicts fractions of a day
+    assert LinearRegression.from_json(first.to_json()).partial_fit(later).coef_ == [86400]
 
 
 def test_small_powers_of_ints_stay_exact_inside_arithmetic():

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import close
 
-from linreg_pure import InputError, LinearRegression, plot
+from linreg_pure import InputError, LinearRegression, ModelFileError, plot
 
 pytestmark = pytest.mark.filterwarnings("ignore::linreg_pure.errors.DataWarning")
 
@@ -74,3 +74,50 @@ def test_tables_that_were_read_from_a_file_open_whole(pickled):
     assert plot.fit(LinearRegression().fit(*pickled["csv"]), *pickled["csv"]).y.label == "y"
     with pytest.raises(InputError, match="line 4, column 'z'"):
         LinearRegression(formula="y ~ z").fit(pickled["table"])
+
+
+def edited(text, *path, to):
+    document = place = json.loads(text)
+    for key in path[:-1]:
+        place = place[key]
+    assert place[path[-1]] != to
+    place[path[-1]] = to
+    return json.dumps(document)
+
+
+@pytest.mark.parametrize("name", SAVED["models"])
+def test_an_edit_to_an_option_that_the_line_rests_on_is_refused(name):
+    text = SAVED["models"][name]["text"]
+    options = json.loads(text)["options"]
+    edits = [("ridge", options["ridge"] + 0.1), ("degree", options["degree"] + 1)]
+    if "0 +" not in (options["formula"] or ""):  # which overrules the option
+        edits.append(("fit_intercept", not options["fit_intercept"]))
+    if options["cov_type"]:
+        edits.append(("cov_type", None))
+    for option, value in edits:
+        with pytest.raises(ModelFileError, match="damaged"):
+            LinearRegression.from_json(edited(text, "options", option, to=value))
+
+
+@pytest.mark.parametrize("text", [SAVED["models"]["formula"]["text"], SAVED["unsolved"]], ids=len)
+def test_an_edit_to_any_index_of_a_level_is_refused(text):
+    for t, (categories, _, _, cells) in enumerate(json.loads(text)["encoding"]["groups"]):
+        for c, cell in enumerate(cells):
+            for k in range(len(categories)):
+                for index in {-1, 0, 1, 2, 3} - {cell[k]}:
+                    damaged = edited(text, "encoding", "groups", t, 3, c, k, to=index)
+                    with pytest.raises(ModelFileError, match="damaged"):
+                        LinearRegression.from_json(damaged)
+
+
+def test_a_level_moved_into_an_empty_cell_is_refused():
+    table = {"g": list("aabbb"), "h": list("uvuuw"), "y": [1, 2, 4, 5, 9]}
+    text = LinearRegression(formula="y ~ g + h").fit(table).to_json()
+    [t] = [t for t, each in enumerate(json.loads(text)["encoding"]["groups"]) if each[0] == [0, 1]]
+    with pytest.raises(ModelFileError, match="totals by level"):
+        LinearRegression.from_json(edited(text, "encoding", "groups", t, 3, 1, 1, to=2))
+
+
+def test_a_ridge_that_a_board_has_rounded_to_32_bits_still_opens():
+    text = edited(SAVED["models"]["ridge"]["text"], "options", "ridge", to=0.3000001)
+    assert LinearRegression.from_json(text).coef_ == SAVED["models"]["ridge"]["then"]["line"][1:]

@@ -1,4 +1,5 @@
 import math
+from datetime import datetime
 
 import pytest
 from hypothesis import given
@@ -52,8 +53,38 @@ def test_the_first_folds_take_the_spare_rows():
     assert cross_validate(LinearRegression(), x, y, folds=2).rmse[0] == pytest.approx(first)
 
 
-def test_a_column_of_groups_does_not_become_a_feature():
-    table = {"x": [1, 2, 5, 10, 20, 50], "g": [1, 2, 3] * 2, "y": [10, 19, 52, 97, 208, 489]}
-    model = LinearRegression(formula="y ~ .", cov_type="cluster").fit(table, groups="g")
-    with pytest.raises(InputError, match="would take in .'g'"):
-        cross_validate(model, table, folds=3)
+@pytest.mark.parametrize("formula", [None, "~ ."])
+def test_a_column_of_groups_does_not_become_a_feature(formula):
+    x, y = {"x": [1, 2, 5, 10, 20, 50]}, [10, 19, 52, 97, 208, 489]
+    table = dict(x, g=[1, 2, 3] * 2)
+    model = LinearRegression(formula=formula, cov_type="cluster").fit(table, y, groups="g")
+    expected = cross_validate(LinearRegression(), x, y, folds=3).rmse
+    assert cross_validate(model, table, y, folds=3).rmse == expected
+
+
+def test_a_fitted_model_with_no_groups_takes_every_column_that_it_is_given():
+    X, y = {"x": [1, 2, 5, 10, 20, 50], "z": [1, 2, 3] * 2}, [10, 19, 52, 97, 208, 489]
+    model = LinearRegression().fit({"x": X["x"]}, y)
+    expected = cross_validate(LinearRegression(), X, y, folds=3).rmse
+    assert cross_validate(model, X, y, folds=3).rmse == expected
+
+
+def test_a_folds_r_squared_is_centred_even_with_no_intercept():
+    x, y = [1, 2, 3, 4, 5, 6], [12, 13, 17, 18, 19, 25]
+    predicted = LinearRegression(fit_intercept=False).fit(x[3:], y[3:]).predict(x[:3])
+    found = cross_validate(LinearRegression(fit_intercept=False), x, y, folds=2)
+    assert found.r_squared[0] == pytest.approx(r2_score(y[:3], predicted))
+
+
+def test_a_long_table_may_be_scored_on_its_mean_alone():
+    y = [k * k % 7 + 0.5 for k in range(400)]
+    found = cross_validate(LinearRegression(formula="y ~ 1"), {"y": y}, folds=2)
+    assert found.rmse[0] == pytest.approx(rmse(y[:200], [sum(y[200:]) / 200] * 200))
+
+
+def test_every_fold_counts_a_date_in_the_unit_of_the_whole_table():
+    times = [datetime(2024, 1, day, 0 if day < 6 else 12) for day in (1, 2, 4, 5, 7, 8)]
+    mixed, y = [time if time.hour else time.date() for time in times], [2, 3, 7, 8, 9, 15]
+    model = LinearRegression(formula="~ t")
+    found, expected = (cross_validate(model, {"t": t}, y, folds=3) for t in (mixed, times))
+    assert found.rmse == expected.rmse
