@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from tests.boards import BOARD, ROOT, install, run_in_heap
+from tests.boards import BOARD, MICROPYTHON, ROOT, install, run_in_heap
 
 # The job, its script, and what the script prints on getting that far.
 JOBS = [
@@ -15,18 +15,21 @@ JOBS = [
 ]
 
 
-def least_heap(folder, script, sign):
+def least_heap(folder, program, script, sign):
     """Return the least heap, to 4 KB, in which the script gets that far."""
     path = ROOT / "tests" / "portable" / script
-    return next(k for k in range(16, 1024, 4) if sign in run_in_heap(folder, path, k).stdout)
+    sizes = range(16, 1024, 4)
+    return next(k for k in sizes if sign in run_in_heap(folder, path, k, program).stdout)
 
 
 print("| form | size | " + " | ".join(job for job, *_ in JOBS) + " |\n" + "|---" * 7 + "|")
-for form in (".mpy", ".py"):
-    with tempfile.TemporaryDirectory() as folder:
-        install(folder, compiled=form == ".mpy")
-        size = sum(path.stat().st_size for path in Path(folder).rglob("*" + form)) // 1024
-        figures = [size] + [least_heap(folder, *job) for _, *job in JOBS]
-        print(f"| `{form}` | " + " | ".join(f"{figure} KB" for figure in figures) + " |")
+for bits, program in [(32, BOARD), (64, MICROPYTHON)]:
+    for form in (".mpy", ".py"):
+        with tempfile.TemporaryDirectory() as folder:
+            install(folder, compiled=form == ".mpy")
+            size = sum(path.stat().st_size for path in Path(folder).rglob("*" + form)) // 1024
+            figures = [size] + [least_heap(folder, program, *job) for _, *job in JOBS]
+            cells = " | ".join(f"{figure} KB" for figure in figures)
+            print(f"| `{form}`, {bits}-bit | {cells} |")
 print("\nWith 32-bit pointers and floats; the ratio must be 0.17, and aims at 0.3:\n")
 print(run_in_heap(ROOT, ROOT / "benchmarks" / "board_slope.py", 4000, BOARD).stdout)

@@ -27,7 +27,8 @@ MOST_FACTORS = 41
 class Ratio:
     """The fraction n / d, with d > 0. It is light enough for a board, which has no `fractions`.
 
-    It is never reduced to lowest terms, so it suits a short formula and not a loop.
+    It is never reduced to lowest terms, so it suits a short formula and not a loop. Its only
+    comparison is <=, and any other number must be on its right, except in 1 - ratio.
 
     >>> float(1 - Ratio(1, 3) / 2), Ratio(10**400, 4).sqrt()
     (0.8333333333333334, 5e+199)

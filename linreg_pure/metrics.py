@@ -73,7 +73,8 @@ class _Pairs:
     """The checked truths and predictions, less those of zero weight.
 
     Each error is actual[i] - predicted[i], and the spread of the truth is that of `y`. Ordinarily
-    `y` and `actual` are both the truth. For numbers too long for floats, see `_subtract_as_ints`.
+    `y` and `actual` are both the truth. For numbers too long for floats, `_subtract_as_ints` puts
+    the errors themselves in `actual`, and zeros in `predicted`.
     """
 
     def __init__(self, y_true: object, y_pred: object, sample_weight: object) -> None:
@@ -100,7 +101,7 @@ class _Pairs:
         self.y: Sequence[float] = tuple(truths.cells)  # or each `distance` would make its own copy
         self.actual: Sequence[float] = self.y
         self.predicted = predictions.cells
-        if not (abs(truths.total) < LONG and abs(predictions.total) < LONG):
+        if _may_have_long_int(truths) or _may_have_long_int(predictions):
             self._subtract_as_ints()
 
     def _subtract_as_ints(self) -> None:
@@ -154,6 +155,13 @@ class _Pairs:
             return distance(gaps, [0] * len(a)) / math.sqrt(sum(self._weights))
         except OverflowError:
             return INFINITY
+
+
+def _may_have_long_int(column: NumberColumn) -> bool:
+    """Say whether the column's total, or in a column of ints any cell, is too long for a float."""
+    if not abs(column.total) < LONG:
+        return True
+    return column.is_unrounded and max(map(abs, column.cells)) >= LONG  # a total may cancel
 
 
 def _checked(cells: Cells, name: str) -> NumberColumn:

@@ -95,8 +95,9 @@ def figure(value: float, digits: int = 6) -> str:
 
 def listing(items: Sequence[object], count: int = 0) -> str:
     """Return the first items, parted by commas. Give the `count` if there are more than these."""
-    text = ", ".join(map(str, items[:MOST_LISTED]))
-    rest = max(count, len(items)) - MOST_LISTED
+    shown = items[:MOST_LISTED]
+    text = ", ".join(map(str, shown))
+    rest = max(count, len(items)) - len(shown)
     return f"{text} and {rest} more" if rest > 0 else text
 
 

@@ -69,3 +69,7 @@ def test_bad_input_is_named(metric):
 def test_a_result_too_large_for_a_float_raises(metric):
     with pytest.raises(OutOfRangeError):
         metric([0, 1], [10**400, 1])
+
+
+def test_long_ints_keep_their_digits_even_if_their_total_cancels():
+    assert mae([2**60 + 1, -(2**60) - 1], [2.0**60, -(2.0**60)]) == 1

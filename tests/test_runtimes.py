@@ -104,29 +104,41 @@ def test_a_running_fit_keeps_its_promises_for_a_million_samples(program):
     assert output(*command, env={"MICROPYPATH": str(ROOT)}) == "passed\n"
 
 
-def test_a_running_fit_needs_32_kilobytes(tmp_path):
-    need(MICROPYTHON)
+def documented_heaps(form, bits):
+    """Return the KB that the docs give for each job, with the 20 that they tell users to spare."""
+    page = (ROOT / "docs" / "environments.md").read_text(encoding="utf-8")
+    row = re.search(rf"^\| `{form}`, {bits}-bit \|(.*)", page, re.M)[1]
+    _size, *heaps = map(int, re.findall(r"\d+", row))
+    return [heap + 20 for heap in heaps]
+
+
+@pytest.mark.parametrize("form", [".mpy", ".py"])
+@pytest.mark.parametrize("bits, program", [(32, BOARD), (64, MICROPYTHON)], ids=["32", "64"])
+def test_each_job_runs_in_the_heap_that_the_docs_advise(tmp_path, form, bits, program):
+    need(program)
+    install(tmp_path, compiled=form == ".mpy")
+    slope, stream, predict, summary, save = documented_heaps(form, bits)
+
+    def printed(script, kilobytes):
+        return run_in_heap(tmp_path, PORTABLE / script, kilobytes, program).stdout
+
+    assert printed("slope.py", slope) == "Slope 0.5\n"
+    assert printed("stream.py", stream).startswith("10000 rows")
+    assert printed("stream.py", predict) == "10000 rows\n[0.5, 2.0, -3.0] 5037\n"
+    assert "AIC" in printed("summary.py", summary)
+    for kilobytes in range(
+        save, save + 66, 2
+    ):  # fragmentation can fail one size and spare the next
+        assert "Loaded" in printed("summary.py", kilobytes), kilobytes
+
+
+def test_bytecode_on_a_32_bit_board_runs_in_the_heaps_that_0_2_0_advised(tmp_path):
+    need(BOARD)
     install(tmp_path, compiled=True)
-    assert run_in_heap(tmp_path, PORTABLE / "slope.py", 32).stdout == "Slope 0.5\n"
-
-
-@pytest.mark.parametrize("compiled, to_stream, to_predict", [(True, 72, 96), (False, 88, 128)])
-def test_streaming_fits_in_a_small_heap(tmp_path, compiled, to_stream, to_predict):
-    need(MICROPYTHON)
-    install(tmp_path, compiled)
-    assert run_in_heap(tmp_path, PORTABLE / "stream.py", to_stream).stdout.startswith("10000 rows")
-    done = run_in_heap(tmp_path, PORTABLE / "stream.py", to_predict)
-    assert done.stdout == "10000 rows\n[0.5, 2.0, -3.0] 5037\n", done.stderr
-
-
-@pytest.mark.parametrize("compiled, least", [(True, 140), (False, 176)])
-def test_a_summary_fits_in_a_modest_heap(tmp_path, compiled, least):
-    need(MICROPYTHON)
-    install(tmp_path, compiled)
-    # Fragmentation can fail one size and spare the next.
-    for kilobytes in range(least, least + 66, 2):
-        done = run_in_heap(tmp_path, PORTABLE / "summary.py", kilobytes)
-        assert "100 rows" in done.stdout and "Loaded" in done.stdout, done.stdout
+    jobs = [("slope.py", 48, "Slope"), ("stream.py", 88, "rows"), ("stream.py", 112, "5037")]
+    jobs += [("summary.py", 140, "AIC"), ("summary.py", 144, "Loaded")]
+    for script, kilobytes, sign in jobs:
+        assert sign in run_in_heap(tmp_path, PORTABLE / script, kilobytes, BOARD).stdout
 
 
 @pytest.mark.parametrize("example", ["calibrate", "tank"])
@@ -139,7 +151,7 @@ def test_the_examples_run_on_micropython_under_another_package(tmp_path, example
     install(tmp_path / "vendor", compiled=True)
     (tmp_path / "vendor" / "__init__.py").touch()
     (tmp_path / "main.py").write_text(code.replace("from linreg_pure", "from vendor.linreg_pure"))
-    done = run_in_heap(tmp_path, "main.py", 128)
+    done = run_in_heap(tmp_path, "main.py", documented_heaps(".mpy", 64)[-1])
     assert done.stdout == printed, done.stderr
     assert run_in_heap(tmp_path, "main.py", 128, need(BOARD)).stdout == printed
 

@@ -147,22 +147,24 @@ class PredictionAppender(Appender):
         design = self._fit.design
         selection = self._selection
         own_names = design.column_names()
-        names = selection.separate(given) if given else design.names
-        found = selection.add_other_numeric((), self._weights) if names is None else names
-        if len(found) != len(own_names):
-            raise InputError(
-                f"the model has {len(own_names)} feature(s), but the columns are {found}; name the"
-                " right ones, in order, with --features"
-            )
-        for name, own_name in zip(names or [], own_names):
-            column_type = design.column_types.get(own_name)
-            if column_type is None:
-                selection.add_numbers(name)
-            else:
-                selection.add(name, DATE if column_type in DATES else column_type)
+        if given or design.names is not None:
+            found = selection.separate(given) if given else own_names
+            _require_count(found, own_names)
+            for name, own_name in zip(found, own_names):
+                self._use_as(name, design.column_types.get(own_name))
+        else:  # the model's columns have no names, so take all the numeric ones
+            found = selection.add_other_numeric((), self._weights)
+            _require_count(found, own_names)
         if not found:
             selection.add(next(filter(None, self._sheet.names)), TEXT)  # to count the rows by
         return found
+
+    def _use_as(self, name: str, learned_type: str | None) -> None:
+        """Select a column as the type that the model learned for it, or else as numbers."""
+        if learned_type is None:
+            self._selection.add_numbers(name)
+        else:
+            self._selection.add(name, DATE if learned_type in DATES else learned_type)
 
     def _new_columns(self, rows: KeptRows) -> list[list[float]]:
         fit = self._fit
@@ -189,6 +191,14 @@ class PredictionAppender(Appender):
         return [predictions.values, [low for low, _ in ends], [high for _, high in ends]]
 
 
+def _require_count(found: list[str], own_names: list[str]) -> None:
+    if len(found) != len(own_names):
+        raise InputError(
+            f"the model has {len(own_names)} feature(s), but the columns are {found}; name the"
+            " right ones, in order, with --features"
+        )
+
+
 class InversionAppender(Appender):
     """Adds the x that gives each reading of y, and the ends of its interval."""
 
@@ -198,14 +208,15 @@ class InversionAppender(Appender):
         """`name` is that of the column of readings, or "" to have it found."""
         super().__init__(fit, sheet)
         self._level = level
-        x_name = "".join(fit.design.term_names()[:1])
+        x_name = fit.design.term_names()[0] if fit.design.terms else ""
         self._new_names = ["estimated " + x_name, "lower", "upper"]
         self._weights = self._find_weights(weights, x_name)
         name = name or self._find_readings()
         self._selection.add_numbers(name)
         self._selection.add_all(self._weights)
 
-        # The readings are raw, and so go through the formula's left side, unless headed by it.
+        # For a model of log(y), a column named y has its log taken. One named log(y) is used as it
+        # is.
         response = fit.design.response
         self._transform = None
         if response is not None and response.parts and name != response.label():
@@ -218,7 +229,7 @@ class InversionAppender(Appender):
     def _find_weights(self, given: str | None, x_name: str) -> Expression | None:
         """Return the given weights, or else the fit's own if the file has their columns.
 
-        If they do not, or if the weights depend on x, they may follow from the x that is found.
+        Otherwise, or if they depend on x, return None. `inverse_prediction` then works them out.
         """
         if given:
             return self._selection.parse_weights(given)
@@ -253,7 +264,9 @@ class InversionAppender(Appender):
         estimates, lows, highs = [], [], []
         for i, y in enumerate(readings):
             weight = None if weights is None else weights[i]
-            x, low, high = inverse_prediction(self._fit, y, self._level, 1, weight)
+            x, low, high = inverse_prediction(
+                self._fit, y, self._level, replicates=1, weight=weight
+            )
             estimates.append(x)
             lows.append(low)
             highs.append(high)

@@ -40,7 +40,7 @@ def run(args: Namespace) -> None:
         try:
             results = _analyse(data, args)
         except NotEnoughDataError as error:  # for which the rows left out may be to blame
-            raise NotEnoughDataError("\n".join([str(error), *data.account.notes()[:1]])) from None
+            raise NotEnoughDataError("\n".join([str(error), *data.account.notes()])) from None
 
     figures = [] if sample is None else sample.figures(results.fit, data.y_name, args.level)
     if args.save:
@@ -120,7 +120,8 @@ def _check_flags(args: Namespace) -> None:
     if args.seed is not None and args.no_shuffle:
         raise OptionError("--seed has no effect with --no-shuffle")
     if args.anova and (args.groups or "cov_type" in args):
-        raise OptionError("--anova works from sums alone, so it cannot honour --cov-type")
+        robust = "--groups" if args.groups else "--cov-type"
+        raise OptionError(f"--anova works from sums alone, so it cannot honour {robust}")
     if args.report and not args.report.lower().endswith((".html", ".htm")):
         raise OptionError(f"--report writes HTML, so its name must end in .html, not {args.report}")
     if args.save == "-" or (args.json and args.plot == "-"):

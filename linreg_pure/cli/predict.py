@@ -21,7 +21,7 @@ from .arguments import dialect
 from .terminal import progress, refuse_overwriting, remark
 
 USUAL_LEVEL = 0.95
-# All that is written but tabs, line ends and a byte-order mark, which a terminal may be sent.
+# The text between tabs, line ends and any byte-order mark. Only it is escaped for a terminal.
 CELL_TEXT = re.compile(r"[^\t\n\ufeff]+")
 
 

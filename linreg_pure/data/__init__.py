@@ -1,10 +1,15 @@
 """Every container that holds data in memory, turned into checked columns.
 
 `as_table` recognises X. `sequences` does the same for one column, and `cells` checks its numbers.
+
+A gap is a missing value: None, nan, an empty text, or a library's own mark for one. A row's place
+is its index in the sequence at hand. Its label is what a message calls it: its number in the
+user's table, or its line in a file. A board is a microcontroller that runs MicroPython.
 """
 
 from __future__ import annotations
 
+from .cells import bad_cell
 from .sequences import as_list, as_sequence, is_row, recognised
 from .tables import Table, TableOfRows, is_record
 
@@ -40,6 +45,8 @@ def as_rows(X: object, name: str) -> list[Any]:
     names = table.names or []
     count = table.count_rows(names)
     for column in names:
-        as_sequence(table.categorical(column) or [], name)  # which refuses categories
+        categorical = table.categorical(column)
+        if categorical is not None:
+            raise bad_cell(categorical, name)
     table.require_even_rows()
     return list(map(list, zip(*table.columns(names, range(count))))) if count else []

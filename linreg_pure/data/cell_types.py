@@ -18,12 +18,12 @@ NUMBER = "number"
 BOOL = "true/false"
 TEXT = "text"
 DATE = "date"
-MOMENT = "date and time"
-CLOCK = "time"
+DATETIME = "date and time"
+TIME_OF_DAY = "time"
 
-DATES = (DATE, MOMENT, CLOCK)
+DATES = (DATE, DATETIME, TIME_OF_DAY)
 # A column may mix two types if one is a special case of the other. It then has the wider type.
-WIDER = {BOOL: NUMBER, DATE: MOMENT}
+WIDER = {BOOL: NUMBER, DATE: DATETIME}
 
 
 class TypedRows:
@@ -63,7 +63,8 @@ class TypedRows:
             # Cells of one Python class have one type, so one example of each class is enough.
             examples = [_first_of_class(cells, each) for each in set(map(type, cells))]
             found = {NUMBER if type(cell) is float else type_of_cell(cell) for cell in examples}
-            widest = [kind for kind in found if kind and WIDER.get(kind, "") not in found]
+            absorbed = {narrow for narrow, wide in WIDER.items() if wide in found}
+            widest = [kind for kind in found if kind is not None and kind not in absorbed]
             if len(widest) != 1 or None in found:
                 raise self._stray_cell(name, widest)
             self._types[name] = widest[0]
@@ -83,8 +84,8 @@ class TypedRows:
             + f" of type {usual}. Correct it, or make it None to leave the row out"
         )
 
-    def refuse_unread(self, name: str) -> None:
-        """Raise the reason why `read_table` left a column as text, if it did."""
+    def refuse_if_unread(self, name: str) -> None:
+        """Refuse a column that `read_table` could not read as numbers or dates, with its reason."""
         reason = getattr(self.columns[name][0], "reason", None)
         if reason:
             raise InputError(reason)
@@ -103,8 +104,8 @@ def type_of_cell(cell: object) -> str | None:
     if FULL_PYTHON and hasattr(cell, "isoformat"):
         has_time = hasattr(cell, "hour")
         if hasattr(cell, "toordinal"):
-            return MOMENT if has_time else DATE
-        return CLOCK if has_time else None
+            return DATETIME if has_time else DATE
+        return TIME_OF_DAY if has_time else None
     return None if plain_number(cell) is None else NUMBER
 
 

@@ -31,15 +31,17 @@ class NumberColumn:
     """A column whose cells are known to be finite numbers.
 
     They are ints and floats, unless it `has_ratios`: Decimals or Fractions that are kept unrounded.
-    `total` is their sum, which checking them has found anyway. With ratios it is only a zero. In
-    both cases it is an int if no cell is a float.
+    `total` is their sum, which checking them has found anyway. Its type shows whether the column
+    `is_unrounded`, with no float in it. So ratios, whose sum is slow, pass 0 or 0.0 in its place.
     """
 
     def __init__(self, cells: Sequence[float], total: float, has_ratios: bool = False) -> None:
         self.cells = cells
         self.total = total
         self.has_ratios = has_ratios
-        self.is_whole = type(total) is int  # only a float may have been rounded before we got it
+        self.is_unrounded = (
+            type(total) is int
+        )  # only a float may have been rounded before we got it
         self._integers: IntegerColumn | None = None
 
     def take(self, places: Sequence[int]) -> NumberColumn:
@@ -51,7 +53,7 @@ class NumberColumn:
         if self._integers is None:
             if self.has_ratios:
                 self._integers = _ratios_as_integers(self.cells)
-            elif self.is_whole:
+            elif self.is_unrounded:
                 self._integers = _as_they_are(self.cells, 1)
             else:
                 self._integers = to_integer_column(self.cells)

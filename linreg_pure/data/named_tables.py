@@ -112,7 +112,8 @@ class TableOfRecords(NamedTable):
             except LookupError:
                 pass
         i = [self._has_keys(record, keys) for record in records].index(False)
-        raise InputError(f"X row {places[i]} has the columns {list(records[i])}, not {wanted}")
+        expected = self.names if self._must_be_even else wanted
+        raise InputError(f"X row {places[i]} has the columns {list(records[i])}, not {expected}")
 
     def _has_keys(self, record: dict[object, object], keys: Cells) -> bool:
         if self._must_be_even and len(record) != self.width:

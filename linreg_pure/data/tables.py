@@ -5,11 +5,7 @@ from __future__ import annotations
 from ..errors import InputError
 from ..runtime import unzip
 from .cells import Categorical
-from .sequences import (
-    as_list,
-    is_row,
-    pick,
-)
+from .sequences import as_list, is_row, pick
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +34,7 @@ class Table:
         return None
 
     def require_even_rows(self) -> None:
-        """Refuse rows that have other columns than the first row, where that can happen."""
+        """From now on, refuse a record whose names differ from the first one's as it is read."""
 
 
 class TableOfRows(Table):

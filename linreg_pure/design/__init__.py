@@ -36,7 +36,7 @@ class Plan:
         """
         raise NotImplementedError
 
-    def complete_rows(self, observations: MemoryObservations) -> MemoryObservations:
+    def rows_for_folds(self, observations: MemoryObservations) -> MemoryObservations:
         """Return the rows that are to be shared out among the folds of a cross-validation."""
         raise NotImplementedError
 
@@ -67,7 +67,7 @@ class Design(Plan):
     width: int
     numeric_count: int  # the first features are numbers, and any others are 0 or 1 for a level
     terms: list[Term]  # after the constant
-    term_count: int  # not counting those of empty cells, which are 0 in every row
+    term_count: int  # len(terms), less any for a combination of levels that no row has
     plain_terms: list[Term]  # those that have their place in `Sums.moments`
     is_linear = False  # whether the terms are just the columns of X
     has_intercept: bool
@@ -101,8 +101,8 @@ class Design(Plan):
     ) -> Moments | None:
         """Return the moments that another design would have on the rows behind these sums.
 
-        Return None unless each of its terms is known to be a combination of this design's. `twins`
-        pairs those of its terms that equal one of ours with that one, by their places.
+        Return None unless each of its terms is known to be a combination of this design's. If its
+        term i is already known to equal our term j in every row, then twins[i] is j.
         """
         return None
 

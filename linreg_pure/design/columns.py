@@ -72,7 +72,7 @@ class ColumnDesign(Design):
             return None
         return self._changed(self.has_intercept, observations.weights_name), Sums(moments)
 
-    def complete_rows(self, observations: MemoryObservations) -> MemoryObservations:
+    def rows_for_folds(self, observations: MemoryObservations) -> MemoryObservations:
         """Return them all, those of zero weight too, so that the folds are scikit-learn's."""
         return observations
 

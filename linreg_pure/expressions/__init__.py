@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
 # Trees are built and walked by recursion, and a microcontroller's stack is shallow.
-MAX_DEPTH = 20  # of brackets, signs and powers inside one another
+MAX_DEPTH = 20  # of brackets, signs and powers inside one another, counting the outermost level
 MAX_OPERATIONS = 50  # in a row, as in a + b + c, where each adds a level to the tree
 
 MATHS = ("log", "log2", "log10", "exp", "sqrt", "abs", "sin", "cos")  # functions of a number
@@ -39,7 +39,7 @@ MIN_LIKENESS = 0.3
 
 
 class Expression:
-    """A node of the tree. Equal expressions have equal `text`, which is spaced in a standard way.
+    """A node of the tree. Its `text` is spaced in a standard way, but keeps the user's ^ or **.
 
     kind                        parts           value
     NAME                        none            the column's name
@@ -72,14 +72,14 @@ class Expression:
             names += part.columns()
         return names
 
-    def counted_columns(self) -> list[str]:
-        """Return the columns whose own values it uses, unlike the date in `month(date)`."""
+    def columns_used_as_numbers(self) -> list[str]:
+        """Return its columns, less any that are only inside a function such as `month(date)`."""
         if self.kind == NAME:
             return [self.value]
         names = []
         if self.kind not in CALENDAR:
             for part in self.parts:
-                names += part.counted_columns()
+                names += part.columns_used_as_numbers()
         return names
 
     def inside_c(self) -> Expression:
@@ -98,7 +98,7 @@ class Parser:
     A name is a column if it is among the `known`, or if `has(name)` is true, which lets a table
     allow other spellings. `mentioned` lists the columns read so far, each once.
 
-    >>> tree = Parser("a+2*log(b)", ["a", "b"]).whole()
+    >>> tree = Parser("a+2*log(b)", ["a", "b"]).entire_text()
     >>> tree.kind, [part.text for part in tree.parts]
     ('+', ['a', '2 * log(b)'])
     """
@@ -112,7 +112,7 @@ class Parser:
         self._has = has
         self._depth = 0
 
-    def whole(self) -> Expression:
+    def entire_text(self) -> Expression:
         """Read the whole text as one expression."""
         expression = self.sum()
         self.tokens.expect(END, "an operator")
@@ -214,7 +214,7 @@ class Parser:
         """Return the node for one of + - * /, unless it would make the tree too tall."""
         text = f"{left.text} {operator.kind} {right.text}"
         expression = Expression(operator.kind, text, [left, right])
-        if expression.height > MAX_OPERATIONS:
+        if expression.height - 1 > MAX_OPERATIONS:
             message = f"the limit is {MAX_OPERATIONS} operations in a row"
             raise self.tokens.error(message, operator.start)
         return expression
@@ -245,7 +245,7 @@ def parse_weights(
     """Parse weights that are given as a column's name, however odd, or as an expression."""
     if text in known or (has is not None and has(text)):
         return column(text)
-    return Parser(text, known, has).whole()
+    return Parser(text, known, has).entire_text()
 
 
 def _power(base: Expression, operator: Token, exponent: Expression) -> Expression:

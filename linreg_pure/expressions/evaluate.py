@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..data.cell_types import BOOL, CLOCK, DATE, DATES, MOMENT, NUMBER, TEXT, TypedRows
+from ..data.cell_types import BOOL, DATE, DATES, DATETIME, NUMBER, TEXT, TIME_OF_DAY, TypedRows
 from ..data.cells import NumberColumn, check_numbers, is_finite, plain_number
 from ..errors import InputError
 from ..runtime import FULL_PYTHON, mul, require_full_python
@@ -83,7 +83,7 @@ class Calculator:
 
     def _counts_seconds(self, expression: Expression) -> bool:
         """Say whether it has a column with times of day. Its dates must then count seconds too."""
-        return MOMENT in [self._learned_type(name) for name in expression.columns()]
+        return DATETIME in [self._learned_type(name) for name in expression.columns()]
 
     def _learned_type(self, name: str) -> str:
         return self._types[name] if name in self._types else self._rows.type_of(name)
@@ -136,10 +136,10 @@ class Calculator:
 
             unit = self._learned_type(name)
             if in_seconds and unit == DATE:
-                unit = MOMENT
+                unit = DATETIME
             return [count(cell, unit) for cell in cells]
         if column_type not in (NUMBER, BOOL):
-            self._rows.refuse_unread(name)
+            self._rows.refuse_if_unread(name)
             shown = repr(cells[0][:60])
             raise InputError(f"{self._rows.where(0)}: {name} is the text {shown}, not a number")
         return cells
@@ -150,7 +150,7 @@ class Calculator:
         from .dates import calendar_part
 
         column_type = rows.type_of(name)
-        if column_type not in DATES or (column_type == CLOCK and part != "hour"):
+        if column_type not in DATES or (column_type == TIME_OF_DAY and part != "hour"):
             raise InputError(f"{part}() needs dates, but {name!r} is of type {column_type}")
         return [calendar_part(cell, part) for cell in rows.columns[name]]
 
@@ -194,7 +194,7 @@ def with_text_as_dates(rows: TypedRows, name: str) -> TypedRows:
 
     if rows.type_of(name) != TEXT:
         return rows
-    rows.refuse_unread(name)
+    rows.refuse_if_unread(name)
     dates = {text: from_text(text) for text in set(rows.columns[name])}
     if None in dates.values():
         return rows

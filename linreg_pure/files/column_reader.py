@@ -256,7 +256,7 @@ def _has_code(cells: Sequence[str]) -> bool:
 
 
 def _others_are_padded(distinct: list[str]) -> bool:
-    """Say whether a cell besides the accounting zero ends in spaces, as a plain dash then might."""
+    """Say whether other cells end in spaces too. A padded dash may then be a gap, not a zero."""
     return any(cell.endswith("  ") and cell != ACCOUNTING_ZERO for cell in distinct)
 
 

@@ -87,7 +87,7 @@ class Dataset(Observations):
         self.width = len(self.names)
         self.all_names = list(dict.fromkeys([*self.names, *self.selection.used]))
 
-        self._sieve = Sieve(self.selection, target=0)
+        self._sieve = Sieve(self.selection, target=0)  # y's column was the first to be selected
         self._has_been_read = False
         self._held: list[KeptRows] | None = None if sheet.rereadable else []  # a short pipe's rows
         self._rows_read = 0  # before the current chunk, in the current reading
@@ -105,6 +105,7 @@ class Dataset(Observations):
         return names.columns
 
     def _use_features(self, features: Sequence[str], only_numbers: bool) -> list[str]:
+        """Use these columns. Any text or dates need a formula, whose left side then gives y."""
         names = self.selection.separate(features)
         if not names:
             raise self._no_features()
@@ -160,7 +161,7 @@ class Dataset(Observations):
     # Reading the rows
 
     def chunks(self, names: list[str], size: int) -> Iterator[RawRows]:
-        """Yield the rows in the sheet's own chunks, which are never longer than a block."""
+        """Yield the rows in the sheet's own chunks. No caller's `size` is smaller than those."""
         self._rows_read = 0
         for rows in self._kept_rows():
             if rows.lines:
@@ -176,6 +177,7 @@ class Dataset(Observations):
                     " held in memory; save it to a file first"
                 )
             self.account.forget(WEIGHTLESS)  # they are about to be counted again
+            # The sieve holds back a doubtful first row until the end, so put them in order again.
             yield from sorted(self._held, key=lambda rows: list(rows.lines[:1]))
             return
         self._has_been_read = True
@@ -211,9 +213,8 @@ class Dataset(Observations):
     def read_all(self) -> MemoryObservations:
         """Return the same observations, held in memory, so that their rows can be shared out."""
         rows = self._sieve.read()
-        self.without_weightless(
-            self._as_raw_rows(rows, list(self.selection.used))
-        )  # for the account
+        all_columns = self._as_raw_rows(rows, list(self.selection.used))
+        self.without_weightless(all_columns)  # only so that the account and the watchers see them
         table: dict[str, Cells] = dict(zip(self.selection.used, rows.columns))
         for name in self.names:  # a column that a formula subtracts is mentioned, but never read
             table.setdefault(name, [None] * len(rows.lines))

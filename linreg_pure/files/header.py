@@ -1,8 +1,8 @@
 """Finding the header among a file's first lines, which are its *head*.
 
-The header is the line above the first row of data that names the target, or else the fullest line
-of names there. Of two that are equally full it is the upper one, unless a blank line parts them.
-Anything above the header is the *title*.
+The header is one of the lines above the first row of data: the one that names the target or, if
+none does, the one with the most names. Of two with as many, it is the upper one, unless a blank
+line parts them. Anything above the header is the *title*.
 """
 
 from __future__ import annotations
@@ -161,7 +161,11 @@ class HeaderSearch:
         return bool(line.word_places(self._width) & self._value_columns)
 
     def _fullest_line(self) -> int:
-        """Return the position of the line above the data that has the most names."""
+        """Return the position of the line above the data that has the most names.
+
+        The search stops at the first row of data. Until a line of two names has been seen, a line
+        of years may count as names, and until any has been seen a short line may be a title.
+        """
         best = None
         most_names = 0
         for position, line in enumerate(self._lines):

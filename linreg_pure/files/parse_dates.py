@@ -32,7 +32,7 @@ MONTH_NUMBERS |= {name[:3]: number for name, number in MONTH_NUMBERS.items()}
 MONTH_NUMBERS["sept"] = 9
 
 # The patterns are for text in lower case.
-CLOCK = re.compile(
+TIME_OF_DAY = re.compile(
     r"""
     (?: ^ | ,?\s+ | (?<=\d)t )  # alone, after a space, or after ISO 8601's T
     (?P<hour>\d\d?) : (?P<minute>\d\d)
@@ -92,7 +92,7 @@ def readings(cell: str) -> dict[str, DateOrTime]:
     if len(text) > LONGEST_DATE or not re.search(r"\d", text):
         return {}
     clock = None
-    if ":" in text and (match := CLOCK.search(text)):
+    if ":" in text and (match := TIME_OF_DAY.search(text)):
         try:
             clock = _time_of_day(match)
         except ValueError:
@@ -124,7 +124,7 @@ def _month_number(month: str) -> int:
 
 
 def _time_of_day(match: re.Match[str]) -> time:
-    """Return the time that CLOCK has matched, or raise ValueError if there is no such time."""
+    """Return the time that TIME_OF_DAY has matched, or raise ValueError if there is none."""
     fields = match.groupdict(default="0")
     hour = int(fields["hour"])
     if match["half"] and hour <= 12:

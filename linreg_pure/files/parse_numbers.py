@@ -202,8 +202,8 @@ class NumberStyle:
     def _points_may_part_thousands(self, cells: Sequence[str]) -> bool:
         """Say whether 1.500 in this column may be fifteen hundred.
 
-        It may where semicolons or euros are used. Beside a bare 950 it may too, unless the cells
-        are plain numbers between commas.
+        It may where semicolons or euros are used, as in much of Europe. It may not among plain
+        numbers in a file of commas. Elsewhere it may if the column also has a number such as 950.
         """
         text = "".join(cells)
         if self._delimiter == ";" or "€" in text:

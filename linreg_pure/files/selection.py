@@ -202,7 +202,10 @@ class Selection:
             column.kind = TEXT
 
     def add_formula(self, text: str, exclude: object, weights: Expression | None) -> FormulaNames:
-        """Use the columns of a formula, in which "." stands for the `others`."""
+        """Use the columns of a formula, in which "." stands for the `others`.
+
+        A column inside a function or on the left side is read as the type that suits that use.
+        """
         formula = self._parse_formula(text, exclude, weights)
         self.add_all(formula.response)
         for position in formula.used:
@@ -238,10 +241,10 @@ class Selection:
         At the end, raise if a column that was passed over has turned out to be mostly numbers.
         """
         tallies = {column: Counter[str]() for column in self.passed_over if column.kind != DATE}
-        for number, chunk in enumerate(self.sheet.chunks()):
+        for chunk_index, chunk in enumerate(self.sheet.chunks()):
             for column in list(tallies):
                 tallies[column] += column.tally(chunk.columns[column.place])
-                holds_codes = number == 0 and _is_mostly_numeric(tallies[column])
+                holds_codes = chunk_index == 0 and _is_mostly_numeric(tallies[column])
                 if holds_codes:  # such as 02134, which were passed over on purpose
                     del tallies[column]
             yield self._read(chunk)

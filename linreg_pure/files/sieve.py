@@ -34,8 +34,8 @@ class Sieve:
     reads the file and starts a new `account`.
 
     The first or the last row of data may be a total with no label, which is known only at the end
-    of the file. So each chunk is held back until another has data. And the first time that a long
-    file is read, its first row waits, and comes last.
+    of the file. So each chunk is held back until another has data. For the same reason, on the
+    first pass over a file of several chunks, the first row is yielded last, if it is data.
     """
 
     def __init__(self, selection: Selection, target: int | None, keep_gaps: bool = False) -> None:

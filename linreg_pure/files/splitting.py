@@ -166,7 +166,9 @@ class RowSplitter:
 
     def _refuse_split_number(self, row: list[str], line: int) -> None:
         """Refuse a long row if its extra cell may come from an unquoted number such as 1,200."""
-        if number := SPLIT_NUMBER.search(self._delimiter.join(row)):
+        if self._delimiter != ",":
+            return
+        if number := SPLIT_NUMBER.search(",".join(row)):
             raise InputError(
                 f"line {line} has a cell too many; if {number[0]} is one number, quote it"
             )

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -35,13 +36,14 @@ CLUES = ("total", "sum", "somme", "gesamt", "all", "average", "avg", "mean")
 
 # A spreadsheet adds up the full numbers and saves rounded ones, so a total may be a little off.
 # Any total may be off by one part in this many, which is what adding floats loses.
-FLOAT_PRECISION = 10**12
+FLOAT_PARTS = 10**12
 # A labelled total may always be off by one part in this many. An unlabelled whole number, which
 # shows no sign of having been rounded, is never off by more.
-PRECISION = 200
+CLOSE_PARTS = 200
 # No total is off by more than one part in this many, however few digits it shows.
-ROUGH = 50
-# A mean is off by half of its last digit at most. As a count of roundings, √0.3 is just over that.
+ROUGH_PARTS = 50
+# `_is_about` allows √n of the last digit for n roundings. A mean is rounded once, by half a digit
+# at most, so it is given an n whose root is just over ½.
 MEAN_ROUNDINGS = 0.3
 
 # 1, 2, 3 adds up by chance, so a row with no label must be the sum of at least this many.
@@ -137,12 +139,16 @@ class TotalFinder:
         return summaries
 
     def _labels(self, typed: TypedChunk) -> dict[int, str]:
-        """Return the label of each row that has one. Of several in a row, the last counts."""
+        """Return the label of each row that has one. Of several in a row, the last counts.
+
+        For speed, a column is searched only if it has words, and one of the CLUES is among them.
+        """
         used = self._selection.used.values()
         wordless_places = set()
         if not typed.faults:
             wordless_places = {column.place for column in used if column.kind == NUMBER}
-        follows_summary = self._summary_line == typed.lines[0] - 1  # then Max needs no clue
+        # A label such as Max has no clue in it, and may continue the summaries of the last chunk.
+        follows_summary = self._summary_line == typed.lines[0] - 1
         labels: dict[int, str] = {}
         for place, cells in enumerate(typed.chunk.columns):
             if place not in wordless_places and (follows_summary or _has_clue(cells)):
@@ -215,7 +221,11 @@ class TotalFinder:
         return not self._adds_up_by_chance(candidate, list(numbers))
 
     def _adds_up_by_chance(self, candidate: ChunkRow, columns: list[int]) -> bool:
-        """Say whether a row that adds up in these columns is plainly one more row of data."""
+        """Say whether a row that adds up in these columns is plainly one more row of data.
+
+        It is if its texts name a group that other rows are in. With no texts, it is if it sums only
+        three rows and one of them is a zero.
+        """
         typed, row = candidate
         text_columns = [cells for cells in typed.chunk.columns if not is_number(cells[row])]
         if text_columns:
@@ -320,8 +330,8 @@ def _is_about(shown: float, expected: float, roundings: float, has_label: bool) 
     size = abs(Fraction(shown))
     error = abs(Fraction(shown) - Fraction(expected))
     decimals = _decimal_places(shown)
-    always_allowed = size / (PRECISION if has_label else FLOAT_PRECISION)
-    most_allowed = size / (ROUGH if has_label or decimals > 0 else PRECISION)
+    always_allowed = size / (CLOSE_PARTS if has_label else FLOAT_PARTS)
+    most_allowed = size / (ROUGH_PARTS if has_label or decimals > 0 else CLOSE_PARTS)
     if error <= always_allowed:
         return True
     if error > most_allowed:
@@ -332,5 +342,5 @@ def _is_about(shown: float, expected: float, roundings: float, has_label: bool) 
 
 def _decimal_places(number: float) -> int:
     """Return how many digits follow the number's point, not counting zeros at the end."""
-    _, _, fraction = str(number).partition(".")
-    return len(fraction.rstrip("0"))
+    exponent = Decimal(str(number)).normalize().as_tuple().exponent  # so that 1.5e-07 has 8
+    return max(-int(exponent), 0)

@@ -1,4 +1,14 @@
-"""From sums to estimates and predictions. `pipeline` makes a `Fit`, and the rest serve it."""
+"""From sums to estimates and predictions. `pipeline` makes a `Fit`, and the rest serve it.
+
+feature   a column of numbers that the design makes from X
+term      a product of features, written as their indices: (0, 0, 1) is x₀²·x₁
+design    what the terms are, and how rows are turned into them
+moments   the sums Σ w·zᵢ·zⱼ over the rows, where z = (1, the terms, y) and w is a row's weight
+place     an index into z. CONSTANT is 0, term k is at k + 1, and Y is -1, so [:Y] is all but y
+noise     a bound on the rounding in moments that were summed in floats
+block     some rows, as columns. Each row's label is its number in the table, or its line in a file
+board     a microcontroller that runs MicroPython, where floats may have only 32 bits
+"""
 
 from __future__ import annotations
 
@@ -66,10 +76,13 @@ class Fit:
         return self._equations
 
     def least_squares(self) -> LeastSquares:
-        """Return the solution of the normal equations, in the arithmetic that suits their sums."""
+        """Return the solution of the normal equations, in the arithmetic that suits their sums.
+
+        The first two kinds run a solver from `solvers`. The third has a method of its own.
+        """
         if self._least_squares is None:
             equations = self.equations
-            if equations.moments.noise:
+            if equations.moments.summed_in_floats:
                 from .float_solution import FloatSolution
 
                 self._least_squares = FloatSolution(equations, self.options.solver)
@@ -88,7 +101,10 @@ class Fit:
         return self._outcome is not None
 
     def outcome(self) -> Outcome:
-        """Return what the chosen solver arrives at, or say why these rows have no answer."""
+        """Return the line that the model reports, or say why these rows have none.
+
+        That is the line of `least_squares`, unless the solver is gradient descent.
+        """
         if self._outcome is None:
             from .solve import solve
 
@@ -104,11 +120,11 @@ class Fit:
         return self._predictor
 
     def centre(self) -> list[float]:
-        """Return a point amid the rows: each feature's mean, or 0 if it cannot be shifted."""
+        """Return a point amid the rows: near each feature's mean, or 0 if it cannot be shifted."""
         centre: list[float] = [0] * self.design.width
         for place, term in enumerate(self.design.terms, 1):
             if len(term) == 1 and self.design.can_shift(term[0]):
-                centre[term[0]] = self.equations.convenient_mean(place, term[0])
+                centre[term[0]] = self.equations.origin_near_mean(place, term[0])
         return centre
 
     def dropped_notes(self) -> list[str]:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..data.blocks import Block
     from . import Fit
 
-# A row keeps a dependence if it misses it by less than this share of the parts in it.
+# A row keeps a dependence if it misses it by less than this share of Σ|vⱼzⱼ|.
 TOLERANCE = 10_000 * EPSILON
 
 
@@ -33,9 +33,12 @@ class Relation:
         self._usual_size = dot(list(map(abs, v)), usual_sizes)
 
     def is_broken_by(self, z: Sequence[float]) -> bool:
-        """Say whether |v·z| is more than rounding, given the size of its parts, usual and here."""
-        excess = abs(dot(self._v, z)) / TOLERANCE - self._usual_size
-        return excess > 0 and excess > sum(map(abs, map(mul, self._v, z)))
+        """Say whether |v·z| is more than rounding, given Σ|vⱼzⱼ| in a usual row and in this one."""
+        miss = abs(dot(self._v, z))
+        if miss <= TOLERANCE * self._usual_size:  # as in most rows, which spares the next sum
+            return False
+        size_here = sum(map(abs, map(mul, self._v, z)))
+        return miss > TOLERANCE * (self._usual_size + size_here)
 
 
 class Dependences:

@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 STUCK = 0.999
 
 
-def constant_terms(equations: Equations) -> list[int]:
-    """Return the places of the terms that vary by no more than their rounding."""
+def unvarying_terms(equations: Equations) -> list[int]:
+    """Return the indices of the terms that vary by no more than their rounding."""
     problem = StandardisedEquations(equations).problem
     return [j for j, row in enumerate(problem.xtx) if problem.is_dependent(j, row[j], {})]
 
 
-def descend_to_line(fit: Fit, constant: list[int]) -> Outcome:
-    """Descend with the `constant` terms held at 0, or raise ConvergenceError."""
+def descend_to_line(fit: Fit, unvarying: list[int]) -> Outcome:
+    """Descend with the `unvarying` terms held at 0, or raise ConvergenceError."""
     options = fit.options
     terms = fit.design.terms
     has_products = max(map(len, terms)) > 1
@@ -44,12 +44,13 @@ def descend_to_line(fit: Fit, constant: list[int]) -> Outcome:
         equations = StandardisedEquations(fit.equations)
 
     problem = equations.problem
-    for j in constant:  # once standardised, its rounding would pass for data. This holds θⱼ at 0.
+    for j in unvarying:  # once standardised, its rounding would pass for data. This holds θⱼ at 0.
         problem.xtx[j] = [0.0] * len(terms)
         problem.xty[j] = 0.0
-    # Plain steps start from θ = 0, which lies ȳ below the minimum. That is measured in sds of y.
-    mean_y = quotient(equations.totals[Y], equations.scales[Y]) if options.learning_rate else 0.0
-    end = gradient_descent(problem, mean_y, options.learning_rate, options.max_iter, options.tol)
+    # With the user's learning rate, start as the textbook does, from an intercept of 0. That is
+    # ȳ/sd(y) below the best one. Otherwise start from the best.
+    below = quotient(equations.totals[Y], equations.scales[Y]) if options.learning_rate else 0.0
+    end = gradient_descent(problem, below, options.learning_rate, options.max_iter, options.tol)
     sd_y = quotient(equations.scales[Y], equations.weight)
     history = [cost * sd_y * sd_y for cost in end.costs]
 

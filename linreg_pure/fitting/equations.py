@@ -39,14 +39,18 @@ class Equations:
         """Return √(spread / W): the sd of zⱼ, or without an intercept its root mean square."""
         return (self.spread(j) / self.moments.weight).sqrt()
 
-    def convenient_mean(self, j: int, feature: int) -> float:
-        """Return the mean of zⱼ, the term that is this feature alone; as an int if it can be.
+    def origin_near_mean(self, j: int, feature: int) -> float:
+        """Return the mean of zⱼ, the term that is this feature alone, or an int that is near it.
 
-        Taking an int from an int is exact however long they are, as with a timestamp.
+        A feature that has held no floats gets the int, if that is within two sds. Taking an int
+        from an int is exact however long they are, as with a timestamp.
         """
         mean = float(self.moments.mean(j))
+        nearest = round(mean)
         has_no_fraction = abs(mean) * EPSILON >= 1
-        return round(mean) if self.moments.whole[feature] or has_no_fraction else mean
+        miss = nearest - mean
+        is_near = Ratio(1, 4) * (miss * miss) <= self.moments.covariance(j, j)
+        return nearest if has_no_fraction or (self.moments.unrounded[feature] and is_near) else mean
 
     def rounding_products(self, moments: Moments) -> list[tuple[int, int, int]]:
         """Return (i, j, r), where r·ε² is Σ w·eᵢ·eⱼ and eᵢ is the data's own rounding in term i.
@@ -60,7 +64,7 @@ class Equations:
         powers_by_feature: dict[int, list[tuple[int, int]]] = {}  # each term that has it, and a
         for i, term in enumerate(self.terms):
             for feature in set(term):
-                if not moments.whole[feature]:
+                if not moments.unrounded[feature]:
                     powers_by_feature.setdefault(feature, []).append((i, term.count(feature)))
         products = []
         for powers in powers_by_feature.values():

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 # The promises: each standardised coefficient to 11 digits, and each standard error to 9.
 COEFFICIENT_TOLERANCE = 1e-11
 STANDARD_ERROR_TOLERANCE = 1e-9
-# A prediction is promised to 1e-9 at 100 sds out in five columns. Evaluating it uses up a fifth.
+# A prediction is promised to 1e-9 of y's sd, even 100 sds out in each of five columns. Evaluating
+# it takes a fifth of that, which leaves 0.8·1e-9/100 for the sum of the coefficients' errors.
 PREDICTION_TOLERANCE = 8e-12
 PREDICTION_COLUMNS = 5
 # A float's rounding, u, with a hundredth to spare for the terms of second order.
@@ -39,16 +40,11 @@ class FloatSolution(LeastSquares):
     def is_accurate(self) -> bool:
         """Say whether the answer is accurate enough, however the rounding has fallen.
 
-        Standardised sum (i, j) is off by at most u·eᵢ·eⱼ, where `_error_scales` gives e. Call those
-        errors E, the inverse C, and v = (θ, -1). They move θ by -CEv, C by -CEC, and the residual
-        variance by vᵀEv. So with B = e_y + Σ eₖ|θₖ| and Rⱼ = Σ eₖ|Cⱼₖ|,
+        Standardised sum (i, j) is off by at most u·eᵢ·eⱼ, where u is a float's rounding and
+        `_error_scales` gives e. Call those errors E, the inverse C, and v = (θ, -1). They move θ by
+        -CEv, C by -CEC, and the residual variance by vᵀEv. Entry k of Ev is at most u·eₖ·B, where
 
-            θⱼ is off by at most u·Rⱼ·B,   the residual variance by u·B²,
-
-        and any zᵀCz by a share u·Σ eⱼRⱼ of itself. The solver has its own rounding. That moves θ by
-        C times the amount by which θ misses the equations, which is measured. For C it adds 2p to
-        each eᵢ·eⱼ, since each entry takes p products and p subtractions of numbers no larger than
-        1.
+            B = e_y + Σ eₖ|θₖ|.
         """
         variance = self._residual_variance()
         if variance <= 0 or not self._dropped_only_zeros():
@@ -56,14 +52,19 @@ class FloatSolution(LeastSquares):
         if self.may_span_constant():
             return False  # only exact sums can tell, and it decides how R² is measured
 
+        *e, e_y = self._error_scales()
+        b = e_y + dot(e, list(map(abs, self._solution.theta)))
+        c = [list(map(abs, row)) for row in self._solution.inverse]  # |C|
+        return self._has_accurate_theta(c, e, b) and _has_accurate_errors(c, e, b, variance)
+
+    def _has_accurate_theta(self, c: list[list[float]], e: list[float], b: float) -> bool:
+        """Bound θ's errors by |C| times those of the equations. The symbols are `is_accurate`'s.
+
+        Equation k is off by u·eₖ·B, and by the solver's own rounding, which is measured here as
+        the amount by which θ misses that equation.
+        """
         problem = self._equations.problem
         theta = self._solution.theta
-        p = len(theta)
-        e = self._error_scales()
-        e_y = e.pop()
-        b = e_y + dot(e, list(map(abs, theta)))
-        c = [list(map(abs, row)) for row in self._solution.inverse]
-
         equation_errors = []
         for row, xy, e_k in zip(problem.xtx, problem.xty, e):
             miss = _exact_sum(list(map(mul, row, theta)) + [-xy])
@@ -72,13 +73,7 @@ class FloatSolution(LeastSquares):
         for error, coefficient in zip(theta_errors, theta):
             if not error <= COEFFICIENT_TOLERANCE * max(1, abs(coefficient)):
                 return False
-        if not sum(theta_errors) <= PREDICTION_TOLERANCE * max(1, p / PREDICTION_COLUMNS):
-            return False
-
-        # A standard error is √(variance·Cⱼⱼ), so it has half of each factor's relative error.
-        inverse_error = quadratic_form(c, e) + 2 * p * sum(map(sum, c))
-        variance_error = b * b / variance
-        return U * (inverse_error + variance_error) / 2 <= STANDARD_ERROR_TOLERANCE
+        return sum(theta_errors) <= PREDICTION_TOLERANCE * max(1, len(theta) / PREDICTION_COLUMNS)
 
     def _residual_variance(self) -> float:
         """Return RSS/TSS. That is yᵀy - θᵀXᵀy, less the part of it that is ridge's penalty."""
@@ -142,6 +137,18 @@ class FloatSolution(LeastSquares):
         for row, column, a in zip(c, transpose(c), reciprocals):
             rows.append([int((x + y) * unit) * a * b for x, y, b in zip(row, column, reciprocals)])
         return self._equations.full_inverse(rows, 2 << (INVERSE_BITS + 2 * bits))
+
+
+def _has_accurate_errors(c: list[list[float]], e: list[float], b: float, variance: float) -> bool:
+    """Bound the error of each standard error, √(variance·Cⱼⱼ). The symbols are `is_accurate`'s.
+
+    The variance is off by at most u·B², and Cⱼⱼ by a share u·eᵀ|C|e of itself. The solver adds 2p
+    to each eᵢ·eⱼ there, since each entry of C takes p products and p subtractions of numbers up to
+    1.
+    """
+    inverse_error = quadratic_form(c, e) + 2 * len(e) * sum(map(sum, c))
+    variance_error = b * b / variance
+    return U * (inverse_error + variance_error) / 2 <= STANDARD_ERROR_TOLERANCE  # a root halves it
 
 
 def _exact_sum(values: list[float]) -> float:

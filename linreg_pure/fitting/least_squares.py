@@ -33,7 +33,7 @@ class ExactLine:
         return [quotient(n, self.denominator) for n in self.numerators]
 
     def residual_squares(self, moments: Moments) -> Ratio:
-        """Return RSS = Σ w·(h - y)² = vᵀMv, where M is the moments and v = (θ, -1)."""
+        """Return RSS = Σ w·(ŷ - y)² = vᵀMv, where M is the moments and v = (θ, -1)."""
         squares = quadratic_form(moments.sums, self.numerators + [-self.denominator])
         return Ratio(max(squares, 0), self.denominator * self.denominator * moments.denominator)
 
@@ -41,10 +41,11 @@ class ExactLine:
         """Return the same curve as a function of x - centre."""
         if not any(centre):
             return self
-        from ..moments.recentring import Shift
+        from ..moments.recentring import Substitution
 
-        shift = Shift(terms, centre)
-        return ExactLine(shift.coefficients(self.numerators), self.denominator << shift.gain)
+        substitution = Substitution(terms, centre)
+        numerators = substitution.coefficients(self.numerators)
+        return ExactLine(numerators, self.denominator << substitution.gain)
 
 
 class ScaledMatrix:
@@ -65,7 +66,7 @@ class LeastSquares:
     There are three kinds: `FloatSolution`, `OneTermSolution` and `RefinedSolution`.
     """
 
-    dropped: list[int]  # the places of the terms that earlier ones explain, whose coefficient is 0
+    dropped: list[int]  # the indices, from 0, of the terms that earlier ones explain
 
     def line(self) -> ExactLine:
         """Return the line with the least RSS."""
@@ -88,7 +89,10 @@ class LeastSquares:
         return True
 
     def may_span_constant(self) -> bool:
-        """Return False if it is plain that the terms cannot add up to a column of ones."""
+        """For a model with no intercept, say whether its terms might combine to a column of ones.
+
+        True means only that it takes exact sums to tell.
+        """
         return True
 
 
@@ -106,4 +110,4 @@ class Outcome:
         self.estimates = line.rounded()  # the intercept, then the coefficients
         self.dropped = dropped
         self.cost_history = cost_history
-        self.converged = converged
+        self.converged = converged  # whether it reached DEFAULT_TOL, whatever `tol` it was given

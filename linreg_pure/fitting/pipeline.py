@@ -1,7 +1,8 @@
 """The one way from rows to a `Fit`: observations → plan → design and sums → fit.
 
-Sums are made in floats first. If their rounding could show in the answer, the rows are read
-again in integers, and the answer is then the true one, correctly rounded.
+A large fit whose rows can be read twice is first summed in floats. If the rounding could show in
+the answer, that attempt raises PrecisionError, and the rows are summed again in integers. Any other
+fit is summed in integers at once. From integers the answer is the true one, correctly rounded.
 """
 
 from __future__ import annotations

@@ -57,7 +57,7 @@ class Predictions:
 
 
 class Predictor(RowFunction):
-    """The fitted line, h = θ₀ + θ₁z₁ + … + θₚzₚ."""
+    """The fitted line, ŷ = θ₀ + θ₁z₁ + … + θₚzₚ."""
 
     def __init__(self, fit: Fit) -> None:
         self._design = fit.design

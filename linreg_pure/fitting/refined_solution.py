@@ -24,15 +24,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .equations import Equations
 
-# The inverse is first tried with this many bits, which is five of CPython's digits.
+# The inverse is first tried with this many bits. CPython keeps an int in pieces of 30.
 FIRST_BITS = 150
 # It is kept if this many bits survive the ill-conditioning. Otherwise the bits are doubled.
 SOUND_BITS = 90
-# Adding up to 500² roundings spoils fewer bits than this. A pivot that has no more is a zero.
+# Adding up MAX_TERMS² roundings spoils fewer bits than this. A pivot that has no more is a zero.
 GUARD_BITS = 24
 # A relative error of 2 to minus this power cannot show in a float.
 NEGLIGIBLE_BITS = 64
-# A value this many bits from a tie or from zero is taken to be one, even if that is not proved.
+# A result within 2 to minus this power of zero, or of a tie between two floats, is treated as
+# exactly that. It bounds the work, and is over twice the span from the largest float to the
+# smallest.
 LAST_BIT = 4400
 # Where the next float after the largest would be.
 BEYOND_FLOATS = 1 << MAX_EXPONENT
@@ -93,7 +95,7 @@ class RefinedSolution(LeastSquares):
         sums = self._moments.sums
         longest = 0
         for j, term in enumerate(self._equations.terms, 1):
-            if all(self._moments.whole[feature] for feature in term):
+            if all(self._moments.unrounded[feature] for feature in term):
                 zeros = common_twos([sums[j][j], sums[j][CONSTANT], sums[CONSTANT][CONSTANT]])
                 longest = max(longest, bit_length(sums[j][j]) - zeros)
         return FIRST_BITS + longest
@@ -115,17 +117,21 @@ class RefinedSolution(LeastSquares):
     def _is_dependent(self, pivot: int, v: list[int]) -> bool:
         """Say whether a column is, but for rounding, a combination of the earlier ones.
 
-        v is the column less its regression on those, and the pivot is the square of what that
-        leaves. It is compared with what rounding would leave: that of the elimination, and that of
-        the
-        data.
+        v has the coefficients of the column less its regression on those, and the pivot is the
+        square of what that leaves. Both are integers over 2^bits. The pivot is compared with what
+        rounding would leave: that of the elimination, and that of the data.
+
+        A column that is kept adds to `_trace`, or raises PrecisionError if it needs more bits.
         """
         bits = self._bits
-        size = dot(v, v)
-        leftover = pivot << (2 * bits)  # in the units of the noise
+        size = dot(v, v)  # over 4^bits
+        leftover = pivot << (2 * bits)  # over 8^bits, as is the noise
         noise = size << GUARD_BITS
-        # The data's rounding is about ε²·size. It is worked out only if it could come near.
-        if (pivot << bits) < (size >> (EPSILON_SQUARED_BITS - FLOAT_BITS // 2)):
+        # The data's rounding is about ε²·size, and is slow to work out. So that is skipped for a
+        # pivot that is larger by a wide margin: half the bits of a float.
+        margin_bits = FLOAT_BITS // 2
+        may_be_data_rounding = (pivot << bits) < (size >> (EPSILON_SQUARED_BITS - margin_bits))
+        if may_be_data_rounding:
             noise += self._data_rounding(v)
         if leftover <= noise and not self._equations.ridge:  # ridge tells any columns apart
             return True
@@ -162,8 +168,10 @@ class RefinedSolution(LeastSquares):
 
     def _improved(self, guess: Approximation) -> Approximation:
         """Return θ + A⁻¹r, with enough more bits to hold the leading ones of that correction."""
+        # With H = diag(2^-hⱼ), A⁻¹ is H·(the scaled inverse)·H. Each H is applied by shifting, and
+        # `top` is taken off before the inverse and put back after it, to keep the integers short.
         top = max(self._halves)
-        gain = max(self._bits + top - guess.residual_bits, 0)
+        gain = max(self._bits + top - guess.residual_bits, 0)  # the bits to add to θ and to r
         scaled = []
         for r, h, pivot in zip(guess.residual, self._halves, self._inverse.pivots):
             scaled.append((r << gain) >> (top + h) if pivot else 0)
@@ -202,7 +210,8 @@ class RefinedSolution(LeastSquares):
     def _settled(self, guess: Approximation, error_bits: int) -> list[int] | None:
         """Return the numerators if the nearest float to every coefficient is certain, or else None.
 
-        Numerator j is off by less than 2^(error_bits - hⱼ).
+        Numerator j is off by less than 2^(error_bits - hⱼ). Its float is certain if both ends of
+        that interval round to the same one.
         """
         denominator = 1 << guess.shift
         true_bits = None
@@ -267,9 +276,12 @@ class RefinedSolution(LeastSquares):
             coefficients = [value << (top - h) for value, h in zip(v, self._halves)]
             square = pivot << (self._bits + 2 * top)
             product = dot(coefficients, self._b[: j + 1])
-            # A product with y that is within the elimination's rounding is a true zero.
-            rounding = (self._yy * dot(v, v)) << (2 * top)
-            if (product * product) << (2 * (self._bits - 2 * GUARD_BITS)) <= rounding:
+            # By Cauchy-Schwarz the product with y is at most ‖y‖·‖v‖. One that is below that by all
+            # the bits that can be trusted is a true zero. Elimination spoils some, and then the
+            # sum.
+            largest_square = (self._yy * dot(v, v)) << (2 * top)
+            trusted_bits = self._bits - 2 * GUARD_BITS
+            if (product * product) << (2 * trusted_bits) <= largest_square:
                 product = 0
             padded = [0] * self._first + coefficients + [0] * (len(self._b) - j - 1)
             unit = Ratio(1, self._denominator)

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from ..moments import Moments
     from . import Fit
 
-# Parts may be this many times the size of their sum: a fifth of a float's digits then cancel.
+# The parts of a sum Σ cⱼzⱼ are the |cⱼzⱼ|. If they far exceed the sum, its leading digits cancel.
+# They may be this many times its size, which costs a fifth of a float's digits.
 CANCELLATION = 2 << (FLOAT_BITS // 5)
 # Products of a few numbers between this and its reciprocal stay within a float's range.
 HUGE = math.ldexp(1.0, MAX_EXPONENT // 4)

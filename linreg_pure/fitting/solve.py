@@ -20,17 +20,17 @@ def solve(fit: Fit) -> Outcome:
     options.require_size(design.term_count)
     options.require_rows(fit.row_count, design.term_count, design.has_intercept)
     # Whichever solver is to run, sums that were made in floats must pass the check.
-    if fit.moments.noise and (options.exact or not fit.least_squares().is_accurate()):
+    if fit.moments.summed_in_floats and (options.exact or not fit.least_squares().is_accurate()):
         raise PrecisionError(
             "some of these rows were summed in floats by fit(), and those sums are too coarse"
             + " for this result. Fit those rows again with exact=True, or with partial_fit"
         )
     if options.descends and design.terms:
-        from .descent import constant_terms, descend_to_line
+        from .descent import descend_to_line, unvarying_terms
 
-        constant = constant_terms(fit.equations)
-        _require_a_slope(fit, constant)
-        return descend_to_line(fit, constant)
+        unvarying = unvarying_terms(fit.equations)
+        _require_a_slope(fit, unvarying)
+        return descend_to_line(fit, unvarying)
     solution = fit.least_squares()
     _require_a_slope(fit, solution.dropped)
     return Outcome(solution.line(), solution.dropped)

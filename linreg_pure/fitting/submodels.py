@@ -41,7 +41,7 @@ def has_constant(fit: Fit) -> bool:
     """Say whether there is an intercept, or the terms can add up to a column of ones."""
     if fit.design.has_intercept:
         return True
-    if fit.moments.noise:
+    if fit.moments.summed_in_floats:
         return fit.least_squares().may_span_constant()
     # They can if a column of ones, placed after them, is dropped.
     term_count = len(fit.design.terms)

@@ -2,11 +2,22 @@
 
 `terms` parses the text. `factors` sorts its factors into numerics and categories, by the types of
 the columns. `levels`, `contrasts` and `model_columns` then turn those into the model's columns.
+
+Take y ~ x*g + I(x^2), where g holds the texts "a" and "b".
+
+    factors      x, g and I(x^2): the things that + : and * join
+    terms        x, g, I(x^2) and x:g, as the formula counts them
+    numerics     x alone, since I(x^2) is x times x
+    categories   g, whose levels are a and b. A cell is one level of each of some categories
+    features     x, [g is a] and [g is b]: what `encode` makes of a row
+    columns      x, g[T.b], I(x^2) and x:g[T.b], one for each coefficient
+
+Each column is a product of features, and those products are what a `Design` calls its terms.
 """
 
 from __future__ import annotations
 
-from ..data.cell_types import CLOCK, DATE, DATES, NUMBER
+from ..data.cell_types import DATE, DATES, DATETIME, NUMBER, TIME_OF_DAY
 from ..data.cells import NumberColumn
 from ..design import Design, Plan, TermGroup, new_kernel, shared_weights_name
 from ..errors import InputError, NotEnoughDataError, OptionError, PrecisionError
@@ -102,7 +113,7 @@ class FormulaPlan(Plan):
         """Return the types of the right side's columns, and of dates that the left side counts."""
         names = list(self._formula.columns)
         if self._formula.response:
-            on_left = self._formula.response.counted_columns()
+            on_left = self._formula.response.columns_used_as_numbers()
             names += [name for name in on_left if rows.type_of(name) in DATES]
         types = {}
         for name in names:
@@ -118,7 +129,7 @@ class FormulaPlan(Plan):
                 orders[name] = list(categorical.levels)
         return orders
 
-    def complete_rows(self, observations: MemoryObservations) -> MemoryObservations:
+    def rows_for_folds(self, observations: MemoryObservations) -> MemoryObservations:
         """Return the rows with no gap and a nonzero weight, knowing their columns' types."""
         names = _columns_to_read(self._formula, observations)
         for rows, _ in observations.typed_rows(names, max(observations.row_count, 1)):
@@ -229,8 +240,8 @@ class FormulaDesign(Design):
     def summarise(self, observations: Observations, in_floats: bool) -> tuple[Design, Sums] | None:
         return self._plan().summarise(observations, in_floats)
 
-    def complete_rows(self, observations: MemoryObservations) -> MemoryObservations:
-        return self._plan().complete_rows(observations)
+    def rows_for_folds(self, observations: MemoryObservations) -> MemoryObservations:
+        return self._plan().rows_for_folds(observations)
 
     def encode(self, observations: Observations) -> Iterator[Block]:
         if observations.is_empty():
@@ -283,8 +294,8 @@ class FormulaDesign(Design):
         return in_seconds(sums.moments, _totals_of(sums), self.factors, types)
 
     def moments_of(self, sums: Sums) -> Moments:
-        whole = sums.moments.whole + [True] * (self.width - self.numeric_count)
-        return column_moments(self.columns, self.factors, sums.moments, _totals_of(sums), whole)
+        unrounded = sums.moments.unrounded + [True] * (self.width - self.numeric_count)
+        return column_moments(self.columns, self.factors, sums.moments, _totals_of(sums), unrounded)
 
     def moments_of_smaller(
         self, other: Design, twins: dict[int, int], sums: Sums
@@ -356,14 +367,24 @@ class FormulaDesign(Design):
         if baselines:
             notes.append(plural("Baseline", len(baselines)) + ": " + ", ".join(baselines))
 
-        counted = [name for numeric in self.factors.numerics for name in numeric.counted_columns()]
         for name in self.names:
-            column_type = self.column_types[name]
-            if column_type in DATES and name in counted:
-                unit = "day" if column_type == DATE else "second"
-                origin = "midnight" if column_type == CLOCK else "1970-01-01"
-                notes.append(f"The effect of {name} is per {unit}, counted from {origin}")
+            if self.column_types[name] in DATES:
+                notes += self._date_notes(name)
         return notes
+
+    def _date_notes(self, name: str) -> list[str]:
+        """Return the unit of a column of dates, if a numeric counts it. Two may count it apart."""
+        units = set()
+        for numeric in self.factors.numerics:
+            if name in numeric.columns_used_as_numbers():
+                types = [self.column_types[other] for other in numeric.columns()]
+                counts_days = self.column_types[name] == DATE and DATETIME not in types
+                units.add("day" if counts_days else "second")
+        if not units:
+            return []
+        unit = "day, or per second beside a time of day" if len(units) > 1 else units.pop()
+        origin = "midnight" if self.column_types[name] == TIME_OF_DAY else "1970-01-01"
+        return [f"The effect of {name} is per {unit}, counted from {origin}"]
 
 
 def _totals_of(sums: Sums) -> LevelTotals:

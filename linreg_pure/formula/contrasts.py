@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 def contrasted_categories(factors: Factors, has_intercept: bool) -> list[list[int]]:
     """Return, for each term, the places of the categories whose baseline gets no column there.
 
-    A baseline's column is not needed if an earlier term, or the intercept, holds the rest of the
-    term, since it then follows from the others. With no intercept, the first category acts as one.
+    R's rule is to leave it out if the term's other factors are all in one earlier term, or if it
+    has no others. The column then usually follows from the rest. With no intercept, the first
+    category keeps every level, and so stands in for one.
     """
     terms = factors.formula.terms
     has_constant = has_intercept
@@ -62,7 +63,8 @@ def require_few_columns(factors: Factors, count_cells: Callable[[Categories], in
     if sum(counts) <= MAX_TERMS:
         return sum(counts)
 
-    # An empty cell does not count. At best, the cells with rows include all that get no column.
+    # An empty cell does not count against the limit, and nor does a cell of a baseline. So a term
+    # has at least as many columns as it has cells with rows, less all of its baselines' cells.
     fewest = 0
     for part, count in zip(factors.parts, counts):
         if part.categories:

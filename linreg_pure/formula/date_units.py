@@ -6,7 +6,7 @@ d, d - start or d/365. Its sums are then multiplied by that power of 86,400, exa
 
 from __future__ import annotations
 
-from ..data.cell_types import DATE, MOMENT
+from ..data.cell_types import DATE, DATETIME
 from ..errors import InputError
 from ..expressions import CALENDAR, Expression
 from ..expressions.tokens import NAME
@@ -49,8 +49,8 @@ def in_seconds(
 def _power_gained(expression: Expression, before: dict[str, str], after: dict[str, str]) -> int:
     """Return the power of 86,400 that the change of types gives an expression, or refuse."""
     names = expression.columns()
-    counted_seconds = MOMENT in [before.get(name) for name in names]
-    counts_seconds = MOMENT in [after.get(name) for name in names]
+    counted_seconds = DATETIME in [before.get(name) for name in names]
+    counts_seconds = DATETIME in [after.get(name) for name in names]
     if counted_seconds or not counts_seconds:
         return 0
     power = _degree(expression, [name for name in names if before.get(name) == DATE])

@@ -7,7 +7,7 @@ product of x and x, which a kernel can multiply without rounding.
 
 from __future__ import annotations
 
-from ..data.cell_types import BOOL, DATE, DATES, MOMENT, NUMBER, TEXT, TypedRows
+from ..data.cell_types import BOOL, DATE, DATES, DATETIME, NUMBER, TEXT, TypedRows
 from ..design import MAX_DEGREE
 from ..errors import InputError, OptionError
 from ..expressions.evaluate import Calculator, with_text_as_dates
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 # These functions make a category of any column.
 CATEGORICAL = ("C", "lower", "month", "weekday", "hour")
 # The other types that a column may have in new rows, as (learned, found).
-COMPATIBLE = {(NUMBER, BOOL), (DATE, MOMENT), (MOMENT, DATE)}
+COMPATIBLE = {(NUMBER, BOOL), (DATE, DATETIME), (DATETIME, DATE)}
 
 
 class TermParts:
@@ -119,12 +119,11 @@ class Factors:
     ) -> tuple[Block, list[Sequence[Level]]]:
         """Return the block with the numerics for features, and each row's level of each category.
 
-        The rows must have been `conformed`. `with_y` asks for the formula's left side, if it has
-        one.
+        The rows must have been `conformed`. `with_y` asks for the formula's left side, if any.
         """
         for factor in self.categories:
             if factor.kind == NAME:
-                rows.refuse_unread(factor.value)
+                rows.refuse_if_unread(factor.value)
         calculator = Calculator(rows, self.types, exact)
         y = block.y
         if with_y and self.formula.response:
@@ -156,7 +155,7 @@ class Factors:
 
 def wider_type(learned: str, found: str | None) -> str:
     """Return a column's type after more rows: dates become dates and times once one has a time."""
-    return MOMENT if learned == DATE and found == MOMENT else learned
+    return DATETIME if learned == DATE and found == DATETIME else learned
 
 
 def _shared_order(first: list[Level], second: list[Level]) -> list[Level]:
@@ -179,7 +178,7 @@ def conformed(rows: TypedRows, types: dict[str, str]) -> TypedRows:
         if learned == BOOL and found == NUMBER and set(cells) <= {0, 1}:
             rows = rows.with_column(name, list(map(bool, cells)))
         elif found != learned and (learned, found) not in COMPATIBLE:
-            rows.refuse_unread(name)
+            rows.refuse_if_unread(name)
             shown = repr(rows.columns[name][0])[:60]
             raise InputError(
                 f"{rows.where(0)}, column {name!r}: {shown} is of type {found}, but the model has"

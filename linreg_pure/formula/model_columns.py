@@ -64,7 +64,8 @@ class ColumnLayout:
             if len(cells) < counts[i]:
                 self.sparse.append(part.categories)
             self.by_term.append([self._column(i, cell, contrasted) for cell in cells])
-        # Up to one more is refused only on solving, since `fit_intercept` may yet change.
+        # Without an intercept a category has one more column. `fit_intercept` may yet change, so
+        # that one is left for `solve` to refuse.
         if sum(map(len, self.by_term)) > MAX_TERMS + 1:
             raise too_many_levels(factors, level_counts)
 
@@ -112,12 +113,12 @@ def column_moments(
     factors: Factors,
     plain: Moments,
     level_totals: LevelTotals,
-    whole: list[bool],
+    unrounded: list[bool],
 ) -> Moments:
     """Return the moments that a kernel would make from these columns, were they written out.
 
     The product of two columns with no levels is among the `plain` moments. Any other is the total
-    of their numerics in the cell where both are nonzero. `whole` is as in `Moments`.
+    of their numerics in the cell where both are nonzero. `unrounded` is as in `Moments`.
     """
     z = [ModelColumn("1", (), {})] + columns + [ModelColumn("y", factors.y_product, {})]
     plain_places = plain_places_of(factors)
@@ -146,13 +147,13 @@ def column_moments(
         noise = []
         for i, column in enumerate(z[1:], 1):
             if column.levels or column.is_empty:
-                # Totals by level are exact, so √noise is just the √2·‖a‖ that centring brings in.
+                # `float_kernel` defines √noise as k + √2·‖a‖. Totals by level are exact, so k = 0.
                 noise.append(2 * sums[i][i])
             else:
                 noise.append(plain.noise[plain_places[column.product] - 1] * plain_factor)
     twos = common_twos([denominator])
     divisor = denominator >> twos
-    return Moments(plain.count, sums, twos, whole, plain.log_weight, noise, divisor)
+    return Moments(plain.count, sums, twos, unrounded, plain.log_weight, noise, divisor)
 
 
 def plain_places_of(factors: Factors) -> dict[Term, int]:

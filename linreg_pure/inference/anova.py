@@ -85,9 +85,11 @@ def _gains_after_others(fit: Fit, groups: list[TermGroup]) -> list[list[Ratio]]:
     inverse_diagonal = covariance_of(fit).inverse_diagonal
     all_gains = []
     for group in groups:
-        others = [j for other in groups if not group.factors <= other.factors for j in other.places]
-        is_lone_last_column = len(group.places) == 1 and len(others) == len(fit.design.terms) - 1
-        if is_lone_last_column and not fit.outcome().dropped:
+        # A group contains this one if it has all of its factors, as this one itself does.
+        not_containing = [other for other in groups if not group.factors <= other.factors]
+        others = [j for other in not_containing for j in other.places]
+        is_one_column_after_all_others = len(others) == len(fit.design.terms) - 1
+        if len(group.places) == 1 and is_one_column_after_all_others and not fit.outcome().dropped:
             # It gains θⱼ²/(XᵀX)⁻¹ⱼⱼ, which needs no new elimination.
             j = group.places[0] + 1
             all_gains.append([line.coefficient(j) * line.coefficient(j) / inverse_diagonal[j]])

@@ -7,7 +7,7 @@ import math
 from ..arithmetic import Ratio
 from ..data.cells import bad_cell, plain_number
 from ..errors import InputError, LinregError, NotEnoughDataError, OptionError
-from ..runtime import EPSILON, INFINITY
+from ..runtime import EPSILON, INFINITY, hypot
 from .covariance import usable_covariance
 
 TYPE_CHECKING = False
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 X = 1
 # Where the weight depends on x, each end is worked out again with its own, at most so many times.
 MOST_ROUNDS = 1000
-# An end that has gone this many times x's spread from zero is not coming back.
+# An end that has gone this many times farther from zero than x, or than its spread, is not coming
+# back.
 RUNAWAY = 1e30
 
 
@@ -58,10 +59,10 @@ def inverse_prediction(
     variance_of_mean = float(Ratio(1) / fit.moments.weight) if has_intercept else 0.0
     root_sxx = fit.equations.spread(X).sqrt()
     r = covariance.critical(level) * (covariance.variance() / (slope * slope)).sqrt()
-    g = (r / root_sxx) ** 2
     reciprocal_weight = _reciprocal_weight(fit, reading, weight)
-    if not g < 1:
+    if not r < root_sxx:
         return x, -INFINITY, INFINITY
+    g = (r / root_sxx) ** 2
 
     def end(side: int) -> float:
         """Return the end on side -1 or 1. Its w may depend on it, so repeat till it settles."""
@@ -69,9 +70,9 @@ def inverse_prediction(
         for _ in range(MOST_ROUNDS):
             previous = found
             variance = reciprocal_weight(previous) / m + variance_of_mean
-            half_width = r * math.sqrt((d / root_sxx) ** 2 + (1 - g) * variance)
+            half_width = r * hypot(d / root_sxx, math.sqrt((1 - g) * variance))
             found = x + (g * d + side * half_width) / (1 - g)
-            if abs(found) > RUNAWAY * root_sxx:
+            if not abs(found) / RUNAWAY <= root_sxx + abs(x):
                 break
             if abs(found - previous) <= 4 * EPSILON * (half_width + abs(found)):
                 return found

@@ -37,11 +37,11 @@ class Curve(NamedTuple):
 
 
 class Curvature:
-    """For each candidate, it sums w·s², w·s·e, and w·s·q for each coordinate q."""
+    """For each candidate s it sums w·s², w·s·e, and w·s·q. e is the residual, q a coordinate."""
 
-    def __init__(self, rows: SecondPass) -> None:
-        self._rows = rows
-        design = rows.fit.design
+    def __init__(self, second_pass: SecondPass) -> None:
+        self._second_pass = second_pass
+        design = second_pass.fit.design
         alone = [j for j in range(design.numeric_count) if (j,) in design.terms]
         self._features = alone[:MOST_FEATURES]
         self._origins: list[float] = []
@@ -60,10 +60,12 @@ class Curvature:
 
     def _squares(self, batch: Batch) -> list[list[float]]:
         """Return each candidate's value in each row."""
-        has_intercept = self._rows.fit.design.has_intercept
+        has_intercept = self._second_pass.fit.design.has_intercept
         columns = [batch.block.features[j].cells for j in self._features]
         first = 1 if has_intercept else 0  # the fitted values can do without their constant
-        fitted = multiply_vector(list(zip(*batch.coordinates[first:])), self._rows.effects[first:])
+        fitted = multiply_vector(
+            list(zip(*batch.coordinates[first:])), self._second_pass.effects[first:]
+        )
         if fitted:
             columns.append(fitted)
         if not self._scales:
@@ -79,13 +81,16 @@ class Curvature:
 
     def curves(self) -> list[Curve]:
         """Return the tests, which assume independent errors of equal spread."""
-        df = self._rows.covariance.df_resid  # in the residuals' unit, this is also the RSS
+        df = self._second_pass.covariance.df_resid
+        rss = df  # since the residuals are scaled so that RSS/df = 1
         curves = []
-        for place, (square, with_residuals, *with_coordinates) in enumerate(self._sums):
-            unexplained = square - dot(with_coordinates, with_coordinates) / self._rows.n
-            if unexplained > NOTHING_NEW * square and df > 1:
+        for place, (with_itself, with_residuals, *with_coordinates) in enumerate(self._sums):
+            unexplained = (
+                with_itself - dot(with_coordinates, with_coordinates) / self._second_pass.n
+            )
+            if unexplained > NOTHING_NEW * with_itself and df > 1:
                 gain = with_residuals * with_residuals / unexplained
-                t = math.sqrt(gain * (df - 1) / max(df - gain, 1e-30))
+                t = math.sqrt(gain * (df - 1) / max(rss - gain, 1e-30))
                 feature = self._features[place] if place < len(self._features) else None
                 p = t_tails(t, df - 1) * (TIE_BREAK if feature is None else 1)
                 curves.append(Curve(p, feature, place, with_residuals / unexplained, unexplained))
@@ -97,14 +102,20 @@ class Curvature:
         Each row's share of Σ w·s̃² is its leverage a on the new coefficient. The error is HC3's,
         and has 1/Σa² degrees of freedom, since a few rows at the ends often decide it.
         """
-        rows = self._rows
-        projection = [product / rows.n for product in self._sums[curve.place][2:]]
+        second_pass = self._second_pass
+        projection = [product / second_pass.n for product in self._sums[curve.place][2:]]
         score_squares = 0.0
         share_squares = 0.0
-        for batch in rows.batches(observations):
+        for batch in second_pass.batches(observations):
             explained = multiply_vector(list(zip(*batch.coordinates)), projection)
             squares = self._squares(batch)[curve.place]
-            columns = squares, explained, batch.residuals, batch.weights, batch.leverages(rows.n)
+            columns = (
+                squares,
+                explained,
+                batch.residuals,
+                batch.weights,
+                batch.leverages(second_pass.n),
+            )
             for s, part, e, w, h in zip(*columns):
                 new = s - part
                 share = w * new * new / curve.unexplained
@@ -112,7 +123,7 @@ class Curvature:
                 score_squares += (w * new * residual) ** 2
                 share_squares += share * share
         error = math.sqrt(score_squares) / curve.unexplained * self._dependence_factor()
-        df = min(1 / share_squares, rows.covariance.df_tests)
+        df = min(1 / share_squares, second_pass.covariance.df_tests)
         t = curve.slope / error if error else math.inf
         return max(curve.p, t_tails(t, df) * len(self.curves()))
 
@@ -121,9 +132,9 @@ class Curvature:
 
         A model keeps no clusters, so the square's error is taken to be raised as much.
         """
-        covariance = self._rows.covariance
+        covariance = self._second_pass.covariance
         factor = 1.0
-        if self._rows.fit.options.cov_type in ("cluster", "HAC"):
+        if self._second_pass.fit.options.cov_type in ("cluster", "HAC"):
             for j in range(len(covariance.inverse_diagonal)):
                 error = covariance.standard_error(j)
                 if not math.isnan(error):

@@ -1,6 +1,6 @@
 """How each row sits in the fit, and whether the residuals behave as the summary assumes.
 
-Here z is a row's scaled residual √w·e/σ, and h its leverage. This needs full Python.
+Here r is a row's scaled residual √w·e/σ, and h its leverage. This needs full Python.
 """
 
 from __future__ import annotations
@@ -47,30 +47,36 @@ class Diagnostics(Printable):
         self.residuals: list[float] = []
         self.leverage: list[float] = []
 
-        rows = SecondPass(fit, "diagnostics")
-        unit = float(rows.unit)
-        curvature = Curvature(rows)
+        second_pass = SecondPass(fit, "diagnostics")
+        unit = float(second_pass.unit)
+        curvature = Curvature(second_pass)
         spread = BreuschPagan(fit.design.has_intercept)
         scaled: list[float] = []
-        for batch in rows.batches(observations):
+        for batch in second_pass.batches(observations):
             residuals = [e * unit for e in batch.residuals]
-            z = times(list(map(math.sqrt, batch.weights)), batch.residuals)
+            r = times(list(map(math.sqrt, batch.weights)), batch.residuals)
             self.rows += batch.block.labels
             self.residuals += residuals
             self.fitted += [float(y) - e for y, e in zip(batch.block.y.cells, residuals)]
-            self.leverage += [1.0 if h > FULL_LEVERAGE else h for h in batch.leverages(rows.n)]
-            scaled += z
+            self.leverage += [
+                1.0 if h > FULL_LEVERAGE else h for h in batch.leverages(second_pass.n)
+            ]
+            scaled += r
             curvature.add(batch)
-            spread.add(batch, z)
+            spread.add(batch, r)
 
         self.breusch_pagan = spread.test()
         self.durbin_watson = durbin_watson(scaled)
         self.jarque_bera = jarque_bera(scaled)
         self.loo_rmse = unit * leave_one_out_rmse(scaled, self.leverage)
-        pairs = list(zip([NAN] * rows.n if rows.is_perfect else scaled, self.leverage))
-        self.studentized = [studentized(z, h, rows.covariance.df_resid) for z, h in pairs]
-        self.cooks_distance = [cooks_distance(z, h, len(rows.coordinates)) for z, h in pairs]
-        self.notes = [] if rows.is_perfect else findings(self, rows, curvature, observations)
+        pairs = list(
+            zip([NAN] * second_pass.n if second_pass.is_perfect else scaled, self.leverage)
+        )
+        self.studentized = [studentized(r, h, second_pass.covariance.df_resid) for r, h in pairs]
+        self.cooks_distance = [cooks_distance(r, h, second_pass.rank) for r, h in pairs]
+        self.notes = (
+            [] if second_pass.is_perfect else findings(self, second_pass, curvature, observations)
+        )
 
     def most_influential(self) -> list[int]:
         """Return the places of the few rows with the largest Cook's distance."""
@@ -100,24 +106,24 @@ class Diagnostics(Printable):
         return self.tests() + self.notes
 
 
-def studentized(z: float, h: float, df: float) -> float:
-    """Return a residual over its own sd, z/√(1 - h), with σ taken from a fit without that row."""
-    if h == 1 or df < 2 or math.isnan(z):
+def studentized(r: float, h: float, df: float) -> float:
+    """Return a residual over its own sd, r/√(1 - h), with σ taken from a fit without that row."""
+    if h == 1 or df < 2 or math.isnan(r):
         return NAN
-    variance_without = (df - z * z / (1 - h)) / (df - 1)  # as a share of σ²
+    variance_without = (df - r * r / (1 - h)) / (df - 1)  # as a share of σ²
     if variance_without <= 1e-14:  # the other rows fit perfectly, but for rounding
-        return math.copysign(INFINITY, z)
-    return z / math.sqrt(variance_without * (1 - h))
+        return math.copysign(INFINITY, r)
+    return r / math.sqrt(variance_without * (1 - h))
 
 
-def cooks_distance(z: float, h: float, parameters: int) -> float:
+def cooks_distance(r: float, h: float, parameters: int) -> float:
     """Return how far the fit moves without that row: Σ w·Δŷ², over σ² and the parameters."""
-    return z * z * h / (1 - h) ** 2 / parameters if h < 1 else NAN
+    return r * r * h / (1 - h) ** 2 / parameters if h < 1 else NAN
 
 
-def leave_one_out_rmse(residuals: Sequence[float], leverages: Sequence[float]) -> float:
-    """Return the RMSE of predicting each row from the others, whose error is e/(1 - h)."""
-    errors = [e / (1 - h) if h < 1 else NAN for e, h in zip(residuals, leverages)]
+def leave_one_out_rmse(scaled: Sequence[float], leverages: Sequence[float]) -> float:
+    """Return the weighted RMSE of predicting each row from the others, in units of σ."""
+    errors = [r / (1 - h) if h < 1 else NAN for r, h in zip(scaled, leverages)]
     return math.sqrt(dot(errors, errors) / len(errors))
 
 
@@ -151,10 +157,10 @@ class BreuschPagan:
         self._kernel = FloatKernel()
         self._has_overflowed = False
 
-    def add(self, batch: Batch, z: Sequence[float]) -> None:
+    def add(self, batch: Batch, r: Sequence[float]) -> None:
         """Take in more rows, with their scaled residuals."""
         features = [NumberColumn(q, sum(q)) for q in batch.coordinates[self._first :]]
-        squares = times(z, z)
+        squares = times(r, r)
         try:
             self._kernel.add(
                 Block(batch.block.labels, features, NumberColumn(squares, sum(squares)))
@@ -165,9 +171,12 @@ class BreuschPagan:
     def test(self) -> tuple[float, float]:
         """Return the statistic and its p-value."""
         moments = None if self._has_overflowed else self._kernel.moments()
-        if moments is None or not moments.whole:  # there may be no terms
+        if moments is None:
             return NAN, NAN
-        terms: list[tuple[int, ...]] = [(j,) for j in range(len(moments.whole))]
+        term_count = len(moments.sums) - 2  # all but the constant and y
+        if term_count == 0:
+            return NAN, NAN
+        terms: list[tuple[int, ...]] = [(j,) for j in range(term_count)]
         equations = Equations(moments, terms, has_intercept=True, ridge=0.0)
         solution = FloatSolution(equations, "normal_equation")
         df = len(terms) - len(solution.dropped)

@@ -6,9 +6,11 @@ What the fit's `cov_type` already allows for is not mentioned, and does not set 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from heapq import nlargest, nsmallest
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..runtime import dot
 from .distributions import t_tails
 
 if TYPE_CHECKING:
@@ -42,27 +44,29 @@ class Outliers(NamedTuple):
 
 
 def findings(
-    checks: Diagnostics, rows: SecondPass, curvature: Curvature, observations: Observations
+    checks: Diagnostics, second_pass: SecondPass, curvature: Curvature, observations: Observations
 ) -> list[str]:
     """Return the sentences."""
-    outliers = _find_outliers(checks, rows)
-    notes = [_outlier_finding(checks, rows, outliers) or _lone_row_finding(checks, rows)]
+    outliers = _find_outliers(checks, second_pass)
+    notes = [_outlier_finding(checks, second_pass, outliers)]
+    if not notes[0]:
+        notes.append(_lone_row_finding(checks, second_pass, observations))
     if outliers.share <= 1 / 2:  # or the other tests would only be measuring those rows
-        notes.append(_spread_finding(checks, rows))
-        notes.append(_sequence_finding(checks, rows))
-        notes.append(_curve_finding(checks, rows, curvature, observations))
+        notes.append(_spread_finding(checks, second_pass))
+        notes.append(_sequence_finding(checks, second_pass))
+        notes.append(_curve_finding(checks, second_pass, curvature, observations))
     return [note for note in notes if note]
 
 
-def _find_outliers(checks: Diagnostics, rows: SecondPass) -> Outliers:
+def _find_outliers(checks: Diagnostics, second_pass: SecondPass) -> Outliers:
     """Return the rows that are too far off to be chance.
 
     One outlier can hide another, so each is judged without the worse ones, as in Rosner's test.
     """
-    df = rows.covariance.df_resid
+    df = second_pass.covariance.df_resid
     t = checks.studentized
-    known = [i for i in range(rows.n) if not math.isnan(t[i])]
-    tried = min(max(rows.n // 10, 1), MOST_OUTLIERS, int(df) - 1)
+    known = [i for i in range(second_pass.n) if not math.isnan(t[i])]
+    tried = min(max(second_pass.n // 10, 1), MOST_OUTLIERS, int(df) - 1)
     worst = nlargest(tried, known, key=lambda i: abs(t[i]))
     outliers = Outliers([], 0.0)
     share_left = 1.0
@@ -70,10 +74,12 @@ def _find_outliers(checks: Diagnostics, rows: SecondPass) -> Outliers:
         own_share = 1 - (df - 1) / (df - 1 + t[i] * t[i])  # of the RSS, which goes with this row
         share_left = max(share_left - own_share, 1e-30)
         p = t_tails(math.sqrt(own_share / share_left * (df - count)), df - count)
-        ways_to_pick = rows.n ** min(count, 3) * count
-        if p * ways_to_pick < RARE:
+        # These rows were picked as the worst of many, so allow for the tests that this amounts to.
+        # The power of n is capped at 3: a full count of the ways would hide a group of real ones.
+        test_count = second_pass.n ** min(count, 3) * count
+        if p * test_count < RARE:
             outliers = Outliers(worst[:count], 1 - share_left)
-    if rows.fit.options.cov_type and outliers.places:
+    if second_pass.fit.options.cov_type and outliers.places:
         others = [i for i in known if i not in outliers.places]
         if not any(_stands_out_nearby(checks, i, others) for i in outliers.places):
             return Outliers([], 0.0)
@@ -95,43 +101,66 @@ def _stands_out_nearby(checks: Diagnostics, i: int, others: list[int]) -> bool:
 # Each of the functions below returns a sentence, or "" if it has nothing to report.
 
 
-def _outlier_finding(checks: Diagnostics, rows: SecondPass, outliers: Outliers) -> str:
+def _outlier_finding(checks: Diagnostics, second_pass: SecondPass, outliers: Outliers) -> str:
     """Name outliers that move the estimates by a standard error, or swell all the errors."""
-    squared_move = sum(checks.cooks_distance[i] for i in outliers.places) * len(rows.coordinates)
+    squared_move = sum(checks.cooks_distance[i] for i in outliers.places) * second_pass.rank
     if not (squared_move >= 1 or outliers.share > LEAST_SHARE):
         return ""
+    verb, effect = ("move", "the answer") if squared_move >= 1 else ("swell", "the standard errors")
     if len(outliers.places) > 1:
         labels = ", ".join(str(checks.rows[i]) for i in sorted(outliers.places))
         return (
-            f"A few rows move the answer: {checks.noun}s {labels} are far off the others' fit."
+            f"A few rows {verb} {effect}: {checks.noun}s {labels} are far off the others' fit."
             " Check them, and try the fit without them"
         )
     [i] = outliers.places
     t = abs(checks.studentized[i])
     size = f"{t:.3g} sds" if math.isfinite(t) else "the only one"
     return (
-        f"One row moves the answer: {checks.noun} {checks.rows[i]} is {size} off the others' fit"
+        f"One row {verb}s {effect}: {checks.noun} {checks.rows[i]} is {size} off the others' fit"
         f" (Cook's distance {checks.cooks_distance[i]:.2g}). Check it, and try the fit without it"
     )
 
 
-def _lone_row_finding(checks: Diagnostics, rows: SecondPass) -> str:
-    """Name a row of leverage 1, unless it may just be alone in a level or a 0/1 column."""
-    fit = rows.fit
-    if 1.0 not in checks.leverage or fit.design.has_categories():
+def _lone_row_finding(
+    checks: Diagnostics, second_pass: SecondPass, observations: Observations
+) -> str:
+    """Name a row of leverage 1, unless it is just alone in a level, or in columns of 0s and 1s."""
+    if 1.0 not in checks.leverage or second_pass.fit.design.has_categories():
         return ""
-    if any(fit.moments.is_dummy(place) for place in range(1, len(fit.design.terms) + 1)):
-        return ""
-    label = checks.rows[checks.leverage.index(1.0)]
-    return (
-        f"One row decides a coefficient by itself: {checks.noun} {label} has leverage 1."
-        " Check it, or add rows like it"
-    )
+    lone = {label for label, h in zip(checks.rows, checks.leverage) if h == 1}
+    for batch in second_pass.batches(observations):
+        for label, q in zip(batch.block.labels, zip(*batch.coordinates)):
+            if label in lone and not _moves_only_dummies(q, second_pass):
+                return (
+                    f"One row decides a coefficient by itself: {checks.noun} {label} has leverage"
+                    " 1. Check it, or add rows like it"
+                )
+    return ""
 
 
-def _spread_finding(checks: Diagnostics, rows: SecondPass) -> str:
+def _moves_only_dummies(q: Sequence[float], second_pass: SecondPass) -> bool:
+    """Say whether the y of a row at coordinates q affects no slope but those of 0/1 columns.
+
+    Raising that y adds to the fitted line a multiple of Σ qₖ·(coordinate k, as a line).
+    """
+    fit = second_pass.fit
+    negligible = 1e-12 * dot(q, q)  # beside the mean square of that line, ‖q‖²
+    for place in range(1, len(fit.design.terms) + 1):
+        if not fit.moments.is_dummy(place):
+            lines = zip(second_pass.coordinates, q)
+            sd = fit.equations.sd(place)
+            move = sum(float(line.coefficient(place) * sd) * q_k for line, q_k in lines)
+            if move * move > negligible:
+                return False
+    return True
+
+
+def _spread_finding(checks: Diagnostics, second_pass: SecondPass) -> str:
     statistic, p = checks.breusch_pagan
-    if rows.fit.options.cov_type or not (p < RARE and statistic > LEAST_EXPLAINED * rows.n):
+    if second_pass.fit.options.cov_type or not (
+        p < RARE and statistic > LEAST_EXPLAINED * second_pass.n
+    ):
         return ""
     return (
         f"The spread of the errors changes with the features (Breusch-Pagan p {p:.2g}), so the"
@@ -140,9 +169,9 @@ def _spread_finding(checks: Diagnostics, rows: SecondPass) -> str:
     )
 
 
-def _sequence_finding(checks: Diagnostics, rows: SecondPass) -> str:
-    least = max(RARE_Z / math.sqrt(rows.n), LEAST_CORRELATION)
-    if rows.fit.options.cov_type in ("HAC", "cluster") or not _correlation(checks) > least:
+def _sequence_finding(checks: Diagnostics, second_pass: SecondPass) -> str:
+    least = max(RARE_Z / math.sqrt(second_pass.n), LEAST_CORRELATION)
+    if second_pass.fit.options.cov_type in ("HAC", "cluster") or not _correlation(checks) > least:
         return ""
     return (
         f"Each error follows the one before it (Durbin-Watson {checks.durbin_watson:.2f}), so the"
@@ -152,17 +181,17 @@ def _sequence_finding(checks: Diagnostics, rows: SecondPass) -> str:
 
 
 def _curve_finding(
-    checks: Diagnostics, rows: SecondPass, curvature: Curvature, observations: Observations
+    checks: Diagnostics, second_pass: SecondPass, curvature: Curvature, observations: Observations
 ) -> str:
-    design = rows.fit.design
+    design = second_pass.fit.design
     suspects = [curve for curve in curvature.curves() if curve.p < RARE]
     for curve in sorted(suspects, key=lambda curve: curve.p):
-        p = curvature.robust_p(curve, observations) if rows.fit.options.cov_type else curve.p
+        p = curvature.robust_p(curve, observations) if second_pass.fit.options.cov_type else curve.p
         if p >= RARE:
             continue
         if curve.feature is None:
             subject = "the fitted values"
-            remedy = "a product of two terms"
+            remedy = "a product of two terms" if design.width > 1 else "a higher power"
         else:
             subject = design.spelling(curve.feature)
             remedy = f"adding I({subject}^2) to a formula"

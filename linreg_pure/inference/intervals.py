@@ -89,4 +89,4 @@ class Intervals:
         widest = reach * max([0.0] + errors)  # `max` passes over a nan unless it comes first
         if not isfinite(widest + max(max(centres), -min(centres))):
             raise OutOfRangeError("an interval is too large for a float; rescale the data")
-        return [(h - reach * error, h + reach * error) for h, error in zip(centres, errors)]
+        return [(y - reach * error, y + reach * error) for y, error in zip(centres, errors)]

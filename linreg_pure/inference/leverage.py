@@ -11,7 +11,7 @@ from ..arithmetic import Ratio, quotient
 from ..fitting.least_squares import ScaledMatrix
 from ..fitting.row_function import CANCELLATION, RowFunction, moderate_root
 from ..matrix.core import multiply_vector, quadratic_form, transpose
-from ..moments.recentring import Shift, on_both_sides
+from ..moments.recentring import Substitution, on_both_sides
 from ..runtime import BLOCK_ROWS, EPSILON, NAN, distance, dot
 from .covariance import covariance_of
 
@@ -56,7 +56,8 @@ def mean_errors_of(fit: Fit) -> MeanErrors:
 class RootLeverage(RowFunction):
     """√(zᵀMz). In floats M is factored as RᵀR, and the result is then the length of Rz.
 
-    z begins with the constant, so Rz is the rest of R times the terms, less a fixed point.
+    z is 1 and then the terms. So with r₀ for R's first column and S for the rest, ‖Rz‖ is the
+    distance from S·terms to the point -r₀. `_slopes` holds S, and `_point` holds -r₀.
     """
 
     def __init__(self, fit: Fit, matrix: ScaledMatrix) -> None:
@@ -71,11 +72,12 @@ class RootLeverage(RowFunction):
             self.origin = [0.0] * fit.design.width
 
     def _prepare_floats(self, origin: list[float], sizes: list[float]) -> bool:
-        shift = Shift(self._terms, origin)
-        integers = on_both_sides(shift.coefficients, self._matrix.integers)
-        factor = self._matrix.factor / (1 << (2 * shift.gain))
+        substitution = Substitution(self._terms, origin)
+        integers = on_both_sides(substitution.coefficients, self._matrix.integers)
+        factor = self._matrix.factor / (1 << (2 * substitution.gain))
 
-        # Column j of R has the length √Mⱼⱼ. The parts of Rz must not far exceed a typical result.
+        # Column j of R has the length √Mⱼⱼ. If the columns' contributions to Rz far exceed a
+        # typical result, digits cancel and floats will not do.
         lengths = [moderate_root(factor * max(row[j], 0)) for j, row in enumerate(integers)]
         parts = dot(lengths, sizes)
         typical = len(integers) * moderate_root(Ratio(1) / self._weight)
@@ -105,7 +107,7 @@ class RootLeverage(RowFunction):
         return [self._lengths(list(zip(*terms)))]
 
     def _lengths(self, rows: Sequence[Sequence[float]]) -> list[float]:
-        """Return the distance from the point to each row's image. `map` keeps the loops in C."""
+        """Return ‖S·terms + r₀‖ for each row of terms. `map` keeps the loops in C."""
         count = len(rows)
         first_coordinates = [0.0] * count  # R is lower triangular, so its first row has no slopes
         others = [map(dot, rows, [slopes] * count) for slopes in self._slopes[1:]]

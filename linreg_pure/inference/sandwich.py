@@ -4,6 +4,9 @@ The covariance is the sandwich (XᵀX)⁻¹·M·(XᵀX)⁻¹. A row's score is w
 residual times its terms. The "meat" M sums the products of the scores, and each `cov_type` has its
 own way of doing that. Here z is replaced by the coordinates q of `second_pass`, for which XᵀX is
 n·I. So their coefficients have the covariance M/n², and the "bread" only has to turn those into θ.
+
+HC stands for heteroskedasticity-consistent: the spread may differ from row to row. HAC adds
+autocorrelation: neighbouring rows may be correlated. With "cluster", any rows of one group may be.
 """
 
 from __future__ import annotations
@@ -35,7 +38,7 @@ FloatMatrix = list[list[float]]
 SPARE_BITS = 80
 # A variance below this share of the others, or of the usual one, is a zero that has been rounded.
 VANISHING = 1e-13
-# A row moves an estimate unless the cosine between their coordinates is below 1 in this.
+# A row moves an estimate unless the cosine between their coordinates is below 1/UNRELATED.
 UNRELATED = 10**8
 # HC2 and HC3 divide each residual by 1 - h to this power, since a row pulls the fit toward itself.
 LEVERAGE_POWERS = {"HC2": 0.5, "HC3": 1.0}
@@ -59,18 +62,18 @@ class Meat:
 
 def with_robust_errors(fit: Fit, observations: Observations) -> Fit:
     """Read the fitted rows again, and return the fit with the covariance of its `cov_type`."""
-    rows = SecondPass(fit, "robust standard errors")
-    if rows.is_perfect:  # its errors are all zero
+    second_pass = SecondPass(fit, "robust standard errors")
+    if second_pass.is_perfect:  # every kind of error is then zero, whatever the groups or the lags
         return fit
-    batches = rows.batches(observations)
-    df_resid = int(rows.covariance.df_resid)
+    batches = second_pass.batches(observations)
+    df_resid = int(second_pass.covariance.df_resid)
     if fit.options.cov_type == "cluster":
-        meat = _clustered(batches, rows.n, df_resid)
+        meat = _clustered(batches, second_pass.n, df_resid)
     elif fit.options.cov_type == "HAC":
-        meat = _newey_west(batches, rows, df_resid, fit.options.max_lags)
+        meat = _newey_west(batches, second_pass, df_resid, fit.options.max_lags)
     else:
-        meat = _row_by_row(batches, rows.n, df_resid, str(fit.options.cov_type))
-    return fit.with_robust(_sandwich(rows, meat))
+        meat = _row_by_row(batches, second_pass.n, df_resid, str(fit.options.cov_type))
+    return fit.with_robust(_sandwich(second_pass, meat))
 
 
 # The meat
@@ -86,7 +89,7 @@ def _row_by_row(batches: Iterable[Batch], n: int, df_resid: int, cov_type: str) 
         power = LEVERAGE_POWERS[cov_type]
         residuals = []
         for i, (e, h) in enumerate(zip(batch.residuals, batch.leverages(n))):
-            if h > FULL_LEVERAGE:  # its residual is 0/0, so its sd stands in
+            if h > FULL_LEVERAGE:  # e/(1 - h) is 0/0, so use the row's assumed sd, 1/√w
                 lone_rows.append([q[i] for q in batch.coordinates])
                 residuals.append(1 / math.sqrt(batch.weights[i]))
             else:
@@ -113,7 +116,7 @@ def _clustered(batches: Iterable[Batch], n: int, df_resid: int) -> Meat:
 
 
 def _newey_west(
-    batches: Iterable[Batch], rows: SecondPass, df_resid: int, lags: int | None
+    batches: Iterable[Batch], second_pass: SecondPass, df_resid: int, lags: int | None
 ) -> Meat:
     """Sum the products of scores l rows apart too, with Bartlett's weights 1 - l/(lags + 1).
 
@@ -121,10 +124,10 @@ def _newey_west(
     lags + 1 - l of those sums.
     """
     if lags is None:
-        lags = int(4 * (rows.n / 100) ** (2 / 9))  # Newey and West's rule
-    if lags >= rows.n:
-        raise OptionError(f"max_lags is {lags}, but there are only {rows.n} rows")
-    matrix = _sum_of_products(_moving_sums(batches, lags, len(rows.coordinates)))
+        lags = int(4 * (second_pass.n / 100) ** (2 / 9))  # Newey and West's rule
+    if lags >= second_pass.n:
+        raise OptionError(f"max_lags is {lags}, but there are only {second_pass.n} rows")
+    matrix = _sum_of_products(_moving_sums(batches, lags, second_pass.rank))
     title = f"HAC (Newey-West) with {lags} {plural('lag', lags)}"
     return Meat(matrix, 1 / (lags + 1), df_resid, title)
 
@@ -158,18 +161,18 @@ def _sum_of_products(parts: Iterable[Scores]) -> FloatMatrix:
 # The sandwich
 
 
-def _sandwich(rows: SecondPass, meat: Meat) -> RobustCovariance:
-    n = rows.n
+def _sandwich(second_pass: SecondPass, meat: Meat) -> RobustCovariance:
+    n = second_pass.n
     middle = [[meat.factor * value / n / n for value in row] for row in meat.matrix]
     size = len(middle)
     # The usual variance of each coordinate's coefficient is 1/n.
     least_variance = VANISHING * max(sum(middle[k][k] for k in range(size)), 1 / n)
 
-    bread, bread_shift = _bread(rows)
+    bread, bread_shift = _bread(second_pass)
     column = to_integer_column(list(chain.from_iterable(middle)))
     middle_integers = [column.values[start : start + size] for start in range(0, size**2, size)]
     integers = multiply(multiply(bread, middle_integers), transpose(bread))
-    factor = rows.unit * rows.unit / (column.denominator() << (2 * bread_shift))
+    factor = second_pass.unit * second_pass.unit / (column.denominator() << (2 * bread_shift))
 
     notes = [f"Standard errors and tests are {meat.title}"]
     undefined = {j for q in meat.lone_rows for j in _estimates_moved_by(q, bread)}
@@ -183,8 +186,8 @@ def _sandwich(rows: SecondPass, meat: Meat) -> RobustCovariance:
         if any(b) and Ratio(integers[j][j], dot(b, b) * column.denominator()) <= least_variance:
             vanishing.append(j)
     if vanishing:
-        notes.append(_vanishing_note(rows.fit, vanishing))
-    wald = NAN if meat.lone_rows else _wald(rows, middle, least_variance)
+        notes.append(_vanishing_note(second_pass.fit, vanishing))
+    wald = NAN if meat.lone_rows else _wald(second_pass, middle, least_variance)
     matrix = ScaledMatrix(integers, factor)
     return RobustCovariance(matrix, meat.df, wald, sorted(undefined.union(vanishing)), notes)
 
@@ -203,12 +206,18 @@ def _vanishing_note(fit: Fit, places: list[int]) -> str:
     )
 
 
-def _bread(rows: SecondPass) -> tuple[list[list[int]], int]:
-    """Return the matrix from coefficients on the coordinates to θ, as integers and a shift."""
-    sums = rows.fit.moments.sums
+def _bread(second_pass: SecondPass) -> tuple[list[list[int]], int]:
+    """Return the matrix from coefficients on the coordinates to θ, as integers and a shift.
+
+    Its columns are the coordinates' own coefficients on the terms. Those of the largest term are
+    the smallest, so the shift is enough to leave even them SPARE_BITS.
+    """
+    sums = second_pass.fit.moments.sums
     longest_square = max(bit_length(row[j]) for j, row in enumerate(sums[:Y]))
     shift = (longest_square - bit_length(sums[CONSTANT][CONSTANT])) // 2 + SPARE_BITS
-    columns = [[(c << shift) // q.denominator for c in q.numerators] for q in rows.coordinates]
+    columns = [
+        [(c << shift) // q.denominator for c in q.numerators] for q in second_pass.coordinates
+    ]
     return transpose(columns), shift
 
 
@@ -219,14 +228,14 @@ def _estimates_moved_by(q: Sequence[float], bread: list[list[int]]) -> list[int]
     return [j for j, b in enumerate(bread) if (dot(b, point) * UNRELATED) ** 2 > dot(b, b) * size]
 
 
-def _wald(rows: SecondPass, covariance: FloatMatrix, least_variance: float) -> float:
+def _wald(second_pass: SecondPass, covariance: FloatMatrix, least_variance: float) -> float:
     """Return F for the fit being no better than a constant, or without one no better than zero.
 
     That is bᵀV⁻¹b/k, for k effects b of covariance V. It is nan if some combination of them has no
     variance, as when there are too few clusters.
     """
-    combinations = _beyond_constant(rows)
-    effects = multiply_vector(combinations, rows.effects)
+    combinations = _beyond_constant(second_pass)
+    effects = multiply_vector(combinations, second_pass.effects)
     if not effects:
         return NAN
     v = multiply(multiply(combinations, covariance), transpose(combinations))
@@ -241,19 +250,19 @@ def _wald(rows: SecondPass, covariance: FloatMatrix, least_variance: float) -> f
     return max(dot(effects, [row[-1] for row in augmented]) / len(effects), 0.0)
 
 
-def _beyond_constant(rows: SecondPass) -> FloatMatrix:
+def _beyond_constant(second_pass: SecondPass) -> FloatMatrix:
     """Return combinations of the coefficients that are all zero just when the fit is a constant.
 
     For a constant, each coordinate's coefficient is in proportion to that coordinate's mean. So
     each is compared with the one whose mean is largest. If the model has no constant, all are
     tested.
     """
-    combinations = identity(len(rows.coordinates), 1.0)
-    if not has_constant(rows.fit):
+    combinations = identity(second_pass.rank, 1.0)
+    if not has_constant(second_pass.fit):
         return combinations
-    totals = rows.fit.moments.sums[CONSTANT][:Y]
+    totals = second_pass.fit.moments.sums[CONSTANT][:Y]
     means = []
-    for q in rows.coordinates:
+    for q in second_pass.coordinates:
         means.append(quotient(dot(q.numerators, totals), q.denominator * totals[CONSTANT]))
     largest = means.index(max(means, key=abs))
     for combination, mean in zip(combinations, means):

@@ -24,7 +24,7 @@ from ..observations import Observations
 from ..runtime import dot
 from .covariance import usable_covariance
 
-# The parts of a coordinate or a residual may be this many times its size, which leaves 10 digits.
+# In a sum Σ cⱼzⱼ, the parts |cⱼzⱼ| may be this many times the result, which leaves 10 digits.
 LARGEST_PARTS = 1 << 18
 # The rows are those fitted if their sums agree with the fit's to this share of n.
 AGREEMENT = 1e-7
@@ -73,6 +73,7 @@ class SecondPass(RowFunction):
             size = _root(direction.squares / weight)
             self.coordinates.append(ExactLine([c * size.d for c in direction.coefficients], size.n))
             self.effects.append(float(direction.with_y / weight / size / self.unit))
+        self.rank = len(self.coordinates)  # the parameters that were not dropped
         line = fit.least_squares().line()
         numerators = [c * self.unit.d for c in line.numerators]
         self._line_in_units = ExactLine(numerators, line.denominator * self.unit.n)
@@ -99,7 +100,7 @@ class SecondPass(RowFunction):
                 columns.append([intercept + slopes[0] * x for x in terms[0]])
         unit = float(self.unit)
         fitted = columns.pop()
-        return [*columns, [y / unit - h for y, h in zip(block.y.cells, fitted)]]
+        return [*columns, [y / unit - y_hat for y, y_hat in zip(block.y.cells, fitted)]]
 
     def _in_integers(
         self, rows: list[tuple[int, ...]], denominator: int, block: Block
@@ -109,21 +110,21 @@ class SecondPass(RowFunction):
             columns.append(
                 [quotient(dot(z, q.numerators), q.denominator * denominator) for z in rows]
             )
-        # Each residual is y/unit - h, a difference of two fractions.
+        # Each residual is y/unit - ŷ, a difference of two fractions.
         y = block.y.as_integers()
         y_denominator = y.denominator() * self.unit.n
-        h_denominator = self._line_in_units.denominator * denominator
+        fitted_denominator = self._line_in_units.denominator * denominator
         residuals = []
         for value, z in zip(y.values, rows):
-            h = dot(z, self._line_in_units.numerators)
-            difference = value * self.unit.d * h_denominator - h * y_denominator
-            residuals.append(quotient(difference, h_denominator * y_denominator))
+            fitted = dot(z, self._line_in_units.numerators)
+            difference = value * self.unit.d * fitted_denominator - fitted * y_denominator
+            residuals.append(quotient(difference, fitted_denominator * y_denominator))
         return [*columns, residuals]
 
     def batches(self, observations: Observations) -> Iterator[Batch]:
         """Yield the rows, and refuse them at the end if they are not those that were fitted."""
         count = 0
-        sums = [0.0] * (2 * len(self.coordinates) + 1)
+        sums = [0.0] * (2 * self.rank + 1)
         for block in self.fit.design.encode(observations):
             *coordinates, residuals = self.values(block)
             if block.weights is None:
@@ -135,9 +136,8 @@ class SecondPass(RowFunction):
             sums = [total + more for total, more in zip(sums, _telltale_sums(batch))]
             yield batch._replace(residuals=[0.0] * block.count) if self.is_perfect else batch
 
-        k = len(self.coordinates)
         residual_squares = 0 if self.is_perfect else self.covariance.df_resid
-        expected = [residual_squares] + [self.n] * k + [0] * k
+        expected = [residual_squares] + [self.n] * self.rank + [0] * self.rank
         agree = all(abs(a - b) <= AGREEMENT * self.n for a, b in zip(sums, expected))
         if count != self.n or not agree:
             has_weights = self.fit.moments.is_weighted() or observations.has_weights

@@ -6,6 +6,7 @@ from ..data import as_rows
 from ..data.cells import bad_cell, is_finite
 from ..data.sequences import as_list
 from ..errors import InputError, OutOfRangeError, SingularMatrixError
+from ..runtime import NAN
 from .core import identity, multiply, transpose
 from .elimination import gauss_jordan, ignore
 
@@ -260,31 +261,48 @@ def _result(rows: list[list[UserNumber]]) -> Matrix:
 
 
 def _checked_rows(rows: object) -> list[list[UserNumber]]:
-    """Return a copy of the rows, having checked that they are a rectangle of finite numbers.
+    """Return a copy of a rectangle of finite numbers, or refuse anything else.
 
-    Zero times a row's sum is zero unless an entry is bad, so good rows are not searched entry by
-    entry. The total of those zeros is of the kind that arithmetic on all the entries would give.
+    One int divided by another is a float, so in the copy any ints among Fractions are Fractions.
     """
     table = [as_list(row, "each row") for row in as_rows(rows, "the rows of a matrix")]
     if not table or not table[0]:
         raise InputError("a matrix needs at least one row and one column")
     width = len(table[0])
-    zero: UserNumber = 0
     for i, row in enumerate(table):
         if len(row) != width:
             raise InputError(f"row {i} has {len(row)} values, but row 0 has {width}")
-        try:
-            zero += sum(row) * 0
-            is_good = is_finite(zero)
-        except (TypeError, ArithmeticError):
-            is_good = False
-        if not is_good:
-            _require_finite_entries(row, i)
-            zero = 0.0  # the entries are good; only their sum failed, as by overflowing
+    zero = _common_zero(table)
+    if hasattr(zero, "item"):  # some entries are numpy's, whose ints would overflow in silence
+        table = [[_from_numpy(entry) for entry in row] for row in table]
+        zero = _common_zero(table)
     if type(zero) in (int, float):
         return table
-    # One int divided by another is a float, so the ints among Fractions become Fractions too.
     return [[entry + zero for entry in row] for row in table]
+
+
+def _from_numpy(entry: UserNumber) -> UserNumber:
+    return entry.item() if hasattr(entry, "item") else entry
+
+
+def _common_zero(table: list[list[UserNumber]]) -> UserNumber:
+    """Return 0 as the kind of number that arithmetic on these entries gives, or refuse a bad one.
+
+    That is 0 times their sum. A bad entry spoils it, so good rows are not searched one by one.
+    """
+    zero: UserNumber = 0
+    for i, row in enumerate(table):
+        try:
+            zero += sum(row) * 0
+        except TypeError:
+            _require_finite_entries(row, i)
+            raise InputError(f"row {i} has a kind of number that cannot be added to the others")
+        except ArithmeticError:
+            zero = NAN
+        if not is_finite(zero):
+            _require_finite_entries(row, i)
+            zero = 0.0  # the entries are good, and only their sum overflowed
+    return zero
 
 
 def _require_finite_entries(row: list[UserNumber], i: int) -> None:

@@ -93,6 +93,9 @@ class PivotChooser:
 
             a[c] - Σₖ a[p(k)]·rows[k][c],   over the r pivots so far.
 
+        For each pivot row now has 1 in its own pivot's column and 0 in the others', so a[p(k)] is
+        how much of row k has been taken away in all.
+
         Its rounding is proportional to the absolute values of those terms. Rounding also spreads
         from each pivot row to the rows from which a multiple of that pivot row was subtracted.
         Rescaling a row or a column rescales entry and size alike, so a matrix is never called

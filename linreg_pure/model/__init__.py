@@ -1,7 +1,7 @@
 """`LinearRegression`: the options, the state, and every public method. The work is done elsewhere.
 
-A method imports what it alone needs, which spares a short program time and a board its heap. Only
-these methods issue warnings: the code beneath them returns the facts.
+A method imports what it alone needs, which spares a short program time and a board its heap. The
+code beneath these methods issues no warnings. It returns sentences, and `warn_of` issues them.
 """
 
 from __future__ import annotations
@@ -119,7 +119,10 @@ class LinearRegression:
 
     @loads_modules
     def predict(self, X: object) -> list[float]:
-        """Return each row's prediction, or nan if it has a gap. Named columns match by name."""
+        """Return each row's prediction. Named columns are matched by name.
+
+        A row with a missing value gets nan under a formula, and is otherwise refused.
+        """
         fit = self.solved()
         predictor = fit.predictor()
         values = predictor.predict_plain_rows(X)
@@ -216,7 +219,7 @@ class LinearRegression:
 
     @property
     def coef_(self) -> list[float]:
-        """The coefficients: those of x, x², … of the first feature, then of the next."""
+        """The coefficients, in the order of `summary`: with a `degree`, x, x², … of each column."""
         return self.solved().outcome().estimates[1:]
 
     @property
@@ -251,12 +254,12 @@ class LinearRegression:
 
     @property
     def n_features_in_(self) -> int:
-        """The number of columns in X."""
+        """The number of columns of X that the model uses."""
         return len(self.learned().design.column_names())
 
     @property
     def feature_names_in_(self) -> list[str] | None:
-        """The names of the columns in X, or None if they had none."""
+        """The names of those columns, or None if they had none."""
         names = self.learned().design.names
         return None if names is None else list(names)
 

@@ -115,11 +115,23 @@ def _variable(fit: Fit, j: int, argument: str) -> Variable:
     power = math.frexp(sd)[1] - 1  # 2^power ≤ sd < 2^(power + 1)
     step = Fraction(2) ** (power - 1)
     near_mean = round(mean / step) * step
-    is_int = moments.whole[j] or (near_mean.denominator == 1 and abs(near_mean) < 1 << 53)
+    holds_ints = _holds_ints(fit, j, place)
+    is_int = holds_ints or (near_mean.denominator == 1 and abs(near_mean) < 1 << 53)
     centre = round(near_mean) if is_int else float(near_mean)
     scale = 2.0**power if is_in_product else 1
-    is_long = moments.whole[j] and LARGE < abs(centre) < 1 << 63
+    is_long = holds_ints and LARGE < abs(centre) < 1 << 63
     return Variable(argument, centre, scale, is_long)
+
+
+def _holds_ints(fit: Fit, j: int, place: int) -> bool:
+    """Say whether feature j, at this place in the moments, is known to hold only ints."""
+    moments = fit.sums.moments
+    if not (moments.unrounded[j] and fit.options.exact):
+        return moments.unrounded[j]
+    # With `exact`, Decimals and Fractions are unrounded too. They show in the sums' denominators.
+    squares = moments.squares(place)
+    is_beyond_doubles = not abs(moments.mean(place)) <= 1 << 53
+    return is_beyond_doubles or (moments.divisor == 1 and squares.n % squares.d == 0)
 
 
 def _coefficients(fit: Fit, variables: list[Variable]) -> dict[tuple[int, ...], float]:

@@ -77,7 +77,7 @@ def _moments_document(moments: Moments) -> Document:
         "sums": [_to_hex(row[: i + 1]) for i, row in enumerate(moments.sums)],
         "exponent": moments.exponent,
         "divisor": hex(moments.divisor),
-        "whole": moments.whole,
+        "whole": moments.unrounded,
         "log_weight": hex(moments.log_weight),
         "noise": None if moments.noise is None else _to_hex(moments.noise),
     }
@@ -113,7 +113,7 @@ def _checksum(
     integers = [moments.count, moments.exponent, moments.divisor, moments.log_weight]
     for i, row in enumerate(moments.sums):
         integers += row[: i + 1]
-    integers += map(int, moments.whole)
+    integers += map(int, moments.unrounded)
     integers += moments.noise or []
     if robust is not None:
         for row in robust.matrix.integers:
@@ -182,9 +182,9 @@ def _read_fit(document: Document) -> Fit:
 
     options = Options(document["options"])
     _require(document["weights"] is None or type(document["weights"]) is str, "weights")
-    _require(
-        document["by_name_only"] in (False, document["feature_names"] is not None), "by_name_only"
-    )
+    has_names = document["feature_names"] is not None
+    allowed = (False, True) if has_names else (False,)
+    _require(document["by_name_only"] in allowed, "by_name_only")
     _require((document["encoding"] is None) == (options.formula is None), "encoding")
     moments = _read_moments(document["moments"])
     if options.formula:
@@ -192,7 +192,7 @@ def _read_fit(document: Document) -> Fit:
     else:
         design, sums = _read_columns(document, options, moments), Sums(moments)
     _require(document["feature_names"] == design.names, "feature_names")
-    _require(len(moments.whole) == design.numeric_count, "whole")
+    _require(len(moments.unrounded) == design.numeric_count, "whole")
     _require(len(moments.sums) == len(design.plain_terms) + 2, "sums")
     _require(document["names"] == design.term_names(), "names")
 
@@ -209,7 +209,7 @@ def _read_fit(document: Document) -> Fit:
 
 def _read_columns(document: Document, options: Options, moments: Moments) -> Design:
     names = document["feature_names"]
-    width = len(moments.whole)
+    width = len(moments.unrounded)
     if names is not None:
         _require(type(names) is list and all(type(name) is str for name in names), "feature_names")
         _require(len(set(names)) == len(names) == width, "feature_names")
@@ -236,8 +236,8 @@ def _read_moments(saved: Document) -> Moments:
     _require(type(count) is int and count > 0, "count")
     exponent = saved["exponent"]
     _require(type(exponent) is int and 0 <= exponent <= LARGEST_SHIFT, "exponent")
-    whole = saved["whole"]
-    _require(type(whole) is list and all(type(flag) is bool for flag in whole), "whole")
+    unrounded = saved["whole"]
+    _require(type(unrounded) is list and all(type(flag) is bool for flag in unrounded), "whole")
     lower = [_from_hex(row) for row in saved["sums"]]
     _require([len(row) for row in lower] == list(range(1, len(lower) + 1)), "sums")
     _require(lower[0][0] > 0 and min([row[-1] for row in lower]) >= 0, "sums")
@@ -245,7 +245,7 @@ def _read_moments(saved: Document) -> Moments:
     _require(noise is None or (len(noise) == len(lower) - 1 and min(noise) >= 0), "noise")
     log_weight, divisor = _from_hex([saved["log_weight"], saved["divisor"]])
     _require(divisor > 0, "divisor")
-    return Moments(count, mirrored(lower), exponent, whole, log_weight, noise, divisor)
+    return Moments(count, mirrored(lower), exponent, unrounded, log_weight, noise, divisor)
 
 
 def _read_outcome(document: Document, term_count: int) -> Outcome:

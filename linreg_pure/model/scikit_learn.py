@@ -1,8 +1,6 @@
-"""The objects that scikit-learn asks an estimator for. Only scikit-learn's own calls load this."""
+"""The objects that scikit-learn asks an estimator for. Only its own calls make these import it."""
 
 from __future__ import annotations
-
-from sklearn.utils.metadata_routing import MetadataRequest
 
 # The attribute under which `clone` copies an estimator's requests.
 REQUEST = "_metadata_request"
@@ -19,6 +17,8 @@ def metadata_request(model: object) -> object:
     """Return the model's requests. Until it has any, passing `sample_weight` to it is an error."""
     if hasattr(model, REQUEST):
         return getattr(model, REQUEST)
+    from sklearn.utils.metadata_routing import MetadataRequest
+
     request = MetadataRequest(owner=type(model).__name__)
     for method in (request.fit, request.partial_fit, request.score):
         method.add_request(param="sample_weight", alias=None)

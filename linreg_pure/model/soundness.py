@@ -1,8 +1,8 @@
 """Checking that the parts of a saved model agree: its sums, its options and its line.
 
-The checksum covers only the integers, and version 1 has none. This catches the rest, such as an
-edit to `ridge`, by asking whether the line still solves the equations. That costs p², where solving
-them again would cost p³.
+The checksum covers only the integers, and version 1 has none. This catches other edits, such as
+one to `ridge`, by asking whether the line still solves the equations. That costs p², where solving
+them again would cost p³. An edit that only renames a column or a level cannot be caught.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ def require_sound(fit: Fit) -> None:
     """Refuse sums that no rows could have, or that the saved line does not solve."""
     equations = CentredEquations(fit.equations, PADDING)
     matrix = mirrored(equations.matrix)
-    bits = FLOAT_SUM_BITS if fit.moments.noise else EXACT_BITS
+    bits = FLOAT_SUM_BITS if fit.moments.summed_in_floats else EXACT_BITS
     if not _obeys_cauchy_schwarz(equations.moments.sums, bits):
         raise ModelFileError("the sums do not agree with each other")
     if fit.is_solved() and not _is_solution(fit, equations, matrix, bits):
@@ -55,7 +55,7 @@ def _is_solution(fit: Fit, equations: CentredEquations, matrix: list[list[int]],
 
     With A the centred matrix and v = (slopes, -1), the gradient is Av, and vᵀAv ≥ 0 is the RSS.
     Entry (i, j) of A is at most sᵢ·sⱼ, where sⱼ = √Aⱼⱼ. So Σ sⱼ|vⱼ| is the scale for their
-    rounding.
+    rounding, and each test allows 2^-bits of it.
     """
     outcome = fit.outcome()
     intercept = outcome.line.numerators[CONSTANT]
@@ -76,7 +76,9 @@ def _is_solution(fit: Fit, equations: CentredEquations, matrix: list[list[int]],
     if abs(miss_at_means) > (scale >> bits) + equations.weight:
         return False
     for j, entry in enumerate(gradient[:Y]):
-        allowed = ((sizes[j] * scale) >> bits) + ((equations.penalty * abs(v[j])) >> RIDGE_BITS)
+        rounding_of_sums = (sizes[j] * scale) >> bits
+        rounding_of_ridge = (equations.penalty * abs(v[j])) >> RIDGE_BITS
+        allowed = rounding_of_sums + rounding_of_ridge
         is_held_at_zero = j in outcome.dropped or (fit.options.descends and v[j] == 0)
         if abs(entry) > allowed and not is_held_at_zero:
             return False

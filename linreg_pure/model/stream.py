@@ -65,7 +65,10 @@ class Stream:
             self._fit = more if fit is None else fit.merged(more)
 
     def hold_row(self, X: object, y: object, weights: object, options: Options) -> bool:
-        """Keep the arguments for later if they are one row of plain numbers, and say if so."""
+        """Keep the arguments for later if they are one row of plain numbers, and say if so.
+
+        `checked_options` returns the very same object for the same options, so `is` compares them.
+        """
         fit = self._fit
         if not FULL_PYTHON or fit is None or options is not fit.options or options.cov_type:
             return False

@@ -35,7 +35,7 @@ class Moments:
         count: int,
         sums: list[list[int]],
         exponent: int,
-        whole: list[bool],
+        unrounded: list[bool],
         log_weight: int = 0,
         noise: list[int] | None = None,
         divisor: int = 1,
@@ -45,11 +45,14 @@ class Moments:
         self.exponent = exponent
         self.divisor = divisor
         self.denominator = divisor << exponent
-        self.whole = whole  # for each feature, whether it has held no floats, and so no rounding
+        self.unrounded = (
+            unrounded  # for each feature, whether it has held no floats, and so no rounding
+        )
         self.log_weight = log_weight
         # None if the sums are exact. Otherwise a bound on the rounding in each term and in y, in
-        # the units of the sums. `float_kernel` defines it.
+        # the units of the sums. `float_kernel` defines it. noise[j - 1] is for place j.
         self.noise = noise
+        self.summed_in_floats = noise is not None
 
     # Reading them. The arguments i and j are places in z.
 
@@ -59,7 +62,10 @@ class Moments:
         return Ratio(self.sums[CONSTANT][CONSTANT], self.denominator)
 
     def is_weighted(self) -> bool:
-        """Say whether any weight differs from 1. Only if none does are W = n and Σ log w = 0."""
+        """Say whether any weight differs from 1.
+
+        If W = n, the weights' mean is 1. Their product is then 1 too only if they are all equal.
+        """
         return bool(self.log_weight or self.weight - self.count)
 
     def mean(self, j: int) -> Ratio:
@@ -77,11 +83,11 @@ class Moments:
         return Ratio(weight * self.sums[i][j] - totals[i] * totals[j], weight * weight)
 
     def squares(self, j: int) -> Ratio:
-        """Return Σ w·zⱼ². Like the next, it is kept from being rounded to below zero."""
+        """Return Σ w·zⱼ², or 0 if rounding in floats has left that below zero."""
         return Ratio(max(self.sums[j][j], 0), self.denominator)
 
     def centred_squares(self, j: int) -> Ratio:
-        """Return Σ w·(zⱼ - z̄ⱼ)²."""
+        """Return Σ w·(zⱼ - z̄ⱼ)², or 0 if rounding in floats has left that below zero."""
         weight = self.sums[CONSTANT][CONSTANT]
         total = self.sums[CONSTANT][j]
         return Ratio(max(weight * self.sums[j][j] - total * total, 0), weight * self.denominator)
@@ -106,17 +112,17 @@ class Moments:
 
         lower = [add(row[: i + 1], other.sums[i]) for i, row in enumerate(self.sums)]
         noise = None
-        if self.noise or other.noise:
+        if self.summed_in_floats or other.summed_in_floats:
             zeros = [0] * (len(lower) - 1)
             noise = add(self.noise or zeros, other.noise or zeros)
         count = self.count + other.count
-        whole = [a and b for a, b in zip(self.whole, other.whole)]
+        unrounded = [a and b for a, b in zip(self.unrounded, other.unrounded)]
         log_weight = self.log_weight + other.log_weight
-        return Moments(count, mirrored(lower), exponent, whole, log_weight, noise, divisor)
+        return Moments(count, mirrored(lower), exponent, unrounded, log_weight, noise, divisor)
 
     def reduced(self) -> Moments:
         """Return exact sums in lowest terms, which are the same however the rows were chunked."""
-        if self.noise:
+        if self.summed_in_floats:
             return self
         values = [value for row in self.sums for value in row]
         # The denominator is an odd number times a power of two. Each part is cancelled on its own.
@@ -130,17 +136,17 @@ class Moments:
         sums = [[(value >> spare_twos) // spare_odd for value in row] for row in self.sums]
         exponent = twos - spare_twos
         divisor = odd // spare_odd
-        return Moments(self.count, sums, exponent, self.whole, self.log_weight, None, divisor)
+        return Moments(self.count, sums, exponent, self.unrounded, self.log_weight, None, divisor)
 
     def about(self, terms: list[Term], centre: list[float]) -> Moments:
-        """Return the moments that the rows would have had, with `centre` taken from each."""
+        """Return the moments that the rows would have had, with each feature x as x - centre."""
         if not any(centre):
             return self
-        from .recentring import Shift, on_both_sides
+        from .recentring import Substitution, on_both_sides
 
-        shift = Shift(terms, centre)
-        sums = on_both_sides(shift.terms, self.sums)
-        gain = 2 * shift.gain
+        substitution = Substitution(terms, centre)
+        sums = on_both_sides(substitution.terms, self.sums)
+        gain = 2 * substitution.gain
         noise = None if self.noise is None else [value << gain for value in self.noise]
         return self._with_sums(sums, self.exponent + gain, noise)
 
@@ -160,7 +166,9 @@ class Moments:
         return self._with_sums(sums, self.exponent, None)
 
     def _with_sums(self, sums: list[list[int]], exponent: int, noise: list[int] | None) -> Moments:
-        return Moments(self.count, sums, exponent, self.whole, self.log_weight, noise, self.divisor)
+        return Moments(
+            self.count, sums, exponent, self.unrounded, self.log_weight, noise, self.divisor
+        )
 
 
 class Sums:

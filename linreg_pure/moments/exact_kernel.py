@@ -12,6 +12,8 @@ from .terms import term_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ..data.blocks import Block
     from .terms import Term
 
@@ -71,7 +73,7 @@ def _moments_of(block: Block, terms: list[Term]) -> Moments:
         weights = block.weights.as_integers()
         weighted = [weights * column for column in columns]
         unit = math.ldexp(1.0, LOG_BITS)
-        log_weight = sum([truncate(math.log(weight) * unit) for weight in block.weights.cells])
+        log_weight = sum([truncate(log * unit) for log in _logs(block.weights.cells)])
 
     # Each column has its own denominator. Multiplying by these factors gives them all the same one.
     shift, divisor = common_unit(columns)
@@ -84,8 +86,20 @@ def _moments_of(block: Block, terms: list[Term]) -> Moments:
 
     exponent = weights.shift + 2 * shift
     divisor = weights.divisor * divisor * divisor
-    whole = [column.is_whole for column in block.features]
-    return Moments(block.count, mirrored(lower), exponent, whole, log_weight, None, divisor)
+    unrounded = [column.is_unrounded for column in block.features]
+    return Moments(block.count, mirrored(lower), exponent, unrounded, log_weight, None, divisor)
+
+
+def _logs(weights: Sequence[float]) -> list[float]:
+    """Return the log of each weight, even of a Decimal or a Fraction beyond a float's range."""
+    try:
+        logs = list(map(math.log, weights))
+        if math.isfinite(sum(logs)):
+            return logs
+    except (OverflowError, ValueError):
+        pass
+    ratios = [weight.as_integer_ratio() for weight in weights]
+    return [math.log(n) - math.log(d) for n, d in ratios]
 
 
 def _products(left: list[IntegerColumn], right: list[IntegerColumn], rows: int) -> list[list[int]]:

@@ -3,6 +3,9 @@
 Sums of products lose digits on a column that is far from zero, so such a column is shifted
 first, and the shift is undone exactly at the end. This module needs full Python.
 
+The bound, called the noise, is how `FloatSolution` knows whether an answer from these sums can be
+trusted. Its proof follows, and the code can be read without it.
+
 The bound is in units of u = 2⁻⁵³, and to first order. Let a be a column after shifting and
 weighting, η the relative error in each of its cells, and W the total weight.
 
@@ -41,9 +44,9 @@ if TYPE_CHECKING:
 
 # Up to here every int is a float. A shift is kept below half of it, so that a longer int is at
 # most twice its own distance from the shift, and its rounding counts as 2 in η.
-LONG = 2.0**53
+LARGEST_EXACT_INT = 2.0**53
 # Weighting rounds √w and a product, and then both again on the way to a total: 4 in η.
-WEIGHTING = 4
+WEIGHTING_ROUNDINGS = 4
 # Blocks are added up this many at a time, which keeps memory flat and rounding rare.
 BATCH = 64
 # A column's mean and sd are judged from about this many of the first block's cells.
@@ -58,9 +61,9 @@ class FloatKernel(Kernel):
 
     def __init__(self) -> None:
         self._shifts: list[float] = []  # what is taken from each feature and from y
-        self._whole: list[bool] = []
+        self._unrounded: list[bool] = []
         self._total: Moments | None = None  # of the earlier batches, still shifted
-        self._batch: list[list[float]] = []  # what `_figures` made of each block since
+        self._batch: list[list[float]] = []  # what `_block_sums` made of each block since
         self._batch_rows = 0
 
     def add(self, block: Block) -> None:
@@ -72,12 +75,14 @@ class FloatKernel(Kernel):
         try:
             if not self._shifts:
                 self._shifts = _choose_shifts(columns, block.weights is not None)
-                self._whole = [True] * len(block.features)
-            self._batch.append(_figures(columns, self._shifts, block.weights))
+                self._unrounded = [True] * len(block.features)
+            self._batch.append(_block_sums(columns, self._shifts, block.weights))
         except OverflowError:
             raise PrecisionError("these numbers are too large or small to sum as floats")
         self._batch_rows += block.count
-        self._whole = [so_far and each.is_whole for so_far, each in zip(self._whole, columns)]
+        self._unrounded = [
+            so_far and each.is_unrounded for so_far, each in zip(self._unrounded, columns)
+        ]
 
     def moments(self) -> Moments | None:
         if not self._batch:
@@ -86,10 +91,10 @@ class FloatKernel(Kernel):
         return self._with_batch().about(each_alone, [-shift for shift in self._shifts])
 
     def _with_batch(self) -> Moments:
-        """Return the running total plus the batch, whose figures become integers here."""
+        """Return the running total plus the batch, whose sums become integers here."""
         batch = self._batch
-        *figures, log_weight = batch[0] if len(batch) == 1 else map(fsum, zip(*batch))
-        column = to_integer_column(figures)
+        *sums, log_weight = batch[0] if len(batch) == 1 else map(fsum, zip(*batch))
+        column = to_integer_column(sums)
         integers = list(column.values)
         lower = []
         start = 0
@@ -98,7 +103,9 @@ class FloatKernel(Kernel):
             start += length
         noise = integers[start:]
         logs = int(ldexp(log_weight, LOG_BITS))
-        moments = Moments(self._batch_rows, mirrored(lower), column.shift, self._whole, logs, noise)
+        moments = Moments(
+            self._batch_rows, mirrored(lower), column.shift, self._unrounded, logs, noise
+        )
         return moments if self._total is None else self._total + moments
 
 
@@ -112,16 +119,19 @@ def _choose_shifts(columns: list[NumberColumn], is_weighted: bool) -> list[float
         sample = column.cells[::stride]
         mean = sum(sample) / len(sample)
         is_near = abs(mean) * sqrt(len(sample)) <= most_sds * dist(sample, [mean] * len(sample))
-        if not (is_near or abs(mean) < LONG / 2):
-            raise OverflowError
+        if not (is_near or abs(mean) < LARGEST_EXACT_INT / 2):
+            raise OverflowError("so large a shift would hide the rounding of a long int")
         shifts.append(0.0 if is_near else mean)
     return shifts
 
 
-def _figures(
+def _block_sums(
     columns: list[NumberColumn], shifts: list[float], weights: NumberColumn | None
 ) -> list[float]:
-    """Return in one list the lower triangle of a block's sums, each column's noise, and Σ log w."""
+    """Return the lower triangle of a block's sums, each column's noise, and Σ log w.
+
+    They are in one flat list, so that the lists of many blocks can be added place by place.
+    """
     if weights is None:
         weight = float(len(columns[0].cells))
         log_weight = 0.0
@@ -130,8 +140,8 @@ def _figures(
     else:
         weight = fsum(weights.cells)
         require_range([sqrt(weight)])
-        if weight >= LONG and int in map(type, weights.cells):
-            raise OverflowError
+        if weight >= LARGEST_EXACT_INT and int in map(type, weights.cells):
+            raise OverflowError("an int among the weights may be too long for a float")
         log_weight = fsum(map(log, weights.cells))
         roots = list(map(sqrt, weights.cells))
         least_root = min(roots)
@@ -143,10 +153,12 @@ def _figures(
         triangle.append(sums.total)
         triangle += sums.products
         square = sums.products[-1]
-        eta = 0 if weights is None else WEIGHTING
+        eta = 0 if weights is None else WEIGHTING_ROUNDINGS
         if shift:
             eta += 1
-        if sqrt(square) / least_root + abs(shift) >= LONG:  # a cell may be an int that gets rounded
+        if (
+            sqrt(square) / least_root + abs(shift) >= LARGEST_EXACT_INT
+        ):  # a cell may be an int that gets rounded
             eta += 2
         noises.append((sqrt(sums.roundings + 1) + (eta + 2) / sqrt(2)) ** 2 * square)
     return [*triangle, *noises, log_weight]

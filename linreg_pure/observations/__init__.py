@@ -1,5 +1,8 @@
 """The rows that one call was given: X, y, the weights, the groups, and a label for each row.
 
+Weights are "named" if they are given as a string: a column of X, or an expression such as "1/x^2".
+A column of weights, or of groups, is no feature. The columns in an expression still are.
+
 This is the only place where named weights and groups are taken out of X, and where a row is left
 out: for a weight of zero or, under a formula, for a gap. `in_memory` supplies the rows of a user's
 table, and `files.dataset` those of a file.
@@ -27,8 +30,7 @@ class RawRows:
 
     `features` are the columns of the `names` that were asked for. `named` has the columns that
     named weights and groups come from. `y`, `weights` and `groups` are those that were given apart
-    from X, if
-    any.
+    from X, if any.
     """
 
     def __init__(
@@ -101,7 +103,7 @@ class Observations:
         return None
 
     def require_even_rows(self) -> None:
-        """Refuse rows that have other columns than the first row, where that can happen."""
+        """From now on, refuse a record whose names differ from the first one's as it is read."""
 
     def is_empty(self) -> bool:
         """Say whether X is an empty list, which has no columns either."""
@@ -128,7 +130,8 @@ class Observations:
         for chunk in self.chunks(names, BLOCK_ROWS):
             counted = self.without_weightless(chunk)
             if len(counted.labels) < len(chunk.labels):  # a bad cell is refused even in such a row
-                self._block(chunk, self._numbers(chunk))
+                self._numbers(chunk)
+                self._y_of(chunk)
             if counted.labels:
                 yield self._block(counted, self._numbers(counted))
 
@@ -150,7 +153,7 @@ class Observations:
                     yield clean.typed(counted), self._block(counted, [])
 
     def without_weightless(self, chunk: RawRows) -> RawRows:
-        """Work out and check the chunk's `weights`, and return its rows of nonzero weight."""
+        """Return the chunk's rows of nonzero weight. This also sets its `weights`, checked."""
         if self.weights_expression:
             from .gaps import evaluate_weights
 
@@ -183,11 +186,15 @@ class Observations:
             columns.append(check_numbers(cells, title, chunk.labels, self.exact))
         return columns
 
+    def _y_of(self, chunk: RawRows) -> NumberColumn:
+        """Return the chunk's y, checked."""
+        if chunk.y is None:
+            return NO_TARGET
+        return check_numbers(chunk.y, "y", chunk.labels, self.exact)
+
     def _block(self, chunk: RawRows, features: list[NumberColumn]) -> Block:
         """Return the features in a block with the chunk's y, weights and groups, checked."""
-        y = NO_TARGET
-        if chunk.y is not None:
-            y = check_numbers(chunk.y, "y", chunk.labels, self.exact)
+        y = self._y_of(chunk)
         weights = None
         if chunk.weights is not None:
             weights = check_numbers(chunk.weights, "sample_weight", chunk.labels, self.exact)

@@ -78,7 +78,8 @@ class MemoryObservations(Observations):
             self._set_groups(groups)
         if usual_weights is not None:  # even where other weights are given, it is no feature
             self._set_aside(usual_weights)
-        if type(y) is not list or weights is not None or groups is not None:
+        is_only_a_list = type(y) is list and weights is None and groups is None
+        if not is_only_a_list:  # which has no pandas index to disagree with that of X
             require_paired([("X", X), ("y", y), ("sample_weight", weights), ("groups", groups)])
 
     def _set_y(self, y: object) -> None:

@@ -68,7 +68,11 @@ def influence(
 def _fitted_rows(
     model: object, X: object, y: object, weights: object, target: str | None
 ) -> FittedRows:
-    """Predict the rows. The model's named weights hold for them if X has what those need."""
+    """Predict the rows.
+
+    If the model's weights came from columns of X, and this X has those columns, the rows are
+    weighted in the same way. Otherwise they have only the `weights` that are given.
+    """
     if isinstance(model, LinearRegression):
         fitted = model.solved()
         observations = MemoryObservations(
@@ -82,14 +86,17 @@ def _fitted_rows(
         )
     else:
         observations = MemoryObservations(X, y, weights)
-        fitted = _through(model, observations)
+        fitted = _fit_from_theta(model, observations)
     rows = FittedRows(fitted, observations, target)
     warn_of_predictions(fitted, observations, rows.predictions)
     return rows
 
 
-def _through(theta: object, observations: MemoryObservations) -> Fit:
-    """Return a fit that passes exactly through the line of a θ, and so has no band."""
+def _fit_from_theta(theta: object, observations: MemoryObservations) -> Fit:
+    """Return a θ as the `Fit` that the plots need. It has no residuals, and so no band.
+
+    θ predicts a y at the origin and at each unit vector. An exact fit of those gives θ back.
+    """
     if not is_row(theta):
         raise InputError(f"expected a LinearRegression or a theta, not {type(theta).__name__}")
     width = observations.width

@@ -27,7 +27,9 @@ EXPONENT_PENALTY = 2
 
 
 class Axis:
-    """An axis that covers the values from `low` to `high`. With `log`, they are powers of ten.
+    """An axis that covers the values from `low` to `high`.
+
+    With `log`, those are base-10 logarithms, so that the tick at 2 is labelled 1e2.
 
     `ticks` holds each tick's place and label.
 

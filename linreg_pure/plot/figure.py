@@ -25,7 +25,7 @@ class Figure:
 
     `band` gives a (low, high) for each point of the line. `curves` are more lines: faint ones,
     unless a `legend` names each. `labels` are words to write at some (x, y). With `log`, the y
-    values are powers of ten.
+    values are given as base-10 logarithms.
 
     The attributes hold places along the axes `x` and `y`, from 0 to 1, and not the data's values:
 

@@ -52,20 +52,24 @@ class FittedRows:
         )
 
     def _curve(self, level: float, kind: str) -> Figure:
+        """Plot a model of one numeric column against it, with a band if the fit can give one."""
         fit = self._fit
-        rows = self._observations.without(self._observations.gaps + self._observations.weightless)
-        [x_name] = fit.design.names or rows.names or ["x"]
+        left_out = self._observations.gaps + self._observations.weightless
+        rows = self._observations.without(left_out)
+        [x_name] = fit.design.names or rows.names or ["x"]  # the first of these that has a name
         x = _plain([value for block in rows.blocks([x_name]) for value in block.features[0].cells])
 
         grid = _grid(min(x), max(x))
         new_rows = observe_new(fit, {x_name: grid})
         curve = fit.predictor().predict(new_rows).values
         band: list[tuple[float, float]] = []
-        if not covariance_of(fit).obstacle:
+        has_standard_errors = not covariance_of(fit).obstacle
+        if has_standard_errors:
             intervals = Intervals(fit, level, kind)
             if not intervals.needs_weights:
                 _, band = intervals.of(new_rows)
-        if not all(math.isfinite(high) for _, high in band):  # as a dropped power can leave it
+        # If a power of x was dropped as dependent, the band is infinite between the data's values.
+        if not all(math.isfinite(high) for _, high in band):
             band = []
         title = f"Data and fit, with its {100 * level:g}% {kind} band" if band else "Data and fit"
         points = x, self._actual

@@ -55,7 +55,9 @@ def descent(
     )
     radii = [bowl.radius(theta) for theta in path]
     start_radius = _start_radius(radii)
-    shown = _count_within(radii, FARTHEST * start_radius)
+    # However near they start, stable steps on batches wander about as far as the data's own noise.
+    usual_radius = start_radius if batch_size is None else max(start_radius, bowl.noise)
+    shown = _count_within(radii, FARTHEST * usual_radius)
     outer_radius = max(start_radius, *radii[:shown])
 
     title = f"Gradient descent at a rate of {float(learning_rate):g}"
@@ -87,6 +89,7 @@ class _CostBowl:
         intercept, slope = textbook.closed_form(X, y)
         self.best_intercept = float(intercept)
         self.best_slope = float(slope)
+        self.noise = math.sqrt(2 * textbook.cost(X, y, [intercept, slope]))  # the residuals' RMS
 
     def radius(self, theta: Sequence[float]) -> float:
         """Return the radius of the contour through θ."""

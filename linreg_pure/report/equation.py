@@ -9,7 +9,9 @@ from ..moments import Y
 from ..text_table import visible
 
 USUAL_DIGITS = ".8g"
-ALL_DIGITS = ""
+ALL_DIGITS = ""  # the empty format prints a float in full
+# From here up Python prints a float with an exponent, which is shorter than the int would be.
+LONG_NUMBER = 1e16
 # An intercept this many sds of y from zero would lose too much in being cut to the usual digits.
 LARGE_INTERCEPT = 10**4
 
@@ -33,8 +35,11 @@ def usable_equation(fit: Fit, target: str) -> str:
     design = fit.design
     line = fit.outcome().line
     names = design.term_names()
-    origin = fit.predictor().origin  # from which floats predict well, if there is one
-    if design.has_intercept and (origin is None or any(origin)):
+    # A predictor works in floats from zero if it can, then from the centre, and else in integers.
+    origin = fit.predictor().origin
+    needs_all_digits = origin is None
+    terms_cancel_at_zero = origin is None or any(origin)
+    if design.has_intercept and terms_cancel_at_zero:
         centre = _round_centre(fit)
         line = line.about(design.terms, centre)
         features = list(map(_less, design.feature_names(), centre))
@@ -43,24 +48,28 @@ def usable_equation(fit: Fit, target: str) -> str:
                 names[i] = _product(term, features)
 
     intercept, *slopes = line.rounded()
-    digits = ALL_DIGITS if origin is None else USUAL_DIGITS
+    digits = ALL_DIGITS if needs_all_digits else USUAL_DIGITS
     figures = [format(slope, digits) for slope in slopes]
     if not design.has_intercept:
         return equation(target, names, figures)
-    if 0 < LARGE_INTERCEPT * fit.equations.sd(Y) < abs(intercept):
+    sd_y = fit.equations.sd(Y)
+    if sd_y > 0 and abs(intercept) > LARGE_INTERCEPT * sd_y:
         digits = ALL_DIGITS
     return equation(target, ["", *names], [format(intercept, digits), *figures])
 
 
 def _round_centre(fit: Fit) -> list[float]:
-    """Return each feature's mean, rounded to the first digit of its sd."""
+    """Return each feature's mean, rounded to the first digit of its sd.
+
+    A term is a tuple of features' indices, so (j,) is feature j alone. Place 0 is the intercept's.
+    """
     centre = fit.centre()
     for place, term in enumerate(fit.design.terms, 1):
         sd = fit.equations.sd(place) if len(term) == 1 else 0
         if sd:
             decimals = -math.floor(math.log10(sd))
             rounded = round(centre[term[0]], decimals)
-            is_whole = decimals <= 0 and abs(rounded) < 1e16
+            is_whole = decimals <= 0 and abs(rounded) < LONG_NUMBER
             centre[term[0]] = int(rounded) if is_whole else rounded
     return centre
 

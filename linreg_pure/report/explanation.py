@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import math
+import random
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -24,6 +24,8 @@ EXACT_PRODUCTS = 30_000
 # Beyond this many products or rows, which are slow even in floats, only some of the rows are used.
 MOST_PRODUCTS = 2_000_000
 MOST_ROWS = 20_000
+# However wide the table, a sample has this many rows for each parameter.
+ROWS_PER_PARAMETER = 3
 
 
 class Explanation(str):
@@ -75,18 +77,17 @@ def explain_rows(
     _options(solver or "normal_equation").require_size(len(names))
     all_rows = _written_out(design, observations)
     cells_in_a_row = len(names) + 1
-    most = min(max(MOST_PRODUCTS // cells_in_a_row**2, 3 * cells_in_a_row), MOST_ROWS)
-    stride = math.ceil(len(all_rows) / most)
-    rows: Sequence[Sequence[Value]] = all_rows[::stride]
+    rows: Sequence[Sequence[Value]] = _few_enough(all_rows)
     is_exact = len(names) <= EXACT_FEATURES and len(rows) * cells_in_a_row**2 <= EXACT_PRODUCTS
     if is_exact:
         rows = _as_fractions(rows)
     target = design.target_name(observations)
     working = Working([row[:-1] for row in rows], [row[-1] for row in rows], names, target)
 
-    if stride > 1:
+    if len(rows) < len(all_rows):
         working.paragraphs.append(
-            f"To keep this quick, the working uses one row in every {stride}, of {len(all_rows):,}."
+            "To keep this quick, the working uses a sample:"
+            f" {len(rows):,} of {len(all_rows):,} rows."
         )
     if solver == "closed_form" or (solver is None and len(names) == 1):
         working.closed_form()
@@ -106,6 +107,7 @@ def _options(solver: str = "normal_equation", formula: str | None = None) -> Opt
 
 
 def _design_of(observations: MemoryObservations, formula: str | None) -> Design:
+    """Return the design that a model would have, or refuse one that the textbook cannot fit."""
     options = _options(formula=formula)
     plan = plan_for(observations, options)
     # A formula's levels are known only once its rows have been read.
@@ -126,13 +128,35 @@ def _written_out(design: Design, observations: MemoryObservations) -> list[tuple
     return rows
 
 
+def _few_enough(rows: list[tuple[float, ...]]) -> list[tuple[float, ...]]:
+    """Return all the rows or, if that would be slow, a sample that is the same every time.
+
+    Every nth row would not do, since a column may repeat with that period. The sample also has the
+    row of each column's least and greatest value, so that no column is constant by chance.
+    """
+    parameters = len(rows[0]) if rows else 1
+    affordable = MOST_PRODUCTS // parameters**2
+    limit = min(max(affordable, ROWS_PER_PARAMETER * parameters), MOST_ROWS)
+    if len(rows) <= limit:
+        return rows
+    places = set(random.Random(0).sample(range(len(rows)), limit))
+    for column in zip(*rows):
+        places.add(column.index(min(column)))
+        places.add(column.index(max(column)))
+    return [rows[i] for i in sorted(places)]
+
+
 def _as_fractions(rows: Sequence[Sequence[Value]]) -> list[list[Value]]:
     """Convert the cells by way of their text, so that 0.1 is 1/10. Adding 0 makes a bool an int."""
     return [[Fraction(str(cell + 0)) for cell in row] for row in rows]
 
 
 def _stable_rate(X: Sequence[Sequence[Value]], standardize: bool) -> float:
-    """Return 1 over a bound on the eigenvalues of XᵀX/m: its trace, which is p if standardised."""
+    """Return 1 over a bound on the eigenvalues of XᵀX/m, none of which exceeds their sum.
+
+    That sum is the trace. Once standardised, the intercept's eigenvalue is 1 and the others sum to
+    p. With one feature a rate of 1 would arrive in one step, so ½ is used, which shows a descent.
+    """
     if standardize:
         return 1 / max(len(X[0]), 2)
     return 1 / (1 + sum(float(x) ** 2 for row in X for x in row) / len(X))

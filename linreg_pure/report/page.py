@@ -75,7 +75,7 @@ def page(contents: Contents) -> str:
     checks = contents.checks
     figures = list(contents.figures)
     if checks is not None:
-        with suppress(NotEnoughDataError):  # no row may have a studentized residual
+        with suppress(NotEnoughDataError):  # which comes if no row has a studentized residual
             figures += [qq_of(checks), influence_of(checks)]
 
     body = [f"<h1>{title}</h1>", f'<p class="equation">{equation}</p>']

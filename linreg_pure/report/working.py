@@ -130,7 +130,7 @@ class Working:
         total_squares = [(y - y_mean) * (y - y_mean) for y in self.y]
         rss = sum(residual_squares)
         tss = sum(total_squares)
-        if len(theta) <= MOST_COLUMNS:
+        if len(theta) <= MOST_COLUMNS:  # with more, nobody works out each h by hand
             table: list[list[Cell]] = [["", "y", "h", "y-h", "(y-h)^2", "(y-mean)^2"]]
             for row in zip(self.y, fitted, residuals, residual_squares, total_squares):
                 table.append(["", *row])
@@ -188,7 +188,10 @@ class Working:
         self._say(f"No pivot is left. Its rank is {rank}; {verdict}:", *grid(left_half))
 
     def _on_swap(self, rows: list[list[Value]], r: int, other: int) -> None:
-        """Show that the pivot's row, r, has changed places with another."""
+        """Show that the pivot's row, r, has changed places with another.
+
+        The stronger pivot is the entry that is larger in proportion to the rest of its own row.
+        """
         self._say_operation(f"Swap R{r + 1} and R{other + 1}, for the stronger pivot", rows)
 
     def _on_divide(self, rows: list[list[Value]], r: int, pivot: Value) -> None:
@@ -299,10 +302,10 @@ class Working:
         column_sizes = [1, *map(_largest_size, zip(*self.X))]  # the intercept's column is all ones
         effects = [t * size for t, size in zip(theta, column_sizes)]
         effects = _without_dust(effects, _largest_size(effects))
-        cleaned = []
+        cleaned: list[Value] = []
         for t, size, effect in zip(theta, column_sizes, effects):
             is_negligible = effect == 0 and size != 0
-            cleaned.append(effect if is_negligible else t)
+            cleaned.append(0 if is_negligible else t)
         return cleaned
 
 
@@ -320,6 +323,7 @@ class _DescentTable:
         step = len(self.rows)
         if step == 0:
             # A cost is a sum of squares, so its dust is below DUST² of the first cost.
+            # `_without_dust` supplies the second factor.
             self._cost_scale = cost * DUST
             self._gradient_scale = _largest_size(gradient)
         (self.last_cost,) = _without_dust([cost], self._cost_scale)

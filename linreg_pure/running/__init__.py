@@ -1,7 +1,8 @@
 """A fit that follows live data one sample at a time, in floats and in fixed memory.
 
 This file checks the samples, keeps the window, and turns sums into answers. `sums` describes those
-sums, which `line` keeps for one feature and `plane` for several.
+sums, which `line` keeps for one feature and `plane` for several. A board is a microcontroller that
+runs MicroPython.
 """
 
 from __future__ import annotations
@@ -23,10 +24,10 @@ OTHER_SEQUENCES = ("array", "deque", "range")
 MAX_FEATURES = 500
 # A window this long takes 1.6 GB while it is empty, and several times that when it is full.
 MAX_WINDOW = 100_000_000
-# No int beyond this can meet a float. The second value is for 32-bit floats, which have 24 bits.
+# A larger int raises OverflowError in float arithmetic. The second value is for 32-bit floats.
 LARGEST_FLOAT = 1.7976931348623157e308 if FLOAT_BITS > 24 else 3.4028234e38
-# Taking samples out of a window leaves their rounding behind (`sums` calls that wear). New sums
-# are begun once it is as much as this many windows' worth of additions would leave.
+# Taking samples out of a window leaves their rounding behind (`sums` calls that wear). In steady
+# data it grows by one sum of squares with each sample, so new sums begin after this many windows.
 WEAR_TO_RENEW = 4
 # Wear jumps past this when a spike leaves the window, and the sums are then rebuilt at once.
 WEAR_TO_REBUILD = 16

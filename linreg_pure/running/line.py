@@ -93,7 +93,9 @@ class LineSums(RunningSums):
 
 
 class CompensatedLineSums(LineSums):
-    """The sums for one feature of all the samples so far, with the rounding of each sum.
+    """The sums for one feature of all the samples so far.
+
+    Each sum's rounding error is carried into its next addition.
 
     Sums that never forget grow until a sample adds less than their last bit. So each addition's
     excess, the amount by which rounding made it overshoot, is taken off the next (Kahan's method):
@@ -155,7 +157,7 @@ class CompensatedLineSums(LineSums):
         self.offset_y = offset_y
 
     def __setstate__(self, state: dict[str, object]) -> None:
-        """Restore the attributes. A pickle of format 2 has the excesses in one tuple, `_lost`."""
+        """Restore the attributes. Saved format 2 has the excesses in one tuple, `_lost`."""
         state = dict(state)
         excesses = state.pop("_lost", None)
         if isinstance(excesses, tuple):
@@ -164,6 +166,6 @@ class CompensatedLineSums(LineSums):
         super().__setstate__(state)
 
 
-# Pickles of format 2 ask for the classes by these names.
+# Pickles in this library's saved format 2 ask for the classes by these names.
 Line = LineSums
 LastingLine = CompensatedLineSums

@@ -42,7 +42,8 @@ class PlaneSums(RunningSums):
         self._wear = [0.0] * size
         self._pairs = [(i, j) for i in range(size) for j in range(i + 1)]
         self._triangle = [0.0] * len(self._pairs)  # Sᵢⱼ for each (i, j) of `_pairs`
-        # The places in the triangle of the diagonal of S, and of the rows of [XᵀX | Xᵀy].
+        # These two hold indices into the triangle: of the diagonal of S, and of [XᵀX | Xᵀy] by
+        # rows.
         self._diagonal = [_place(i, i) for i in range(size)]
         self._places = [[_place(i, j) for j in range(size)] for i in range(width)]
 
@@ -71,10 +72,10 @@ class PlaneSums(RunningSums):
         """Subtract d·dᵀ·W/(W - 1)."""
         d = self._deviations(x + [y])
         weight = self.weight - 1
-        share = self.weight / weight
+        factor = self.weight / weight
         self._wear = [wear + self._triangle[k] for wear, k in zip(self._wear, self._diagonal)]
         entries = zip(self._triangle, self._pairs)
-        self._triangle = [total - share * d[i] * d[j] for total, (i, j) in entries]
+        self._triangle = [total - factor * d[i] * d[j] for total, (i, j) in entries]
         self.weight = weight
         self._offsets = [offset - deviation / weight for offset, deviation in zip(self._offsets, d)]
 
@@ -109,7 +110,9 @@ class PlaneSums(RunningSums):
 
 
 class CompensatedPlaneSums(PlaneSums):
-    """The sums for `width` features of all the samples so far, with the rounding of each sum.
+    """The sums for `width` features of all the samples so far.
+
+    Each sum's rounding error is carried into its next addition.
 
     The origin is the first sample. `line.CompensatedLineSums` explains the excesses.
     """
@@ -144,6 +147,6 @@ class CompensatedPlaneSums(PlaneSums):
         self.weight = count
 
 
-# Pickles of format 2 ask for the classes by these names.
+# Pickles in this library's saved format 2 ask for the classes by these names.
 Plane = PlaneSums
 Lasting = CompensatedPlaneSums

@@ -68,7 +68,8 @@ class RunningSums:
         """Return the last row of S: Σ w·(xⱼ - x̄ⱼ)(y - ȳ) for each j, and then Σ w·(y - ȳ)²."""
         raise NotImplementedError
 
-    # Pickles of format 2 have other names for some attributes. A subclass maps each to its own.
+    # Pickles in saved format 2 have other names for some attributes. A subclass maps each to its
+    # own.
     _FORMAT_2_NAMES: dict[str, str] = {}
 
     def __setstate__(self, state: dict[str, object]) -> None:

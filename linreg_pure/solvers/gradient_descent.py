@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     Vector = list[float]
 
-# With a stable step the gradient never lengthens, so this much growth is divergence beyond doubt.
+# Plain stable steps never lengthen the gradient. Momentum can, briefly, so this limit is generous.
 BLOW_UP = 1000
 # 32-bit floats, with their 24 bits, cannot resolve a gradient below their own rounding, whatever
 # `tol` asks.
@@ -48,7 +48,7 @@ class Descent:
 
 def gradient_descent(
     problem: Problem[float],
-    mean_y: float,
+    mean_y_in_sds: float,
     learning_rate: float | None,
     max_iter: int,
     tol: float | None,
@@ -56,7 +56,8 @@ def gradient_descent(
     """Step downhill until ‖∇J‖ ≤ tol or the descent diverges, for at most `max_iter` steps.
 
     With a `learning_rate`, this is the textbook's descent from θ = 0. Without one, it starts from
-    θ₀ = ȳ, takes a step that is sure to be stable, and uses momentum.
+    θ₀ = ȳ, takes a step that is sure to be stable, and uses momentum. Both work on standardised
+    columns, so θ and `tol` are in sds of y, and the costs are shares of its variance.
     """
 
     def cost_and_gradient(theta: Vector) -> tuple[float, Vector]:
@@ -76,7 +77,7 @@ def gradient_descent(
 
     zero_slopes = [0.0] * len(problem.xty)
     if learning_rate:
-        path = descend(cost_and_gradient, [-mean_y] + zero_slopes, learning_rate)
+        path = descend(cost_and_gradient, [-mean_y_in_sds] + zero_slopes, learning_rate)
     else:
         path = descend_with_momentum(cost_and_gradient, [0.0] + zero_slopes, _stable_step(problem))
 

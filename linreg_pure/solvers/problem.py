@@ -22,8 +22,10 @@ class Problem(Generic[Real]):
         xtx = XᵀX/m, the correlation matrix        xty = Xᵀy/m        yty = yᵀy/m
 
     Weights, ridge and powers are already folded in, so no solver knows of them. (Ridge is added to
-    the variance before scaling, so the diagonal of xtx is still 1.) The numbers are floats, or
-    else exact `Ratio`s, which need no scaling; `one` is the 1 of that kind of number.
+    the variance before scaling, so the diagonal of xtx is still 1.)
+
+    The numbers are floats, or else exact `Ratio`s; `one` is the 1 of that kind of number. Ratios
+    need no scaling, so they are just the centred sums times any common factor, and no entry is 1.
 
     `rounding` is a sparse matrix R, in which Rⱼₖ estimates the mean product of the rounding errors
     in columns j and k of the data. Row j lists pairs (k, Rⱼₖ), and pairs with the same k add up.
@@ -39,7 +41,7 @@ class Problem(Generic[Real]):
     ) -> None:
         self.xtx: list[list[Real]] = xtx
         self.xty: list[Real] = xty
-        self.yty: Real = yty  # 1, unless y is constant
+        self.yty: Real = yty
         self._rounding: list[list[tuple[int, Real]]] = rounding
         self.one: Real = one
         self.zero: Real = one - one

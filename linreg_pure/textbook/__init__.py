@@ -8,9 +8,10 @@ The prediction for a row is h = θ₀ + θ₁x₁ + … + θₚxₚ, and the bes
 The design matrix is X with a column of ones in front. In the formulas X stands for that matrix, so
 that all the predictions are h = Xθ.
 
-On Fractions these functions are exact. On floats they fail as the books warn, which
-docs/tutorial.md shows; for real work use LinearRegression. A first reading can skip the calls that
-check the input (see checks.py), and those to `record`, which show `explain` the steps.
+On Fractions these functions are exact, except the two that take square roots: `standardize` and
+`standard_errors`. On floats they fail as the books warn, which docs/tutorial.md shows; for real
+work use LinearRegression. A first reading can skip the calls that check the input (see checks.py),
+and those to `record`, which show `explain` the steps.
 """
 
 from __future__ import annotations

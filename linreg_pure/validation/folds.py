@@ -23,8 +23,8 @@ from ..runtime import NAN
 from ..text_table import Printable, figure
 from .split import permutation
 
-# The rounding in a sum of squares made in floats is about 1e-16 of y's noise. So one that is this
-# many times smaller than the noise has fewer than 10 digits left.
+# `Moments.noise` bounds the rounding of sums made in floats: a sum of squares of y is off by about
+# 1e-16 of y's noise. So one that is this many times smaller than that noise keeps under 10 digits.
 NOISE_RATIO = 10**6
 # A note names at most this many of the levels that only one fold has.
 LEVELS_NAMED = 5
@@ -82,7 +82,7 @@ def _observe(
     model: LinearRegression, X: object, y: object, weights: object, exact: bool
 ) -> MemoryObservations:
     """Return the rows. A fitted model keeps its named weights, and a clustered one its features."""
-    if not hasattr(model, "n_samples_"):
+    if not model.__sklearn_is_fitted__():
         return MemoryObservations(X, y, weights, exact=exact)
     fit = model.learned()
     observations = MemoryObservations(
@@ -99,7 +99,7 @@ def score_folds(
 ) -> tuple[CrossValidation, list[str]]:
     """Return the scores of so many folds, and sentences that name any terms that a fit dropped."""
     plan = plan_for(observations, options)
-    complete = plan.complete_rows(observations)
+    complete = plan.rows_for_folds(observations)
     folds = [
         complete.take(places) for places in _share_out(complete.row_count, count, shuffle, seed)
     ]
@@ -164,7 +164,7 @@ def _score(training: Fit, fold: Fit) -> tuple[float, float]:
     moments = training.design.moments_of(fold.sums)  # since the fold may have fewer levels
     rss = training.outcome().line.residual_squares(moments)
     tss = moments.centred_squares(Y)
-    if moments.noise:
+    if moments.noise is not None:
         least = Ratio(moments.noise[Y], moments.denominator * NOISE_RATIO)
         if rss <= least or tss <= least:
             raise PrecisionError("these squares are too small beside their rounding in floats")

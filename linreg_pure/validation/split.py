@@ -66,9 +66,10 @@ def _sizes(n: int, train_size: float | None, test_size: float | None) -> tuple[i
         if isinstance(train_size, float) and isinstance(test_size, float) and n_train + n_test > n:
             n_test = math.ceil(round(test_size * n, 6))  # 0.55 * 100 is a hair above 55
     if min(n_train, n_test) < 1 or n_train + n_test > n:
+        cause = "each side needs at least one" if min(n_train, n_test) < 1 else "that is too many"
         raise NotEnoughDataError(
             f"{n} row(s) cannot be split into {max(n_train, 0)} for training and"
-            f" {max(n_test, 0)} for testing; each side needs at least one"
+            f" {max(n_test, 0)} for testing; {cause}"
         )
     return n_train, n_test
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from oracle import inner
 
 from linreg_pure.design.columns import ColumnDesign
-from linreg_pure.moments.recentring import Shift
+from linreg_pure.moments.recentring import Substitution
 from linreg_pure.moments.terms import term_values
 
 pairs = st.lists(st.integers(-99, 99), min_size=2, max_size=2)
@@ -26,6 +26,6 @@ def test_recentring_moves_the_terms_and_leaves_the_curve(x, centre, theta):
     def values(point):
         return [1] + [prod(point[j] for j in term) for term in TERMS]
 
-    shift, t = Shift(TERMS, centre), [a - c for a, c in zip(x, centre)]
+    shift, t = Substitution(TERMS, centre), [a - c for a, c in zip(x, centre)]
     assert shift.terms(values(x)) == values(t)
     assert inner(shift.coefficients(theta), values(t)) == inner(theta, values(x))

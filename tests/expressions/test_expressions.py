@@ -11,7 +11,7 @@ COLUMNS = {"a": [2], "b": [3], "d": [date(1970, 1, 3)], "t": [datetime(1970, 1, 
 
 
 def value(text, exact=False):
-    expression = Parser(text, list(COLUMNS)).whole()
+    expression = Parser(text, list(COLUMNS)).entire_text()
     [result] = Calculator(TypedRows(COLUMNS, [0]), {}, exact).numbers(expression).cells
     return result
 

@@ -304,3 +304,21 @@ def test_a_long_list_of_lines_is_cut_short_and_counted(tmp_path):
     (tmp_path / "f.csv").write_text("x,y\n1,3\n2,5\n" + "3,\n" * 31)
     with pytest.warns(DataWarning, match=r"31 rows with a gap: lines 4, 5, .*, 33 and 1 more$"):
         read_csv(tmp_path / "f.csv", "y")
+
+
+def test_a_first_cell_that_repeats_is_not_a_row_label(fit, cli):
+    assert fit('x,y / "a",1,3 / "b",2,5 / "c",3,7') == ([1.0, 2.0], [])
+    Path("f.csv").write_text('x,y\n"a",1,3\n"a",2,5\n"c",3,7\n')
+    with pytest.raises(InputError, match="the header names only 2"):
+        read_csv("f.csv", "y")
+
+
+def test_an_empty_extra_cell_beside_a_decimal_comma_is_not_a_split_number(fit):
+    assert fit("x;y / 1,0;3,0 / 2,000;5,0; / 3,0;7,0") == ([1.0, 2.0], [])
+
+
+def test_a_rounded_total_of_tiny_numbers_is_judged_by_its_own_last_digit(fit):
+    rows = "n,x,y / a,1,3.1e-7 / b,2,5.2e-7 / c,4,9.3e-7 / d,5,9.9e-7 / Total,12,"
+    assert fit(rows + "2.76e-6")[1] == [6]
+    with pytest.raises(SystemExit, match="is not the sum"):
+        fit(rows + "2.79e-6")

@@ -268,7 +268,7 @@ def test_the_check_refuses_noise_that_could_spoil_only_the_coefficients():
 
     def slope_with(share):
         noise = [round(4 * share * 2**53) << moments.exponent] * 2  # Σx² is 4
-        blurred = Moments(4, moments.sums, moments.exponent, moments.whole, 0, noise)
+        blurred = Moments(4, moments.sums, moments.exponent, moments.unrounded, 0, noise)
         return Fit(fit.design, Sums(blurred), fit.options).outcome().estimates[1]
 
     assert slope_with(1e-12) == close(1, 1e-15)

@@ -128,3 +128,11 @@ def test_each_fault_in_the_levels_gets_its_own_refusal(formula, levels, message)
 @pytest.mark.parametrize("formula, levels", [("y ~ C(g)", "abcdef"), ("y ~ g", "aabbcd")])
 def test_many_levels_are_fitted_if_they_are_meant_or_leave_enough_rows(formula, levels):
     assert len(fit(formula, {"g": list(levels), "y": Y[:6]}).coef_) == len(set(levels)) - 1
+
+
+def test_the_note_gives_the_unit_that_a_date_is_really_counted_in():
+    days = [date(2024, 1, k) for k in (1, 3, 4, 9)]
+    times = [datetime(2024, 2, k, k) for k in (1, 2, 8, 9)]
+    table = {"d": days, "t": times, "y": [1, 2, 4, 3]}
+    notes = LinearRegression(formula="y ~ I(t - d)").fit(table).summary().notes
+    assert "The effect of d is per second, counted from 1970-01-01" in notes

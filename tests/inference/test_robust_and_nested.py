@@ -54,7 +54,9 @@ def test_a_baseline_of_one_row_has_no_robust_error_but_its_contrasts_do(cov_type
 
 def test_rows_with_equal_y_leave_no_robust_error_either():
     summary = fit("y ~ 0 + g", {"g": list("aabbcc"), "y": [4, 4, *Y[2:]]}, cov_type="HC3").summary()
-    assert math.isnan(summary.std_errors[0]) and summary.std_errors[1:] == close([0.5**0.5, 18**0.5], 1e-12)
+    assert math.isnan(summary.std_errors[0]) and summary.std_errors[1:] == close(
+        [0.5**0.5, 18**0.5], 1e-12
+    )
 
 
 def test_a_small_robust_error_is_not_taken_for_zero():
@@ -194,3 +196,42 @@ def test_a_model_that_is_not_nested_is_refused(large, small):
 def test_a_fit_with_no_spare_row_has_nothing_to_compare():
     with pytest.raises(NotEnoughDataError, match="no tests"):
         LinearRegression(degree=5).fit(X, Y).compare(LinearRegression().fit(X, Y))
+
+
+# Findings and intervals at their edges
+
+
+@pytest.mark.parametrize("lone, is_named", [(2.5, True), (1, False)])
+def test_a_row_of_leverage_1_is_excused_only_by_its_own_0_or_1(lone, is_named):
+    rows = [[i, lone * (i == 3), i % 2] for i in range(20)]
+    y = [2 * i + (i * 7 % 5) / 3 for i in range(20)]
+    notes = LinearRegression().fit(rows, y).diagnose(rows, y).notes
+    assert any("row 3 has leverage 1" in note for note in notes) == is_named
+
+
+def test_a_row_that_is_alone_in_the_baseline_of_hand_made_dummies_is_excused():
+    rows = [[i, int(0 < i < 10), int(i >= 10)] for i in range(20)]
+    y = [2 * i + (i * 7 % 5) / 3 for i in range(20)]
+    checks = LinearRegression().fit(rows, y).diagnose(rows, y)
+    assert checks.leverage[0] == 1 and not any("leverage" in note for note in checks.notes)
+
+
+def test_an_outlier_that_leaves_the_estimates_alone_is_not_said_to_move_them():
+    rng = random.Random(1)
+    x = list(range(100))
+    y = [i + rng.gauss(0, 1) + 9 * (i == 50) for i in x]
+    [note] = LinearRegression().fit(x, y).diagnose(x, y).notes
+    assert note.startswith("One row swells the standard errors: row 50")
+
+
+@pytest.mark.parametrize("y", [1e32, 1e200])
+def test_a_far_reading_has_finite_ends_in_proportion_to_it(y):
+    model = LinearRegression().fit(X, Y)
+    assert [x / y for x in model.inverse_predict(y)] == close(
+        [x / 1e20 for x in model.inverse_predict(1e20)], 1e-12
+    )
+
+
+def test_a_vanishing_slope_has_infinite_ends():
+    model = LinearRegression().fit([1, 2, 3], [1e-170, 1, 2e-170])
+    assert model.inverse_predict(1)[1:] == (-math.inf, math.inf)

@@ -198,3 +198,13 @@ def test_a_slice_shares_nothing_with_its_matrix():
 def test_a_bad_index_is_named(index, error, message):
     with pytest.raises(error, match=message):
         TALL[index]
+
+
+def test_kinds_of_number_that_cannot_be_added_are_refused():
+    with pytest.raises(InputError, match="row 1 has a kind of number that cannot be added"):
+        Matrix([[Fraction(1), 2], [Decimal(3), 4]])
+
+
+def test_numpys_ints_become_pythons_and_so_do_not_overflow():
+    big = need_module("numpy").int64(2**40)
+    assert (Matrix([[big, 1]]) @ Matrix([[big], [1]])).tolist() == [[2**80 + 1]]

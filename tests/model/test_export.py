@@ -1,4 +1,5 @@
 import shutil
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -67,3 +68,16 @@ def test_the_command(cli):
     cli("export m.json --to c --name crop -o m.c")
     assert "double crop(double x_dose)" in Path("m.c").read_text()
     assert cli("export m.json --to python").startswith("def predict(x_dose):")
+
+
+@pytest.mark.parametrize("start", ["0.41", "5000000.25"])
+def test_exact_decimals_are_not_taken_for_ints(start):
+    x = [Decimal(start) + Decimal(k) / 1000 for k in range(9)]
+    y = [k * k % 7 for k in range(9)]
+    exact = quiet_fit(x, y, exact=True, degree=2).to_source("c")
+    in_floats = quiet_fit(list(map(float, x)), y, degree=2).to_source("c")
+    assert exact.splitlines()[:4] == in_floats.splitlines()[:4] and "long" not in exact
+
+
+def test_exact_ints_still_are():
+    assert "long long" in quiet_fit(TIMES, CURVE, exact=True).to_source("c")

@@ -59,7 +59,7 @@ def assert_within_noise(X, y, w, routine):
         except PrecisionError:
             reject()
     exact = summed(X, y, w)
-    assert (rounded.count, rounded.whole) == (exact.count, exact.whole)
+    assert (rounded.count, rounded.unrounded) == (exact.count, exact.unrounded)
     means = [Fraction(total, exact.sums[0][0]) for total in exact.sums[0][1:]]
     for centre in (means, [0] * len(means)):
         truth = about(exact, centre)

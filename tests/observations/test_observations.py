@@ -2,6 +2,8 @@
 
 import json
 import math
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -99,3 +101,16 @@ def test_a_report_speaks_only_of_the_rows_that_it_was_given():
     page = html_report(LinearRegression().fit(X, Y), X, Y)
     assert "None of the 6 rows that this report was given" in page and "Nothing" not in page
     assert "weighted" not in page
+
+
+@pytest.mark.parametrize("scale", [Fraction(10**350), Fraction(1, 10**350), Decimal("1e-350")])
+def test_exact_weights_may_be_beyond_a_floats_range(scale):
+    x, y, weights = [1, 2, 3, 4], [2, 3, 7, 8], [1, 2, 3, 4]
+    scaled = LinearRegression(exact=True).fit(x, y, [w * scale for w in weights])
+    assert scaled.coef_ == LinearRegression().fit(x, y, weights).coef_
+
+
+def test_a_record_with_one_name_too_few_is_shown_beside_the_first():
+    rows = [{"a": 1, "w": 1}, {"a": 2}, {"a": 4, "w": 1}]
+    with pytest.raises(InputError, match=r"row 1 has the columns \['a'\], not \['a', 'w'\]"):
+        LinearRegression().fit(rows, [1, 2, 3], "w")

@@ -126,3 +126,12 @@ def test_a_theta_is_drawn_as_its_model_is(tmp_path):
 def test_the_pair_that_descent_returns_is_plotted_by_its_costs():
     pair = textbook.gradient_descent([1, 2, 3], [1, 2, 3], 0.1, 5)
     assert plot.cost(pair).to_svg() == plot.cost(pair[1]).to_svg()
+
+
+def test_batches_that_start_near_the_minimum_are_not_said_to_diverge():
+    def title(rate):
+        return texts(plot.descent([-1, 0, 1, 2], [1, 3, 2, 5], rate, 200, **near))
+
+    near = {"start": [2.2, 1.11], "batch_size": 1}
+    assert "Gradient descent at a rate of 0.05, 200 steps" in title(0.05)
+    assert any("diverges" in text for text in title(2))

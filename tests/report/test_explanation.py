@@ -30,7 +30,7 @@ def test_large_input_is_abridged():
 def test_a_very_long_table_is_sampled_and_says_so():
     X, y = make_table(["normal"] * 19, 6000, 1, 0)
     text = explain(X, y, "normal_equation")
-    assert text.startswith("To keep this quick, the working uses one row in every 2, of 6,000.")
+    assert text.startswith("To keep this quick, the working uses a sample: 5,007 of 6,000 rows.")
     assert f"y = {LinearRegression().fit(X, y).intercept_:.6g} " in text.splitlines()[-1]
 
 
@@ -67,4 +67,10 @@ def test_rounding_dust_is_not_shown():
 
 def test_a_long_and_narrow_table_is_sampled_too():
     x = list(range(50_000))
-    assert "one row in every 3, of 50,000" in explain(x, [k % 7 for k in x], "closed_form")
+    assert "a sample: 20,003 of 50,000 rows" in explain(x, [k % 7 for k in x], "closed_form")
+
+
+def test_a_sample_leaves_no_column_constant():
+    rows = range(30_000)
+    for x in ([i % 2 for i in rows], [int(i == 12_346) for i in rows]):
+        assert "slope     =" in explain(x, [i % 7 for i in rows], "closed_form")
