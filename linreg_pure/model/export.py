@@ -16,6 +16,7 @@ from typing import NamedTuple
 from ..arithmetic import quotient
 from ..errors import OptionError
 from ..fitting import Fit
+from ..moments import CONSTANT
 
 # The coefficient of each product of features, which is written as their places.
 Polynomial = dict[tuple[int, ...], Fraction]
@@ -124,14 +125,17 @@ def _variable(fit: Fit, j: int, argument: str) -> Variable:
 
 
 def _holds_ints(fit: Fit, j: int, place: int) -> bool:
-    """Say whether feature j, at this place in the moments, is known to hold only ints."""
+    """Say whether feature j, at this place in the moments, holds only ints."""
     moments = fit.sums.moments
     if not (moments.unrounded[j] and fit.options.exact):
         return moments.unrounded[j]
-    # With `exact`, Decimals and Fractions are unrounded too. They show in the sums' denominators.
-    squares = moments.squares(place)
-    is_beyond_doubles = not abs(moments.mean(place)) <= 1 << 53
-    return is_beyond_doubles or (moments.divisor == 1 and squares.n % squares.d == 0)
+    # With `exact`, Decimals and Fractions are unrounded too, and only the sums can tell them apart.
+    if not abs(moments.mean(place)) <= 1 << 53:  # a double that large has no fraction anyway
+        return True
+    if moments.is_weighted():
+        return moments.divisor == 1
+    sums = [moments.sums[CONSTANT][place], moments.sums[place][place]]  # Σx and Σx²
+    return all(total % moments.denominator == 0 for total in sums)
 
 
 def _coefficients(fit: Fit, variables: list[Variable]) -> dict[tuple[int, ...], float]:

@@ -73,7 +73,11 @@ def cross_validate(
         raise OptionError("random_state has no effect unless shuffle=True")
     options = Options({**model.get_params(), "cov_type": None, "max_lags": None})
     observations = _observe(model, X, y, sample_weight, options.exact)
-    result, dropped_notes = score_folds(observations, options, folds, shuffle, random_state)
+    try:
+        result, dropped_notes = score_folds(observations, options, folds, shuffle, random_state)
+    except NotEnoughDataError:  # for which the rows left out may be to blame
+        warn_of(observations.gap_notes())
+        raise
     warn_of(observations.gap_notes() + dropped_notes + result.notes)
     return result
 

@@ -79,5 +79,7 @@ def test_exact_decimals_are_not_taken_for_ints(start):
     assert exact.splitlines()[:4] == in_floats.splitlines()[:4] and "long" not in exact
 
 
-def test_exact_ints_still_are():
-    assert "long long" in quiet_fit(TIMES, CURVE, exact=True).to_source("c")
+def test_exact_ints_still_are_beside_decimals_or_weights():
+    decimals = [Decimal(str(y)) for y in CURVE]
+    assert "long long" in quiet_fit(TIMES, decimals, exact=True).to_source("c")
+    assert "long long" in quiet_fit(TIMES, CURVE, CURVE, exact=True).to_source("c")

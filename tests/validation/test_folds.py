@@ -88,3 +88,9 @@ def test_every_fold_counts_a_date_in_the_unit_of_the_whole_table():
     model = LinearRegression(formula="~ t")
     found, expected = (cross_validate(model, {"t": t}, y, folds=3) for t in (mixed, times))
     assert found.rmse == expected.rmse
+
+
+def test_the_gaps_are_named_if_too_few_rows_are_left():
+    table = {"x": [1, None, None, 4], "y": [1, 2, 3, 5]}
+    with pytest.warns(DataWarning, match="rows 1, 2"), pytest.raises(NotEnoughDataError):
+        cross_validate(LinearRegression(formula="y ~ x"), table, folds=3)
