@@ -160,3 +160,9 @@ def test_a_polynomial_is_accurate_at_a_distant_root():
     X = [[k / 8] for k in range(-9, 10)]
     y = [x**5 * (x - 60.1) for [x] in X]
     assert_predicts(*fit_and_oracle(X, y, degree=6), [[60.1]], 1e-9)
+
+
+def test_a_curve_in_narrow_decimals_is_centred_among_them():
+    x = [Decimal("0.41") + Decimal(k) / 10**6 for k in range(9)]
+    model = LinearRegression(exact=True, degree=2).fit(x, [k * k % 7 for k in range(9)])
+    assert model.solved().centre() == [0.410004]

@@ -136,3 +136,13 @@ def test_the_note_gives_the_unit_that_a_date_is_really_counted_in():
     table = {"d": days, "t": times, "y": [1, 2, 4, 3]}
     notes = LinearRegression(formula="y ~ I(t - d)").fit(table).summary().notes
     assert "The effect of d is per second, counted from 1970-01-01" in notes
+
+
+def test_text_is_taken_for_numbers_only_if_more_than_half_of_its_levels_are():
+    def fit(levels):
+        table = {"g": levels * 3, "y": list(range(3 * len(levels)))}
+        return LinearRegression(formula="y ~ g").fit(table)
+
+    assert len(fit(["1", "2", "few", "many"]).coef_) == 3
+    with pytest.raises(InputError, match="holds numbers or dates as text"):
+        fit(["1", "2", "3", "few", "many"])

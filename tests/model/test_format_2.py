@@ -7,7 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from support import close
+from support import ROOT, close
 
 from linreg_pure import InputError, LinearRegression, ModelFileError, plot
 
@@ -121,3 +121,13 @@ def test_a_level_moved_into_an_empty_cell_is_refused():
 def test_a_ridge_that_a_board_has_rounded_to_32_bits_still_opens():
     text = edited(SAVED["models"]["ridge"]["text"], "options", "ridge", to=0.3000001)
     assert LinearRegression.from_json(text).coef_ == SAVED["models"]["ridge"]["then"]["line"][1:]
+
+
+def test_an_intercept_that_misses_the_means_is_refused_without_a_checksum():
+    document = json.loads((ROOT / "tests" / "model_v1.json").read_text())
+    solution = document["solution"]
+    moved = int(solution["numerators"][0], 16) + int(solution["denominator"], 16)
+    solution["numerators"][0] = hex(moved)
+    document["intercept"] = moved / int(solution["denominator"], 16)
+    with pytest.raises(ModelFileError, match="does not agree with the sums"):
+        LinearRegression.from_json(json.dumps(document))

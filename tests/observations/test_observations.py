@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import close
 
-from linreg_pure import DataWarning, InputError, LinearRegression, html_report, plot
+from linreg_pure import DataWarning, InputError, LinearRegression, html_report, plot, r2_score
 
 X = [1, 2, 3, 4, 5, 6]
 Y = [2, 3, 7, 8, 9, 15]
@@ -114,3 +114,30 @@ def test_a_record_with_one_name_too_few_is_shown_beside_the_first():
     rows = [{"a": 1, "w": 1}, {"a": 2}, {"a": 4, "w": 1}]
     with pytest.raises(InputError, match=r"row 1 has the columns \['a'\], not \['a', 'w'\]"):
         LinearRegression().fit(rows, [1, 2, 3], "w")
+
+
+def test_a_column_of_groups_is_not_a_feature():
+    table = {"x": X, "g": [1, 1, 2, 2, 3, 3]}
+    model = LinearRegression(cov_type="cluster").fit(table, Y, groups="g")
+    assert model.coef_ == LinearRegression().fit(X, Y).coef_
+
+
+def test_a_bad_y_is_refused_even_in_a_row_of_zero_weight():
+    with pytest.raises(InputError, match="y, row 1 is the text"):
+        LinearRegression().fit([1, 2, 3], [2, "three", 7], [1, 0, 1])
+
+
+@pytest.mark.parametrize("argument", ["y", "sample_weight"])
+def test_under_a_formula_a_gap_apart_from_x_leaves_its_row_out(argument):
+    given = {"y": Y, "sample_weight": W}
+    given[argument] = [None, *given[argument][1:]]
+    with pytest.warns(DataWarning, match="gap: row 0"):
+        model = LinearRegression(formula="~ x").fit({"x": X}, **given)
+    assert model.coef_ == LinearRegression().fit(X[1:], Y[1:], W[1:]).coef_
+
+
+def test_a_merge_of_two_named_weights_imposes_neither_on_later_rows():
+    by_u = LinearRegression().fit({"x": X, "u": W}, Y, "u")
+    by_v = LinearRegression().fit({"x": X, "v": W}, Y, "v")
+    both = by_u.merge(by_v)
+    assert both.score({"x": X}, Y) == r2_score(Y, both.predict(X))

@@ -7,7 +7,15 @@ from hypothesis import strategies as st
 from strategies import mild_tables, weights_for
 from support import quiet_fit
 
-from linreg_pure import DataWarning, InputError, LinearRegression, cross_validate, r2_score, rmse
+from linreg_pure import (
+    DataWarning,
+    InputError,
+    LinearRegression,
+    NotEnoughDataError,
+    cross_validate,
+    r2_score,
+    rmse,
+)
 
 
 @given(mild_tables(rows=[60, 400]), st.sampled_from([{}, {"degree": 2, "ridge": 1}]), st.booleans())
