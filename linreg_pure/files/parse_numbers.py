@@ -9,15 +9,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from decimal import Decimal
-from typing import NamedTuple, Union
+from typing import TYPE_CHECKING, NamedTuple, Union
 
 from ..data.cells import is_finite
 from .bad_cell import WRONG_TYPE, BadCell
 from .dialect import flag
 
+if TYPE_CHECKING:
+    from decimal import Decimal
+
 # A Decimal takes the place of a float if the caller asked for `exact`.
-Number = Union[int, float, Decimal]
+Number = Union[int, float, "Decimal"]
 
 MARKS = (".", ",")
 OTHER_MARK = {".": ",", ",": "."}
@@ -159,7 +161,11 @@ class NumberStyle:
         self._evidence = ""  # the first cell that showed the mark
         self._other_mark_parts_thousands = decimal is not None  # False while that is unknown
         self._delimiter = delimiter
-        self._real: Callable[[str], Number] = Decimal if exact else float
+        self._real: Callable[[str], Number] = float
+        if exact:
+            from decimal import Decimal
+
+            self._real = Decimal
 
     def learn(self, columns: Sequence[Sequence[str]]) -> None:
         """Look for cells that only one decimal mark can explain, such as 0,5 or 1,234.5.

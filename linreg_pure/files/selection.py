@@ -9,14 +9,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
-from typing import NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ..data.cell_types import BOOL, DATE, NUMBER, TEXT
 from ..design import MAX_TERMS
 from ..errors import InputError, OptionError
 from ..expressions import CALENDAR, Expression, parse_weights
 from ..expressions.tokens import NAME
-from ..formula.terms import Formula
 from .bad_cell import WRONG_TYPE
 from .column_reader import ColumnReader, ColumnValues
 from .dialect import flag, listed
@@ -24,6 +23,9 @@ from .parse_numbers import NumberStyle
 from .sheet import Sheet
 from .splitting import SHOWN_CHARACTERS, Chunk
 from .values import Value, is_gap, is_value
+
+if TYPE_CHECKING:
+    from ..formula.terms import Formula
 
 # The types that a model can use as they are, with true as 1 and false as 0.
 NUMERIC = (NUMBER, BOOL)
@@ -224,6 +226,8 @@ class Selection:
 
         Otherwise "Y ~ ." would take the header's "y" for one more column to put on the right.
         """
+        from ..formula.terms import Formula  # which a file with no formula need not load
+
         sheet = self.sheet
         names = [sheet.names[place] for place in self.others(exclude, weights)]
         names = [name for name in names if name]

@@ -74,6 +74,7 @@ class RefinedSolution(LeastSquares):
             self._a[j][j] += ridge * self._moments.denominator
         self._halves = [(bit_length(row[j]) + 1) // 2 for j, row in enumerate(self._a)]  # the hⱼ
 
+        self._known_denominator_bits: int | None = None
         self._bits = self._first_bits()
         while True:
             try:
@@ -187,11 +188,14 @@ class RefinedSolution(LeastSquares):
         By Cramer's rule that is the determinant, which is at most the product of the diagonal.
         Twos that a whole equation shares do not count.
         """
+        if self._known_denominator_bits is not None:
+            return self._known_denominator_bits
         bits = 0
         for j, (row, b) in enumerate(zip(self._a, self._b)):
             if row[j]:
                 bits += bit_length(row[j]) - common_twos(row + [b])
-        return min(bits, LAST_BIT)
+        self._known_denominator_bits = min(bits, LAST_BIT)
+        return self._known_denominator_bits
 
     def line(self) -> ExactLine:
         """Return a line whose coefficients round to the same floats as the true solution's."""
@@ -214,7 +218,6 @@ class RefinedSolution(LeastSquares):
         that interval round to the same one.
         """
         denominator = 1 << guess.shift
-        true_bits = None
         numerators = []
         for n, h, pivot in zip(guess.theta, self._halves, self._inverse.pivots):
             error = 1 << max(error_bits - h, 0) if pivot else 0
@@ -225,9 +228,7 @@ class RefinedSolution(LeastSquares):
                 # true result is at least 2^-(g + k) from it. So if the interval is narrower than
                 # that, m/2ᵏ is the answer, and a tie then rounds to even.
                 m, k = _midpoint(low, high) if error < abs(n) else (0, 0)
-                if true_bits is None:
-                    true_bits = self._denominator_bits()
-                if (error << (true_bits + k + 1)) >= denominator:
+                if (error << (self._denominator_bits() + k + 1)) >= denominator:
                     return None
                 n = (m << guess.shift) >> k
             numerators.append(n if abs(n) > error else 0)

@@ -131,7 +131,7 @@ def _checksum(
 
 
 def _to_hex(integers: Sequence[int]) -> list[str]:
-    return [hex(n) for n in integers]
+    return list(map(hex, integers))
 
 
 # Reading
@@ -203,7 +203,8 @@ def _read_fit(document: Document) -> Fit:
         checksum = _checksum(moments, outcome, robust, document["encoding"])
         _require(document["checksum"] == checksum, "the sums or solution")
     fit = Fit(design, sums, options, outcome, robust)
-    require_sound(fit)
+    # The checksum has a formula's totals, but not the levels that they belong to.
+    require_sound(fit, is_checksummed=document["version"] > 1 and not options.formula)
     return fit
 
 

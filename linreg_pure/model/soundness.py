@@ -7,11 +7,10 @@ them again would cost p³. An edit that only renames a column or a level cannot 
 
 from __future__ import annotations
 
-from ..arithmetic import integer_root
+from ..arithmetic import integer_root, to_fixed_point
 from ..errors import ModelFileError
-from ..fitting.equations import CentredEquations
-from ..matrix.core import mirrored, multiply_vector
-from ..moments import CONSTANT, Y
+from ..matrix.core import multiply_vector
+from ..moments import CONSTANT
 from ..runtime import dot
 
 TYPE_CHECKING = False
@@ -25,18 +24,17 @@ FLOAT_SUM_BITS = 30
 DESCENT_BITS = 14
 # The value of `ridge` may have been written, or read, as a 32-bit float of 7 digits.
 RIDGE_BITS = 18
-# Bits added to the sums, so that their integer square roots are precise.
-PADDING = 64
 
 
-def require_sound(fit: Fit) -> None:
-    """Refuse sums that no rows could have, or that the saved line does not solve."""
-    equations = CentredEquations(fit.equations, PADDING)
-    matrix = mirrored(equations.matrix)
+def require_sound(fit: Fit, is_checksummed: bool) -> None:
+    """Refuse sums that no rows could have, or that the saved line does not solve.
+
+    If a checksum has vouched for every sum and for its place, only the line needs checking.
+    """
     bits = FLOAT_SUM_BITS if fit.moments.summed_in_floats else EXACT_BITS
-    if not _obeys_cauchy_schwarz(equations.moments.sums, bits):
+    if not (is_checksummed or _obeys_cauchy_schwarz(fit.moments.sums, bits)):
         raise ModelFileError("the sums do not agree with each other")
-    if fit.is_solved() and not _is_solution(fit, equations, matrix, bits):
+    if fit.is_solved() and not _is_solution(fit, bits):
         raise ModelFileError("the solution does not agree with the sums and the options")
 
 
@@ -50,36 +48,49 @@ def _obeys_cauchy_schwarz(sums: list[list[int]], bits: int) -> bool:
     return True
 
 
-def _is_solution(fit: Fit, equations: CentredEquations, matrix: list[list[int]], bits: int) -> bool:
+def _is_solution(fit: Fit, bits: int) -> bool:
     """Say whether the line passes through the means, and the gradient is zero there.
 
-    With A the centred matrix and v = (slopes, -1), the gradient is Av, and vᵀAv ≥ 0 is the RSS.
-    Entry (i, j) of A is at most sᵢ·sⱼ, where sⱼ = √Aⱼⱼ. So Σ sⱼ|vⱼ| is the scale for their
-    rounding, and each test allows 2^-bits of it.
+    Let M be the moments, t their first row, W the total weight, and v = (θ, -1). Entry j of Mv is
+    Σ w·zⱼ·(ŷ - y). Its first entry is the miss at the means, and the gradient about the means is
+    W·Mv - t·miss, plus ridge's W·λ·θ. With sⱼ for W times the sd of zⱼ, the scale of their rounding
+    is Σ sⱼ|vⱼ|, and each test allows 2^-bits of that.
     """
     outcome = fit.outcome()
-    intercept = outcome.line.numerators[CONSTANT]
-    v = outcome.line.numerators[1:] + [-outcome.line.denominator]
-    if (intercept and not fit.design.has_intercept) or (outcome.dropped and fit.options.ridge):
+    has_intercept = fit.design.has_intercept
+    v = outcome.line.numerators + [-outcome.line.denominator]
+    if (v[CONSTANT] and not has_intercept) or (outcome.dropped and fit.options.ridge):
         return False
     if fit.options.descends:
         if not outcome.converged:  # it stopped early, so it may be anywhere
             return True
         bits = DESCENT_BITS
 
-    sizes = [integer_root(max(row[j], 0)) + 1 for j, row in enumerate(matrix)]
-    scale = dot(sizes, list(map(abs, v)))
-    gradient = multiply_vector(matrix, v)
-    if dot(gradient, v) < -((scale * scale) >> bits):
+    sums = fit.moments.sums
+    weight = sums[CONSTANT][CONSTANT]
+    totals = sums[CONSTANT] if has_intercept else [0] * len(sums)  # or else nothing is centred
+    ridge, ridge_shift = to_fixed_point(fit.options.ridge)
+    penalty = weight * fit.moments.denominator * ridge  # over 2^ridge_shift
+    slope_places = range(1, len(v) - 1)
+    sizes = []
+    for j, total in enumerate(totals):
+        square = weight * sums[j][j] - total * total
+        if j in slope_places:
+            square += penalty >> ridge_shift
+        sizes.append(integer_root(max(square, 0)) + 1)
+    scale = dot(sizes[1:], list(map(abs, v[1:])))
+
+    products = multiply_vector(sums, v)
+    miss = products[CONSTANT] if has_intercept else 0
+    if abs(miss) > (scale >> bits) + weight:
         return False
-    miss_at_means = intercept * equations.weight + dot(equations.totals, v)
-    if abs(miss_at_means) > (scale >> bits) + equations.weight:
+    if weight * dot(products, v) < -((scale * scale) >> bits):  # vᵀMv is the RSS
         return False
-    for j, entry in enumerate(gradient[:Y]):
-        rounding_of_sums = (sizes[j] * scale) >> bits
-        rounding_of_ridge = (equations.penalty * abs(v[j])) >> RIDGE_BITS
-        allowed = rounding_of_sums + rounding_of_ridge
-        is_held_at_zero = j in outcome.dropped or (fit.options.descends and v[j] == 0)
-        if abs(entry) > allowed and not is_held_at_zero:
+    for j in slope_places:
+        pull_of_ridge = (penalty * v[j]) >> ridge_shift
+        gradient = weight * products[j] - totals[j] * miss + pull_of_ridge
+        allowed = ((sizes[j] * scale) >> bits) + (abs(pull_of_ridge) >> RIDGE_BITS) + 1
+        is_held_at_zero = j - 1 in outcome.dropped or (fit.options.descends and v[j] == 0)
+        if abs(gradient) > allowed and not is_held_at_zero:
             return False
     return True

@@ -75,14 +75,17 @@ def _moments_of(block: Block, terms: list[Term]) -> Moments:
         unit = math.ldexp(1.0, LOG_BITS)
         log_weight = sum([truncate(log * unit) for log in _logs(block.weights.cells)])
 
-    # Each column has its own denominator. Multiplying by these factors gives them all the same one.
+    # Each column has its own denominator. A factor and a shift bring each to the common one. The
+    # shift is kept apart, since multiplying by a long power of two is slow.
     shift, divisor = common_unit(columns)
-    constant = divisor << shift
-    factors = [(divisor // column.divisor) << (shift - column.shift) for column in columns]
-    lower = [[sum(weights.values) * constant * constant]]
-    for column, a, products in zip(weighted, factors, _products(weighted, columns, block.count)):
-        total = sum(column.values) * a * constant
-        lower.append([total] + [product * a * b for product, b in zip(products, factors)])
+    scales = [(divisor // column.divisor, shift - column.shift) for column in columns]
+    lower = [[(sum(weights.values) * divisor * divisor) << (2 * shift)]]
+    all_products = _products(weighted, columns, block.count)
+    for column, (a, a_shift), products in zip(weighted, scales, all_products):
+        row = [(sum(column.values) * a * divisor) << (a_shift + shift)]
+        for product, (b, b_shift) in zip(products, scales):
+            row.append((product * a * b) << (a_shift + b_shift))
+        lower.append(row)
 
     exponent = weights.shift + 2 * shift
     divisor = weights.divisor * divisor * divisor

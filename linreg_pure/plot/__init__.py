@@ -88,7 +88,8 @@ def _fitted_rows(
         observations = MemoryObservations(X, y, weights)
         fitted = _fit_from_theta(model, observations)
     rows = FittedRows(fitted, observations, target)
-    warn_of_predictions(fitted, observations, rows.predictions)
+    if observations.gaps or fitted.predictor().dependences is not None:
+        warn_of_predictions(fitted, observations, rows.predictions)
     return rows
 
 

@@ -69,7 +69,7 @@ class Figure:
     def _placed(self, series: Series) -> list[tuple[float, float]]:
         """Return the places of a series' points, thinned if there are too many to draw."""
         xs, ys = series
-        return _thinned(list(zip(self.x.places(xs), self.y.places(ys))))
+        return _thinned(self.x.places(xs), self.y.places(ys))
 
     def to_svg(self) -> str:
         """Return the picture as an SVG document."""
@@ -113,17 +113,16 @@ def _axis_for(label: str, groups: Sequence[Sequence[float]], log: bool = False) 
     return Axis(printable(label), low, high, log)
 
 
-def _thinned(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
+def _thinned(xs: list[float], ys: list[float]) -> list[tuple[float, float]]:
     """Keep one point in each cell of a square grid, made coarser until few enough are left.
 
     An outlier has a cell to itself, so it is kept, as it might not be in a random sample.
     """
     side = FINEST_GRID
-    while len(points) > MOST_POINTS:
-        cells = {}
-        for point in points:
-            x, y = point
-            cells[int(x * side) * side + int(y * side)] = point
-        points = list(cells.values())
+    while len(xs) > MOST_POINTS:
+        cells = [int(x * side) * side + int(y * side) for x, y in zip(xs, ys)]
+        last_in_cell = dict(zip(cells, range(len(cells))))
+        xs = [xs[i] for i in last_in_cell.values()]
+        ys = [ys[i] for i in last_in_cell.values()]
         side = side * 3 // 4  # which leaves about half as many cells
-    return points
+    return list(zip(xs, ys))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
 
 from ..data.cell_types import NUMBER
-from ..data.cells import check_numbers
+from ..data.cells import NumberColumn, check_numbers
 from ..errors import InputError
 from ..fitting import Fit
 from ..fitting.pipeline import observe_new
@@ -27,10 +29,19 @@ class FittedRows:
     def __init__(self, fit: Fit, observations: MemoryObservations, target: str | None) -> None:
         self._fit = fit
         self._observations = observations
-        self.predictions: Predictions = fit.predictor().predict(observations)
-        self.predictions.require_rows("plot")
-        self._actual = _plain(self.predictions.actual)
+        self._blocks = list(fit.design.encode(observations))
+        if not self._blocks:
+            raise InputError("there are no complete rows of nonzero weight to plot")
+        self._actual = _joined([block.y for block in self._blocks])
         self.target = target or fit.design.target_name(observations)
+
+    @cached_property
+    def predictions(self) -> Predictions:
+        """The predictions, which a plot of a curve does not need."""
+        predictions = Predictions()
+        for block in self._blocks:
+            self._fit.predictor().add_block(block, predictions)
+        return predictions
 
     def fit_figure(self, level: float, kind: str) -> Figure:
         """Plot the data, the line and its band; or with several features, predicted on actual."""
@@ -57,7 +68,9 @@ class FittedRows:
         left_out = self._observations.gaps + self._observations.weightless
         rows = self._observations.without(left_out)
         [x_name] = fit.design.names or rows.names or ["x"]  # the first of these that has a name
-        x = _plain([value for block in rows.blocks([x_name]) for value in block.features[0].cells])
+        # A formula's first feature may be a function of x, so then x is read again.
+        blocks = self._blocks if fit.design.is_linear else rows.blocks([x_name])
+        x = _joined([block.features[0] for block in blocks])
 
         grid = _grid(min(x), max(x))
         new_rows = observe_new(fit, {x_name: grid})
@@ -88,9 +101,12 @@ class FittedRows:
         return Figure("Residuals", f"predicted {self.target}", label, points, line=zero_line)
 
 
-def _plain(values: Sequence[float]) -> Sequence[float]:
-    """Return the values as ints and floats. Under `exact` they may have been Decimals."""
-    return check_numbers(values, "", range(len(values))).cells
+def _joined(columns: list[NumberColumn]) -> Sequence[float]:
+    """Return the cells of all the columns as ints and floats, which Decimals are turned into."""
+    cells = list(chain.from_iterable(column.cells for column in columns))
+    if any(column.has_ratios for column in columns):
+        return check_numbers(cells, "", range(len(cells))).cells
+    return cells
 
 
 def _grid(low: float, high: float) -> list[float]:

@@ -105,7 +105,7 @@ def _generator(random_state: int | None) -> random.Random:
         raise OptionError(f"random_state is {random_state!r}; give an int from 0 to 2**32 - 1")
     state = [word]
     for i in range(1, STATE_WORDS):
-        word = (SEED_MULTIPLIER * (word ^ (word >> 30)) + i) % 2**32
+        word = (SEED_MULTIPLIER * (word ^ (word >> 30)) + i) & 0xFFFFFFFF  # its low 32 bits
         state.append(word)
     version, position, spare_gaussian = 3, STATE_WORDS, None
     generator.setstate((version, (*state, position), spare_gaussian))

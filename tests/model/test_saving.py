@@ -157,6 +157,6 @@ def test_an_edit_to_the_plain_coefficients_is_refused():
 @given(tables(rows=[14, 70]), st.sampled_from(OPTIONS))
 def test_sound_sums_pass_the_check_of_a_saved_model(table, options):
     try:
-        require_sound(quiet_fit(*table, **options).learned())
+        require_sound(quiet_fit(*table, **options).learned(), is_checksummed=False)
     except (NotEnoughDataError, OutOfRangeError):
         reject()
