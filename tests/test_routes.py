@@ -131,6 +131,7 @@ def test_one_fit_is_the_oracles_and_so_is_its_saved_copy(case):
         assert each.score(*arguments, given_weights) == pytest.approx(score, **CLOSE)
 
 
+@pytest.mark.filterwarnings("ignore:Dropped")  # a column may be constant in the first three rows
 @given(cases, st.lists(st.integers(0, 30), max_size=3))
 def test_streaming_and_merging_give_the_exact_fit(case, cuts):
     ends = [0, 3, *sorted(3 + cut for cut in cuts), len(case.rows) + 3]
