@@ -145,6 +145,15 @@ def unzip(rows: Sequence[Sequence[T]]) -> list[Sequence[T]]:
     return list(zip(*rows))
 
 
+def composed(text: str) -> str:
+    """Return a text with each accented letter as one character. A board leaves it as it is."""
+    if not FULL_PYTHON or text.isascii():
+        return text
+    import unicodedata
+
+    return unicodedata.normalize("NFC", text)
+
+
 def keeps_order(mapping: object) -> bool:
     """Say whether a mapping's keys come in the order that they were given in."""
     return FULL_PYTHON or type(mapping) is not dict

@@ -87,7 +87,7 @@ class Appender:
         """Return sentences that name the lines that were not copied, and the doubtful ones."""
         account = Account(self._sheet)
         account.close()
-        notes = account.notes()
+        notes = account.notes() + self._selection.notes()
         if self._far.count:
             notes.append(
                 f"Far outside the data that was fitted: {self._far}. The line may not hold there"

@@ -6,7 +6,7 @@ import argparse
 from typing import Any, NoReturn
 
 from .. import __version__
-from ..files.dialect import Dialect
+from ..files.dialect import GIVEN_TYPES, Dialect
 from ..fitting.options import COV_TYPES, SOLVERS
 
 PROGRAM = "linreg-pure"
@@ -252,26 +252,41 @@ def _add_dialect_flags(command: argparse.ArgumentParser) -> None:
         help="leave out a line, or lines as 3-5 or 12-",
     )
     group.add_argument(
+        "--keep", nargs="+", action="extend", metavar="LINE", help="take these lines as data"
+    )
+    group.add_argument(
+        "--type",
+        nargs="+",
+        action="extend",
+        type=column_type,
+        dest="types",
+        metavar="COL=TYPE",
+        help="read a column as number, text or date",
+    )
+    group.add_argument(
         "--date-format", metavar="PATTERN", help="such as %%d/%%m/%%Y, or none for no dates"
     )
 
 
 def dialect(args: argparse.Namespace, exact: bool = False) -> Dialect:
     """Return what the flags say about how the CSV file is written."""
-    skip = []
-    if args.skip is not None:
-        for spans in args.skip:  # each may be a list itself, such as 1,3-5
-            skip += spans.split(",")
     return Dialect(
         delimiter=args.delimiter,
         decimal=args.decimal,
         encoding=args.encoding,
         header=args.header,
         missing=args.missing,
-        skip=skip,
+        skip=_spans(args.skip),
+        keep=_spans(args.keep),
+        types=dict(args.types or ()),
         date_format=args.date_format,
         exact=exact,
     )
+
+
+def _spans(given: list[str] | None) -> list[str]:
+    """Return the spans of lines in a flag's values, each of which may be a list such as 1,3-5."""
+    return [span for spans in given or () for span in spans.split(",")]
 
 
 # These convert a flag's text. Each is named by a noun, which argparse quotes in its errors:
@@ -281,6 +296,14 @@ def dialect(args: argparse.Namespace, exact: bool = False) -> Dialect:
 def solver(text: str) -> str:
     """Read a solver's name, which may have hyphens for its underscores."""
     return text.replace("-", "_")
+
+
+def column_type(text: str) -> tuple[str, str]:
+    """Read COL=TYPE. The column's name may have an equals sign of its own."""
+    name, _, kind = text.rpartition("=")
+    if not name or kind not in GIVEN_TYPES:
+        raise argparse.ArgumentTypeError(f"{text!r} is not COL=number, COL=text or COL=date")
+    return name, kind
 
 
 def size(text: str) -> float:

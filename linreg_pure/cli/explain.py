@@ -26,7 +26,7 @@ def run(args: Namespace) -> None:
     with Sheet(args.file, dialect(args), args.target) as sheet:
         data = Dataset(sheet, args.target, args.features, args.exclude, formula=args.formula)
         observations = data.read_all()
-    notes = map(visible, data.column_notes() + data.account.notes())
+    notes = map(visible, data.column_notes() + data.account.notes() + data.selection.notes())
     print(*notes, _explain(observations, data.formula, args), sep="\n\n")
 
 

@@ -56,6 +56,7 @@ class Results:
         if self.test is not None:
             lines.append(self._describe_test(self.test))
         lines += self.data.account.notes()
+        lines += map(visible, self.data.selection.notes())
         for heading, table in self._tables().items():
             lines += ["", heading, str(table)]
         if self.checks is not None and self.checks.notes:
@@ -74,6 +75,7 @@ class Results:
             "n_skipped": self.data.account.count(),
             "skipped_lines": self.data.account.lines(),
             "skipped_columns": self.data.selection.left_out,
+            "conversions": self.data.selection.notes(),
             "n_iter": len(outcome.cost_history),
             **self.summary.to_dict(),
             "test": None if self.test is None else self.test.to_dict(),
@@ -88,6 +90,7 @@ class Results:
         from ..report.page import Contents, page
 
         left_out = self.data.column_notes(suggest=False) + self.data.account.notes()
+        left_out += self.data.selection.notes()
         if self.test is not None:
             left_out.append("Held back from the fit. " + self._describe_test(self.test))
         contents = Contents(

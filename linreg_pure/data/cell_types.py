@@ -140,6 +140,8 @@ def _type_if_clean(cells: Cells) -> str | None:
 def _cleaned(cell: Any) -> object:
     """Return None for every kind of gap, a numpy cell as Python's own, and any other as it is."""
     if hasattr(cell, "dtype") and cell.ndim == 0:
+        if getattr(cell, "mask", False):
+            return None
         if cell.dtype.kind == "M" and "ns" in str(cell.dtype):  # whose `item` would be an int
             cell = cell.astype("datetime64[us]")
         if cell.dtype.kind != "m":  # a duration has no type here, and must not pass for an int

@@ -38,8 +38,10 @@ class Frame:
 
 def converted(values: object, name: str) -> object:
     """Return a list, a tuple, a plain numpy array, a `Categorical`, or a table with `keys`."""
-    if isinstance(values, tuple) and hasattr(values, "_fields"):  # a namedtuple
+    if hasattr(values, "_fields") and hasattr(values, "__getitem__"):  # such as a namedtuple
         return Frame(values._fields, values.__getitem__)
+    if getattr(values, "is_categorical", False) is True and isinstance(values, list):
+        return Categorical(values, [])
     kind = type(values)
     libraries = [str(base.__module__).split(".")[0] for base in getattr(kind, "__mro__", ())]
     converters = [convert for library, convert in CONVERTERS.items() if library in libraries]
@@ -56,6 +58,8 @@ def converted(values: object, name: str) -> object:
 def _from_unknown_library(values: Any, name: str) -> object:
     if isinstance(values, (Frame, Categorical, list, tuple)):
         return values
+    if hasattr(values, "fetchall"):
+        return _from_cursor(values, name)
     if hasattr(values, "keys") and not hasattr(values, "shape"):  # a mapping
         return values
     if hasattr(values, "toarray"):
@@ -68,6 +72,28 @@ def _from_unknown_library(values: Any, name: str) -> object:
     if isinstance(values, NOT_SEQUENCES) or type(values).__name__ in ("dict_keys", "dict_items"):
         return None
     return _items_of(values)
+
+
+def _from_cursor(cursor: Any, name: str) -> Frame:
+    """Return the rest of a database query's rows, which fetching uses up."""
+    if hasattr(cursor, "keys"):  # SQLAlchemy's result
+        labels = list(cursor.keys())
+    elif cursor.description:
+        labels = [column[0] for column in cursor.description]
+    else:
+        raise InputError(f"{name} is a cursor that has run no query")
+    rows = cursor.fetchall()
+    from collections.abc import Mapping  # which a board, having no databases, never reaches
+
+    if rows and isinstance(rows[0], Mapping):
+        return Frame(labels, lambda j: [row[labels[j]] for row in rows], len(rows))
+    return Frame(labels, lambda j: [row[j] for row in rows], len(rows))
+
+
+def _from_sqlite(values: Any, name: str) -> object:
+    if hasattr(values, "keys"):  # a Row, whose own lookup by name ignores letter case
+        return Frame(values.keys(), values.__getitem__)
+    return _from_unknown_library(values, name)
 
 
 def _items_of(values: Any) -> Cells | None:
@@ -106,6 +132,8 @@ def _from_pandas(values: Any, name: str) -> object:
     dtype = values.dtype
     if hasattr(dtype, "categories"):
         return _categorical(values.tolist(), dtype.categories.tolist())
+    if hasattr(dtype, "pyarrow_dtype"):
+        return _from_pyarrow(values.array.__arrow_array__(), name)
     is_nullable_or_sparse = hasattr(dtype, "na_value") or hasattr(dtype, "subtype")
     if dtype.kind in "biuf" and not is_nullable_or_sparse:  # bools, ints or floats
         return values.to_numpy()
@@ -147,6 +175,7 @@ CONVERTERS = {
     "pandas": _from_pandas,
     "polars": _from_polars,
     "pyarrow": _from_pyarrow,
+    "sqlite3": _from_sqlite,
 }
 
 

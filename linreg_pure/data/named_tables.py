@@ -6,7 +6,7 @@ from ..errors import InputError
 from ..runtime import FULL_PYTHON, keeps_order
 from .cells import Categorical
 from .sequences import pick, recognised, require_length, require_paired
-from .tables import Table, is_record
+from .tables import Table, is_record, is_single
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,6 +51,7 @@ class TableOfColumns(NamedTable):
         super().__init__(mapping)
         self._mapping = mapping
         self._fetched: dict[str, Cells] = {}
+        self._singles: set[str] = set()  # of those fetched
         self._categoricals: dict[str, Categorical] = {}
 
     def count_rows(self, wanted: list[str]) -> int:
@@ -74,9 +75,15 @@ class TableOfColumns(NamedTable):
         self._column(name)
         return self._categoricals.get(name)
 
+    def single_columns(self, wanted: list[str]) -> list[int]:
+        return [j for j, name in enumerate(wanted) if name in self._singles]
+
     def _column(self, name: str) -> Cells:
         if name not in self._fetched:
-            column = recognised(self._mapping[self._keys[name]], f"X column '{name}'")
+            given = self._mapping[self._keys[name]]
+            if is_single(given):
+                self._singles.add(name)
+            column = recognised(given, f"X column '{name}'")
             if hasattr(column, "keys"):
                 raise InputError(f"X column '{name}' must be a sequence, such as a list")
             if isinstance(column, Categorical):
@@ -90,7 +97,13 @@ class TableOfRecords(NamedTable):
     """A sequence of records: rows that know the names of their cells, as a dict does."""
 
     def __init__(self, records: Cells) -> None:
-        super().__init__(_as_dict(records[0]))
+        first = _as_dict(records[0])
+        if FULL_PYTHON and type(records[0]) is dict and len(records) > 1:
+            # The first may lack a key that later ones have. Then its names are all that any has.
+            dicts = records if set(map(type, records)) == {dict} else ()
+            if dicts and max(map(len, dicts)) > len(first):
+                first = {key: None for record in dicts for key in record}
+        super().__init__(first)
         self._records = records
         self._must_be_even = False
 
@@ -106,7 +119,9 @@ class TableOfRecords(NamedTable):
         if set(map(type, records)) != {dict}:
             records = list(map(_as_dict, records))
         keys = [self._keys[name] for name in wanted]
-        if not self._must_be_even or set(map(len, records)) == {self.width}:
+        if not self._must_be_even and all(records):  # a key that a record lacks is a gap
+            return [[record.get(key) for record in records] for key in keys]
+        if set(map(len, records)) == {self.width}:
             try:
                 return [[record[key] for record in records] for key in keys]
             except LookupError:
@@ -129,5 +144,6 @@ def _as_dict(row: object) -> dict[object, object]:
         return row
     if not is_record(row):
         return {}
-    mapping: Any = row if hasattr(row, "keys") else recognised(row, "a row")
+    is_database_row = type(row).__name__ == "Row"  # whose keys may not be as a mapping's are
+    mapping: Any = row if hasattr(row, "keys") and not is_database_row else recognised(row, "a row")
     return {key: mapping[key] for key in mapping.keys()}

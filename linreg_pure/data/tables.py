@@ -10,8 +10,12 @@ from .sequences import as_list, is_row, pick
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Any
 
     from .cells import Cells
+
+# What numpy, pandas, polars and pyarrow call those types, in lower case.
+SINGLE_TYPES = ("float32", "float16", "float", "halffloat", "float[pyarrow]")
 
 
 class Table:
@@ -32,6 +36,10 @@ class Table:
     def categorical(self, name: str) -> Categorical | None:
         """Return the column of this name if its library marks it as categorical."""
         return None
+
+    def single_columns(self, wanted: list[str]) -> list[int]:
+        """Return the indices of the wanted columns that hold floats of 32 bits or fewer."""
+        return []
 
     def require_even_rows(self) -> None:
         """From now on, refuse a record whose names differ from the first one's as it is read."""
@@ -65,11 +73,22 @@ class TableOfRows(Table):
         except ValueError:
             raise self._uneven(rows, places)
 
+    def single_columns(self, wanted: list[str]) -> list[int]:
+        return list(range(self.width)) if is_single(self.rows) else []
+
     def _uneven(self, rows: Cells, places: Sequence[int]) -> InputError:
         """Return the error for the first of these rows that is not as long as row 0."""
         i = [is_row(row) and len(row) == self.width for row in rows].index(False)
         shown = repr(rows[i])[:60]
         return InputError(f"X row {places[i]} is {shown}, but row 0 has {self.width} value(s)")
+
+
+def is_single(values: Any) -> bool:
+    """Say whether an array, a library's column or a list of arrays has floats of up to 32 bits."""
+    if type(values) in (list, tuple, range):
+        values = values[0] if values else None
+    kind = getattr(values, "dtype", getattr(values, "type", None))
+    return kind is not None and str(kind).lower() in SINGLE_TYPES
 
 
 def is_record(row: object) -> bool:

@@ -1,4 +1,4 @@
-"""Text that stands where a file should have had a number or a date."""
+"""The marks that `read_table` leaves on text, for a model to go by."""
 
 from __future__ import annotations
 
@@ -14,3 +14,9 @@ class Unread(str):
         cell = Unread(text)
         cell.reason = reason
         return cell
+
+
+class Levels(list[object]):
+    """A column that the caller typed as text. A model takes it as categories, however it looks."""
+
+    is_categorical = True

@@ -70,6 +70,9 @@ class ColumnDesign(Design):
         moments = kernel.moments()
         if moments is None:
             return None
+        moments = moments.with_single(
+            observations.single_columns(self._matching_columns(observations))
+        )
         return self._changed(self.has_intercept, observations.weights_name), Sums(moments)
 
     def rows_for_folds(self, observations: MemoryObservations) -> MemoryObservations:

@@ -7,7 +7,7 @@ import math
 from ..data.cell_types import BOOL, DATE, DATES, DATETIME, NUMBER, TEXT, TIME_OF_DAY, TypedRows
 from ..data.cells import NumberColumn, check_numbers, is_finite, plain_number
 from ..errors import InputError
-from ..runtime import FULL_PYTHON, mul, require_full_python
+from ..runtime import FULL_PYTHON, composed, mul, require_full_python
 from . import CALENDAR, MATHS, Expression
 from .tokens import NAME, NUMERAL
 
@@ -68,12 +68,14 @@ class Calculator:
         name = expression.columns()[0]
         cells = self._rows.columns[name]
         if expression.kind == "lower":
-            return [str(cell).strip().lower() for cell in cells]
+            return [composed(str(cell)).strip().lower() for cell in cells]
         if expression.kind != NAME:
             return self._values(expression, self._counts_seconds(expression))
         column_type = self._rows.type_of(name)
         if column_type in DATES:
             return [cell.isoformat().replace("T00:00:00", "") for cell in cells]
+        if column_type == TEXT and any(composed(text) != text for text in set(cells)):
+            return list(map(composed, cells))
         if column_type != NUMBER:
             return cells
         numbers: Cells = self._checked(cells, name).cells

@@ -14,11 +14,11 @@ LINES_KEPT = 1000
 TITLE = "above the header"
 SKIPPED = "as asked"
 GAP = "with a gap"
-LABELLED_TOTAL = "of totals"
-UNLABELLED_TOTAL = "of totals, by its numbers"
+REPEATED_HEADER = "repeating the header"
+SUMMARY = "of totals"
 WEIGHTLESS = "of zero weight"
 # The order in which they are reported.
-REASONS = (TITLE, SKIPPED, GAP, LABELLED_TOTAL, UNLABELLED_TOTAL, WEIGHTLESS)
+REASONS = (TITLE, SKIPPED, GAP, REPEATED_HEADER, SUMMARY, WEIGHTLESS)
 
 
 class LineCount:
@@ -78,10 +78,7 @@ class Account:
 
 def _note(reason: str, lines: LineCount) -> str:
     """Return the sentence that says how many lines were left out for one reason, and which."""
-    noun = "line" if reason in (TITLE, SKIPPED) else "row"
+    noun = "line" if reason in (TITLE, SKIPPED, REPEATED_HEADER) else "row"
     if lines.count > 1:
         noun += "s"
-    note = f"Left out {lines.count} {noun} {reason}: {lines}"
-    if reason == UNLABELLED_TOTAL:
-        note += ". If it is data, move it between two other rows"
-    return note
+    return f"Left out {lines.count} {noun} {reason}: {lines}"

@@ -1,45 +1,26 @@
-"""One column of a sheet: which type it has, and the values of its cells.
-
-A column's type, or *kind*, is NUMBER, BOOL, DATE or TEXT. It is None while every cell is a gap.
-"""
+"""One column of a sheet: the values of its cells, as the kind that `column_types` gives it."""
 
 from __future__ import annotations
 
-import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
+from datetime import time
 from typing import NamedTuple
 
 from ..data.cell_types import BOOL, DATE, NUMBER, TEXT
-from ..design import MAX_TERMS
+from ..errors import InputError
 from .bad_cell import WRONG_TYPE, BadCell
-from .dialect import NO_DATES, flag
-from .parse_dates import DateStyle, are_number_like_dates, is_date
-from .parse_numbers import (
-    ACCOUNTING_ZERO,
-    DOUBTFUL_DASH,
-    Number,
-    NumberStyle,
-    Quantity,
-    are_floats,
-    is_number,
-)
+from .clock import ClockWatch
+from .column_types import CODE, TypeJudge, Verdict, split_suffix
+from .date_style import MINUTES_FLAG, DateStyle
+from .dialect import type_flag
+from .parse_numbers import ACCOUNTING_ZERO, DOUBTFUL_DASH, Number, NumberStyle, Quantity, is_number
 from .sheet import Sheet
-from .values import TRUTH, Value, is_gap, is_truth
+from .values import TRUTH, MissingMarkers, Value, is_gap, is_truth
 
-# Of two types that have equally many cells, a column takes the earlier.
-KINDS = (NUMBER, BOOL, DATE, TEXT)
 # None and null may well be the names of groups, so fewer things are gaps among text.
 TEXT_GAPS = frozenset(["", "NA", "N/A", "#N/A"])
-# A *code*, such as the postcode 02134, is three or more digits with a leading zero. Two digits, as
-# in 07, are more likely a month or an hour.
-CODE = re.compile(r"^0\d\d+\s*$", re.MULTILINE)
-# A numeral that needs no knowledge of the file: -200,0 and -200.0 match, but -200,000 does not.
-SIMPLE_NUMERAL = re.compile(r"[+-]?\d+([.,]\d\d?|\.\d*)?")
-# Text names groups only if its distinct cells are at most this share of all. IDs never repeat.
-MOST_DISTINCT_SHARE = 3 / 4
-# Each group takes a term of the model, and half of the terms are left for other columns.
-MOST_GROUPS = MAX_TERMS // 2
 
 
 class ColumnValues(NamedTuple):
@@ -49,94 +30,72 @@ class ColumnValues(NamedTuple):
     faults: dict[int, str]  # what is wrong with each bad cell, by its row
 
 
-class MissingMarkers:
-    """The cells that the caller says are gaps. A marker of -200 also matches -200.0."""
-
-    def __init__(self, markers: set[str]) -> None:
-        self.texts = markers
-        self.numbers = {_simple_number(marker) for marker in markers} - {None}
-
-    def match_cell(self, text: str) -> bool:
-        """Say whether a stripped cell is a marker, or a simple numeral that equals one."""
-        return text in self.texts or _simple_number(text) in self.numbers
-
-    def match_any(self, numbers: Sequence[Number]) -> bool:
-        """Say whether one of the numbers equals a marker."""
-        return bool(self.numbers) and not self.numbers.isdisjoint(map(_int_or_float, numbers))
-
-
 class ColumnReader:
     """Turns the cells of one column into values, a chunk of rows at a time.
 
-    `place` is the column's position in the sheet, from 0. Unless `kind` is given, it is the type of
-    most of the cells in the first chunk that has any.
+    `place` is the column's position in the sheet, from 0. Its `kind` is the one that the caller
+    gave in `types`, or else the one that its use requires, or else the one that its cells show.
     """
 
     def __init__(
-        self, sheet: Sheet, place: int, number_style: NumberStyle, kind: str | None = None
+        self, sheet: Sheet, place: int, number_style: NumberStyle, required: str | None = None
     ) -> None:
         self.name = sheet.names[place]
         self.place = place
-        self.kind = kind
+        self.judge = TypeJudge(sheet, place)
+        self.is_typed = place in sheet.types  # whether the caller gave its kind
         self._sheet = sheet
         self._number_style = number_style
         self._date_format = sheet.dialect.date_format
         self._date_style = DateStyle(self._date_format)
         self._missing = MissingMarkers(sheet.dialect.missing)
-        self._refuses_codes = kind is None  # a caller who asks for numbers gets 02134 as 2134
         self._units: set[str] = set()  # of the numbers so far, with "" for a bare number
-        if kind is None:
-            self.kind = self.judge(sheet.first.columns[place])
+        self._has_read_ahead = False
+        self._example = ""  # a date's cell and its value, for the note
+        self._word_gap = ""  # a cell such as None, if one was taken for a gap while it had no kind
 
-    def tally(self, cells: Sequence[str]) -> Counter[str]:
-        """Return how many of the cells are of each type. Gaps and dashes are of none."""
-        kinds: Counter[str] = Counter()
-        for cell, count in Counter(cells).items():
-            if not self._is_gap(cell) and cell.strip() != "-":
-                kinds[self._kind_of(cell)] += count
-        return kinds
+        kind = required or sheet.types.get(place)
+        self._adopt(self.judge.verdict() if kind is None else self._as_given(kind))
+        # A guess at the kind is checked as the rows go by, but the caller's word is not.
+        self._widths: set[int] | None = set() if kind is None else None  # of the cells so far
+        self.clock = ClockWatch() if kind is None else None
+        self.spellings: dict[Number, str] | None = None  # of each number, if those are levels
 
-    def judge(self, cells: Sequence[str]) -> str | None:
-        """Return the type that most of these cells have, or None if they are all gaps."""
-        if not cells:
-            return None
-        options_apply = self._date_format or self._missing.texts
-        if not options_apply and are_floats(cells):
-            return self._kind_of_numerals(cells)
-        tally = self.tally(cells)
-        if not tally:
-            return None
-        commonest = max(KINDS, key=lambda kind: tally[kind])
-        if commonest != NUMBER:
-            return commonest
-        numerals = [cell for cell in cells if not self._is_gap(cell) and is_number(cell)]
-        return self._kind_of_numerals(numerals)
+    def _as_given(self, kind: str) -> Verdict:
+        """Return the verdict for a given kind. The caller's word allows a unit with no space."""
+        if kind != NUMBER or self.judge.verdict().kind not in (TEXT, NUMBER):
+            return Verdict(kind)
+        counts = Counter(self._sheet.first.columns[self.place])
+        return Verdict(NUMBER, self.judge.only_suffix(counts, needs_space=not self.is_typed))
 
-    def holds_groups(self) -> bool:
-        """Say whether the column is text whose values repeat, as IDs and remarks do not."""
-        if self.kind != TEXT:
-            return False
-        cells = [cell for cell in self._sheet.first.columns[self.place] if not self._is_gap(cell)]
-        groups = len(set(cells))
-        return 1 < groups <= min(MOST_DISTINCT_SHARE * len(cells), MOST_GROUPS)
+    def _adopt(self, verdict: Verdict) -> None:
+        self.kind = verdict.kind
+        self.suffix = verdict.suffix
+        self._doubt = verdict.doubt
 
-    def _kind_of_numerals(self, cells: Sequence[str]) -> str:
-        """Return the type of cells that all look like numbers, but may be dates or codes."""
-        if self._date_format is None and are_number_like_dates(cells):
-            return DATE
-        return TEXT if _has_code(cells) else NUMBER
+    def use_as_levels(self) -> None:
+        """Read the column as categories: text if it has any words, as in 1, 2, "3 or more"."""
+        self.clock = None
+        self._widths = None
+        if self.is_typed:
+            return
+        has_words = self.judge.tally(self._sheet.census(self.place))[TEXT] > 0
+        if has_words or self._doubt:
+            self._adopt(Verdict(TEXT))
+        elif self.kind == NUMBER:
+            self.spellings = {}
 
-    def _kind_of(self, cell: str) -> str:
-        """Return the type of one cell that is not a gap."""
-        if self._date_style.read_by_format(cell) is not None:
-            return DATE
-        if is_number(cell):
-            return NUMBER
-        if is_truth(cell):
-            return BOOL
-        if self._date_format != NO_DATES and is_date(cell):
-            return DATE
-        return TEXT
+    def note(self) -> str:
+        """Return a sentence that says how the cells were converted, or "" if that is plain."""
+        if self.suffix:
+            return f"Read {self.name} as numbers, in {self.suffix}"
+        return f"Read {self.name} as {self._example}" if self._example else ""
+
+    def without_suffix(self, cells: Sequence[str]) -> Sequence[str]:
+        """Return the cells, less the column's unit."""
+        if not self.suffix:
+            return cells
+        return [cell.strip().removesuffix(self.suffix) for cell in cells]
 
     def _is_gap(self, cell: str) -> bool:
         """Say whether a cell is a gap, given the column's type and the caller's markers."""
@@ -153,12 +112,39 @@ class ColumnReader:
         A column that has had only gaps so far takes its type from these cells.
         """
         if self.kind is None:
-            self.kind = self.judge(cells)
-        if self.kind == NUMBER:
+            self._take_kind_from(cells)
+        if self.kind == NUMBER and not (self.suffix or self._doubt or self.spellings is not None):
             return self._read_plain_numbers(cells)
         if self.kind == DATE and not self._missing.texts:
-            return self._date_style.read_plain(cells)
+            if self._date_style.is_unsettled():
+                self._settle_date_order(cells)
+            dates = self._date_style.read_plain(cells)
+            if dates and not self._example:
+                self._keep_example(cells[0], dates[0])
+            return dates
         return None
+
+    def _take_kind_from(self, cells: Sequence[str]) -> None:
+        """Judge a column that a pipe has so far shown only gaps of, some of which may be words."""
+        self._adopt(self.judge.of(Counter(cells)))
+        if self.kind is None:
+            words = {cell.strip() for cell in cells} - TEXT_GAPS - self._missing.texts
+            self._word_gap = self._word_gap or min(words, default="")
+        elif self.kind == TEXT and self._word_gap:
+            raise InputError(
+                f"the column {self.name!r} has turned out to be text, so {self._word_gap!r} above"
+                f" may be no gap; give {type_flag(self.name, TEXT)}"
+            )
+
+    def _keep_example(self, cell: str, value: Value) -> None:
+        """Word the note on a column of dates, unless they are written in ISO's order."""
+        text = cell.strip()
+        if isinstance(value, time):
+            self._example = f"times of day: {text} is {value}"
+            if text.count(":") == 1 and self._date_format is None:
+                self._example += f". If it is minutes and seconds, give {MINUTES_FLAG}"
+        elif not str(value).startswith(text.replace("T", " ")[:10]):
+            self._example = f"dates: {text} is {value}"
 
     def _read_plain_numbers(self, cells: Sequence[str]) -> list[Number] | None:
         """Return the cells' numbers, or None if a rule of `_read_number` may apply to one."""
@@ -166,12 +152,22 @@ class ColumnReader:
         if not numbers or "%" in self._units:
             return None
         are_integers = type(numbers[0]) is int
-        if are_integers and self._refuses_codes and _has_code(cells):
+        if self._may_be_codes(cells, are_integers):
             return None
         if self._missing.match_any(numbers):
             return None
         self._units.add("")
         return numbers
+
+    def _may_be_codes(self, cells: Sequence[str], are_integers: bool) -> bool:
+        """Say whether a code has come, after numbers that have all had its width."""
+        if self._widths is None:
+            return False
+        self._widths.update(map(len, cells))
+        if len(self._widths) > 1 or not are_integers:
+            self._widths = None
+            return False
+        return CODE.search("\n".join(cells)) is not None
 
     def read(self, cells: Sequence[str]) -> ColumnValues:
         """Return the cells' values and faults. A cell that repeats is read only once."""
@@ -181,7 +177,7 @@ class ColumnReader:
         if quick_values := self.read_quickly(distinct):
             value_of = dict(zip(distinct, quick_values))
         else:
-            if self.kind == DATE:
+            if self.kind == DATE and self._date_style.is_unsettled():
                 self._settle_date_order(distinct)
             read_cell = self._cell_reader()
             for cell in distinct:
@@ -189,6 +185,8 @@ class ColumnReader:
                     value_of[cell] = read_cell(cell)
                 except BadCell as bad:
                     fault_of[cell] = str(bad)
+        if self.kind == DATE and value_of and not self._example:
+            self._keep_example(*next(iter(value_of.items())))
         if ACCOUNTING_ZERO in value_of and _others_are_padded(distinct):
             del value_of[ACCOUNTING_ZERO]
             fault_of[ACCOUNTING_ZERO] = DOUBTFUL_DASH
@@ -205,18 +203,47 @@ class ColumnReader:
             return _read_truth
         if self.kind == DATE:
             return self._date_style.read
-        return str.strip
+        return _read_text
 
     def _read_number(self, cell: str) -> Number | None:
         """Return a cell's number, or None if the caller says that the number marks a gap."""
-        if self._refuses_codes and CODE.match(cell):
-            remedy = f"{flag('exclude', self.name)}, or use it as I({self.name}) in a formula"
+        if self._doubt:
+            raise BadCell(self._doubt)
+        if self._widths == {len(cell)} and CODE.match(cell):
+            remedy = f"{type_flag(self.name, NUMBER)}, or the same with text"
             raise BadCell(f"looks like a code, but the cells above it are numbers; give {remedy}")
-        quantity = self._number_style.read(cell)
+        seconds = self._date_style.seconds(cell)
+        if seconds is not None:
+            self._example = self._example or f"seconds: {cell.strip()} is {seconds}"
+            return seconds
+        quantity = self._number_style.read(self._numeral(cell))
+        if self.spellings is not None:
+            self._require_one_spelling(cell.strip(), quantity.number, self.spellings)
         self._admit_unit(quantity)
         if self._missing.match_any([quantity.number]):
             return None
         return quantity.number
+
+    def _numeral(self, cell: str) -> str:
+        """Return a cell less the column's unit, which it must have unless it is a bare zero."""
+        parts = split_suffix(cell, needs_space=False)
+        if parts is not None and parts[1] == self.suffix:
+            return parts[0]
+        if self.suffix and cell.strip() != "0" and (parts is not None or is_number(cell)):
+            raise BadCell(
+                f"is not in {self.suffix}, as others are. Put the column in one unit, or for"
+                f" categories give {type_flag(self.name, TEXT)}"
+            )
+        return cell
+
+    def _require_one_spelling(self, text: str, number: Number, seen: dict[Number, str]) -> None:
+        """Refuse a level that is an earlier one as a number, but not as text, as 1.10 is 1.1."""
+        earlier = seen.setdefault(number, text)
+        if earlier != text:
+            raise BadCell(
+                f"is the same number as {earlier!r}. If they are two levels, give"
+                f" {type_flag(self.name, TEXT)}; if one, the same with number"
+            )
 
     def _admit_unit(self, quantity: Quantity) -> None:
         """Record a number's unit, or raise BadCell if it clashes with a unit seen before."""
@@ -232,15 +259,23 @@ class ColumnReader:
             )
         self._units.add(unit)
 
-    def _settle_date_order(self, cells: list[str]) -> None:
-        """Narrow down the order of day and month, by these cells or if need be by later ones."""
+    def _settle_date_order(self, cells: Sequence[str]) -> None:
+        """Learn the order of day, month and year, from these cells or else from later ones."""
         style = self._date_style
         style.learn(cells)
-        if style.is_order_in_doubt() and self._sheet.rereadable and self._date_format is None:
-            for chunk in self._sheet.again():
-                style.learn(set(chunk.columns[self.place]))
-                if not style.is_order_in_doubt():
-                    break
+        if style.is_unsettled() and style.has_orders() and self._sheet.rereadable:
+            if not self._has_read_ahead:
+                self._has_read_ahead = True
+                for chunk in self._sheet.again():
+                    style.learn(chunk.columns[self.place])
+                    if not style.is_unsettled():
+                        break
+                style.has_seen_all = True
+
+
+def _read_text(cell: str) -> str:
+    """Return a cell's text. An accented letter is made one character, however it was written."""
+    return unicodedata.normalize("NFC", cell.strip())
 
 
 def _read_truth(cell: str) -> bool:
@@ -248,11 +283,6 @@ def _read_truth(cell: str) -> bool:
     if not is_truth(cell):
         raise BadCell(WRONG_TYPE)
     return TRUTH[cell.strip().lower()]
-
-
-def _has_code(cells: Sequence[str]) -> bool:
-    """Say whether one of the cells is a code, such as 02134."""
-    return CODE.search("\n".join(cells)) is not None
 
 
 def _others_are_padded(distinct: list[str]) -> bool:
@@ -272,15 +302,3 @@ def _units_clash(unit: str, other: str) -> bool:
 def _unit_name(unit: str) -> str:
     """Return a unit as a message names it."""
     return unit if unit else "no sign"
-
-
-def _simple_number(text: str) -> float | None:
-    """Return the value of a simple numeral under either decimal mark, or None for other text."""
-    if not SIMPLE_NUMERAL.fullmatch(text):
-        return None
-    return float(text.replace(",", "."))
-
-
-def _int_or_float(number: Number) -> float:
-    """Return a number in a form that can equal a marker, as Decimal("0.1") cannot equal 0.1."""
-    return number if isinstance(number, int) else float(number)

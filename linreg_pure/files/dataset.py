@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import shlex
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from datetime import time
 from typing import TYPE_CHECKING, cast
 
 from ..data.cell_types import DATE, TEXT
+from ..data.cells import Categorical
+from ..data.unread import Levels
 from ..errors import InputError, NotEnoughDataError, OptionError
 from ..expressions.tokens import quoted
 from ..observations import Observations, RawRows
 from ..observations.in_memory import MemoryObservations
 from .account import WEIGHTLESS, Account
+from .column_reader import ColumnReader
 from .dialect import flag, listed
 from .selection import KeptRows, Selection
 from .sheet import Sheet
@@ -22,6 +27,10 @@ if TYPE_CHECKING:
 
 # Up to this many rows, `fit` looks at the residuals unasked, and a pipe is held in memory.
 SHORT = 20_000
+# Text is suggested as a category only if its levels are at most this share of its cells, as IDs are
+# not, and at most so many, as names and remarks are not.
+MOST_DISTINCT_SHARE = 3 / 4
+MOST_LEVELS = 50
 
 
 class Target(list[float]):
@@ -58,7 +67,7 @@ class Dataset(Observations):
         self.can_reread = sheet.rereadable
         # The column that is y, unless the left side of a formula gives it.
         self._target = None if target is None else sheet.names[sheet.index(target)]
-        if all(map(sheet.first.is_blank, range(len(sheet.first.lines)))):
+        if not sheet.has_rows():
             raise NotEnoughDataError("the file has no rows below its header")
         if features is not None and (exclude or formula):
             raise OptionError("the features cannot be given with columns to exclude, or a formula")
@@ -87,7 +96,7 @@ class Dataset(Observations):
         self.width = len(self.names)
         self.all_names = list(dict.fromkeys([*self.names, *self.selection.used]))
 
-        self._sieve = Sieve(self.selection, target=0)  # y's column was the first to be selected
+        self._sieve = Sieve(self.selection)
         self._has_been_read = False
         self._held: list[KeptRows] | None = None if sheet.rereadable else []  # a short pipe's rows
         self._rows_read = 0  # before the current chunk, in the current reading
@@ -152,11 +161,35 @@ class Dataset(Observations):
     def _suggestions(self, names: list[str]) -> list[str]:
         """Return the flag that would also use the columns of text and dates, other than IDs."""
         passed_over = self.selection.passed_over
-        more = [each.name for each in passed_over if each.kind == DATE or each.holds_groups()]
+        more = [each.name for each in passed_over if self._is_worth_a_term(each)]
         if not more:
             return []
         formula = shlex.quote(self._formula_for(names + more))
         return [f"To use {', '.join(more)} too, replace --target with --formula {formula}"]
+
+    def _is_worth_a_term(self, column: ColumnReader) -> bool:
+        """Say whether a column has dates, or levels that repeat and that a formula would accept."""
+        sheet = self.selection.sheet
+        cells = sheet.first.columns[column.place]
+        if column.kind not in (TEXT, DATE) or len(set(cells)) < 2:
+            return False
+        values, faults = column.read(cells)
+        known = [value for value in values if value is not None]
+        if faults or 2 * len(known) < len(cells):  # its gaps would cost most of the rows
+            return False
+        if column.kind == DATE:
+            return not isinstance(known[0], time)  # a time of day is seldom a straight line
+        from ..formula.levels import doubt_about_text
+
+        counts = Counter(map(str, known))
+        if not 1 < len(counts) <= min(MOST_DISTINCT_SHARE * len(known), MOST_LEVELS):
+            return False
+        return column.is_typed or not doubt_about_text(column.name, list(counts))
+
+    def categorical(self, name: str) -> Categorical | None:
+        column = self.selection.used.get(name)
+        is_typed_as_text = column is not None and column.is_typed and column.kind == TEXT
+        return Categorical([], []) if is_typed_as_text else None
 
     # Reading the rows
 
@@ -177,8 +210,7 @@ class Dataset(Observations):
                     " held in memory; save it to a file first"
                 )
             self.account.forget(WEIGHTLESS)  # they are about to be counted again
-            # The sieve holds back a doubtful first row until the end, so put them in order again.
-            yield from sorted(self._held, key=lambda rows: list(rows.lines[:1]))
+            yield from self._held
             return
         self._has_been_read = True
         count = 0
@@ -216,6 +248,8 @@ class Dataset(Observations):
         all_columns = self._as_raw_rows(rows, list(self.selection.used))
         self.without_weightless(all_columns)  # only so that the account and the watchers see them
         table: dict[str, Cells] = dict(zip(self.selection.used, rows.columns))
+        for name in filter(self.categorical, self.selection.used):
+            table[name] = Levels(table[name])
         for name in self.names:  # a column that a formula subtracts is mentioned, but never read
             table.setdefault(name, [None] * len(rows.lines))
         y = None if self._target is None else table[self._target]

@@ -112,7 +112,9 @@ def refuse_aligned_columns(head: list[str], lines: list[SplitLine]) -> None:
     start = len(lines) // 4  # which is below any short title
     delimited = lines[start:]
     spaced = split_lines(head, WHITESPACE)[start:]
-    is_rectangular = len({len(line.cells) for line in spaced}) == 1
+    widths = {len(line.cells) for line in spaced}
+    last_values = {max(line.value_places, default=None) for line in spaced}  # before any remark
+    is_rectangular = len(widths) == 1 or (len(last_values) == 1 and None not in last_values)
     yields_more_values = _count_values(spaced) > _count_values(delimited)
     if is_rectangular and (yields_more_values or _has_doubled_delimiters(delimited)):
         remedy = flag("delimiter", WHITESPACE)

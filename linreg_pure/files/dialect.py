@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import copy
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
+from ..data.cell_types import DATE, NUMBER, TEXT
 from ..errors import OptionError
 
 # The `delimiter` that stands for any run of spaces and tabs.
@@ -14,7 +16,11 @@ WHITESPACE = "whitespace"
 NO_DATES = "none"
 # One character, other than those that CSV keeps for quoting and for ending lines.
 DELIMITER_CHARACTER = re.compile('[^"\r\n]')
-# Lines to skip, as in "2", "3-5" or "12-".
+# The types that a caller may give a column. Each is its own word in `--type COL=number`.
+GIVEN_TYPES = (NUMBER, TEXT, DATE)
+# Directives that `strptime` knows only on some Pythons, and what they stand for.
+SHORTHANDS = {"%T": "%H:%M:%S", "%R": "%H:%M", "%F": "%Y-%m-%d", "%D": "%m/%d/%y"}
+# Lines to skip or to keep, as in "2", "3-5" or "12-".
 LINE_SPAN = re.compile(r"(?P<first>[1-9]\d*)(?P<dash>-(?P<last>\d+)?)?")
 # The one remedy that `flag` cannot spell, since the flag and the keyword have different names.
 NO_HEADER = "--no-header (header=False in Python)"
@@ -44,6 +50,8 @@ class Dialect:
         skip: object = (),
         date_format: str | None = None,
         exact: bool = False,
+        keep: object = (),
+        types: Mapping[str, str] | None = None,
     ) -> None:
         if not encoding:
             encoding = "utf-8"
@@ -66,9 +74,48 @@ class Dialect:
         self.encoding = encoding
         self.header = header
         self.missing = {str(code).strip() for code in listed(missing)}
-        self.skip = [_line_range(span) for span in listed(skip)]
-        self.date_format = None if date_format is None else str(date_format)
+        self.skip = [_line_range(span, "skip") for span in listed(skip)]
+        self._keep = [_line_range(span, "keep") for span in listed(keep)]
+        self.types = _checked_types(types)
+        self.date_format = None if date_format is None else _spelt_out(str(date_format))
         self.exact = exact
+
+    def without_header(self) -> Dialect:
+        """Return the same dialect, for a file that has no header."""
+        other = copy.copy(self)
+        other.header = False
+        return other
+
+    def keeps(self, line: int) -> bool:
+        """Say whether the caller has said that this line is data."""
+        return bool(self._keep) and any(line in span for span in self._keep)
+
+
+def type_flag(name: str, kind: str) -> str:
+    """Name the remedy that gives a column a type.
+
+    >>> type_flag("zip code", "text")
+    "--type 'zip code=text' (types= in Python)"
+    """
+    setting = f"{name}={kind}"
+    is_one_word = re.fullmatch(r"[\w.=-]+", setting)
+    return f"--type {setting if is_one_word else repr(setting)} (types= in Python)"
+
+
+def _checked_types(types: object) -> dict[str, str]:
+    if types is None:
+        return {}
+    if not isinstance(types, Mapping):
+        raise OptionError(f"types is {types!r}; it must be a dict such as {{'zip': 'text'}}")
+    for name, kind in types.items():
+        if kind not in GIVEN_TYPES:
+            raise OptionError(f"the type of {name!r} is {kind!r}; it must be number, text or date")
+    return {str(name): kind for name, kind in types.items()}
+
+
+def _spelt_out(date_format: str) -> str:
+    """Return a pattern without SHORTHANDS."""
+    return re.sub("%.", lambda match: SHORTHANDS.get(match[0], match[0]), date_format)
 
 
 def listed(given: object) -> list[object]:
@@ -80,10 +127,10 @@ def listed(given: object) -> list[object]:
     return list(given)
 
 
-def _line_range(span: object) -> range:
-    """Return the line numbers that one item of `skip` stands for.
+def _line_range(span: object, option: str) -> range:
+    """Return the line numbers that one item of `skip` or `keep` stands for.
 
-    >>> _line_range(2), _line_range("3-5")
+    >>> _line_range(2, "skip"), _line_range("3-5", "skip")
     (range(2, 3), range(3, 6))
     """
     if isinstance(span, range):
@@ -98,5 +145,5 @@ def _line_range(span: object) -> range:
         else:
             lines = range(first, first + 1)
     if not lines:
-        raise OptionError(f"skip has {span!r}; give a line from 1, or lines as '3-5' or '12-'")
+        raise OptionError(f"{option} has {span!r}; give a line from 1, or lines as '3-5' or '12-'")
     return lines

@@ -2,7 +2,8 @@
 
 The header is one of the lines above the first row of data: the one that names the target or, if
 none does, the one with the most names. Of two with as many, it is the upper one, unless a blank
-line parts them. Anything above the header is the *title*.
+line parts them. Anything above the header is the *title*, and so are leading
+comments, which begin with #.
 """
 
 from __future__ import annotations
@@ -27,6 +28,10 @@ from .dialect import NO_HEADER, WHITESPACE, Dialect, flag
 SPLIT_NUMBER = re.compile(r"(?<![\d.])[1-9]\d?\d?,\d\d\d(?!\d)")
 # A year may be the name of a column, as in country,2019,2020.
 YEAR_NAME = re.compile(r"(18|19|20)\d\d")
+# A spreadsheet's mark for a gap or an error begins with #, but is a cell and not a comment.
+ERROR_CELL = re.compile(r"#(N/?A|DIV/0!|VALUE!|REF!|NAME\?|NUM!)")
+# A # that means "number", as the name of a first column or the start of it.
+HASH_AS_NAME = re.compile(r"#\s*([,;\t]|of\b)")
 
 
 class Layout(NamedTuple):
@@ -53,6 +58,11 @@ def find_layout(head: list[str], dialect: Dialect, target: str | None) -> Layout
     """Return the layout of a file with this head. A `target` is a name that the header has."""
     stated = stated_delimiter(head)
     body = head if stated is None else ["\n", *head[1:]]  # a blank keeps the lines' numbers
+    comments = _leading_comments(body)
+    if comments:
+        layout = _layout_below_comments(body, comments, dialect, target)
+        if layout is not None:
+            return layout
     given = stated if dialect.delimiter is None else dialect.delimiter
     candidates = candidate_delimiters(head) if given is None else [given]
     splits = {candidate: split_lines(body, candidate) for candidate in candidates}
@@ -79,6 +89,48 @@ def find_layout(head: list[str], dialect: Dialect, target: str | None) -> Layout
     cells = ["", *header.cells] if has_row_labels else header.cells
     title = _filled_lines(head[: header.first - 1], delimiter)
     return Layout(delimiter, cells, header.last, title, has_row_labels)
+
+
+def _leading_comments(head: list[str]) -> int:
+    """Return the number of the last line that begins with #, above any other that is not blank."""
+    last = 0
+    for number, text in enumerate(head, 1):
+        if text.startswith("#") and not ERROR_CELL.match(text):
+            last = number
+        elif text.strip():
+            break
+    return last if last < len(head) else 0
+
+
+def _layout_below_comments(
+    head: list[str], comments: int, dialect: Dialect, target: str | None
+) -> Layout | None:
+    """Return the layout of a file whose first lines, so many, begin with #.
+
+    They are comments, unless the rows begin straight below and the last of them names each column.
+    Return None if # is itself a name there, as in "#,x,y" or "# of rooms,price".
+    """
+    title = _filled_lines(head[:comments], " ")
+    body = ["\n"] * comments + head[comments:]
+    rows = find_layout(body, dialect.without_header(), None)
+    if not dialect.header:
+        return rows._replace(end=comments, title=title)
+
+    text = head[comments - 1]
+    first = split_lines(body, rows.delimiter)[0]
+    names = split_lines([text.lstrip("#").lstrip(" ")], rows.delimiter)
+    names_each_column = bool(names) and len(names[0].cells) == len(rows.cells)
+    starts_with_data = (
+        bool(first.value_places)
+        and not _values_are_years(first)
+        or (len(first.value_places) == len(first.cells))
+    )
+    if starts_with_data and rows.delimiter != WHITESPACE and HASH_AS_NAME.match(text):
+        return None
+    if starts_with_data and names_each_column and names[0].cells[0].strip():
+        return Layout(rows.delimiter, names[0].cells, comments, title[:-1])
+    layout = find_layout(body, dialect, target)
+    return layout._replace(title=title + layout.title)
 
 
 def _usual_width(lines: list[SplitLine]) -> int:

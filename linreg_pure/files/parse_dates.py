@@ -7,20 +7,16 @@ means under one order.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection
 from datetime import date, datetime, time, timedelta, timezone
 from typing import NamedTuple, Union
-
-from .bad_cell import WRONG_TYPE, BadCell
-from .dialect import NO_DATES, flag
-from .parse_numbers import is_number
 
 DateOrTime = Union[date, datetime, time]
 
 # In place of an order, for a cell such as "13 Feb 2024" whose spelling shows which part is which.
 EVIDENT = ""
-# As in POSIX, a two-digit year below this is in the 2000s, and any other is in the 1900s.
-PIVOT_YEAR = 69
+# A two-digit year below this is in the 2000s, and any other is in the 1900s.
+PIVOT_YEAR = 50
 # Stands in where a date has no year. It is a leap year, so that Feb-29 is a day.
 SOME_LEAP_YEAR = "1904"
 # No date has more characters than this, so longer text is not searched.
@@ -34,7 +30,7 @@ MONTH_NUMBERS["sept"] = 9
 # The patterns are for text in lower case.
 TIME_OF_DAY = re.compile(
     r"""
-    (?: ^ | ,?\s+ | (?<=\d)t )  # alone, after a space, or after ISO 8601's T
+    (?: ^ | ,?\s+ (?:at\s+)? | (?<=\d)t )  # alone, after a space, or after ISO 8601's T
     (?P<hour>\d\d?) : (?P<minute>\d\d)
     (?: : (?P<second>\d\d) (?: [.,] (?P<fraction>\d+) )? )?
     \s* (?P<half>[ap]m)?
@@ -51,12 +47,10 @@ MONTH = r"(?P<month>0[1-9]|1[0-2])"
 # Spellings of dates that are also numbers.
 NUMBER_LIKE = [
     re.compile(rf"{YEAR}{MONTH}(?P<day>[0-3]\d)?"),  # 20240213 or 202402
-    re.compile(rf"(?P<month>0?[1-9]|1[0-2])\.{YEAR}"),  # 02.2024
+    re.compile(rf"{MONTH}\.{YEAR}"),  # 02.2024
     re.compile(rf"{YEAR}\.{MONTH}"),  # 2024.02
 ]
-ISO_DAY_LINES = re.compile(r"(\d{4}-\d\d-\d\d\n)*")
-# A `strptime` pattern with one of these reads a time of day.
-HOUR_DIRECTIVE = re.compile("%[HIXc]")
+QUARTER = re.compile(rf"{YEAR}[-/ ]?q(?P<quarter>[1-4])|q(?P<quarter_first>[1-4])[-/ ]?\d\d\d\d")
 # The symbol in a date's shape for a run of so many digits. See `_shape`.
 SYMBOL_BY_DIGITS = {1: "1", 2: "2", 4: "Y"}
 
@@ -74,7 +68,7 @@ def is_date(cell: str) -> bool:
     return bool(readings(cell))
 
 
-def are_number_like_dates(cells: Sequence[str]) -> bool:
+def are_number_like_dates(cells: Collection[str]) -> bool:
     """Say whether every cell is a date in the same one of the spellings that are also numbers."""
     return any(
         all(pattern.fullmatch(cell.strip()) and is_date(cell) for cell in cells)
@@ -92,9 +86,16 @@ def readings(cell: str) -> dict[str, DateOrTime]:
     if len(text) > LONGEST_DATE or not re.search(r"\d", text):
         return {}
     clock = None
+    days_later = timedelta()
     if ":" in text and (match := TIME_OF_DAY.search(text)):
+        is_end_of_day = match["hour"] == "24" and match.start() > 0 and not match["half"]
+        is_range = match.start() == 0 and match["sign"] == "-" and not match["second"]
+        if is_range:  # such as 06:00-14:00
+            return {}
+        if is_end_of_day:  # 24:00 is the next day's 00:00
+            days_later = timedelta(days=1)
         try:
-            clock = _time_of_day(match)
+            clock = _time_of_day(match, is_end_of_day)
         except ValueError:
             return {}
         text = text[: match.start()]
@@ -103,14 +104,15 @@ def readings(cell: str) -> dict[str, DateOrTime]:
     found: dict[str, DateOrTime] = {}
     for order, parts in _parts_by_order(WEEKDAY.sub("", text)).items():
         try:
-            day = date(_full_year(parts.year), _month_number(parts.month), int(parts.day))
-        except ValueError:
+            day = date(full_year(parts.year), _month_number(parts.month), int(parts.day))
+            day += days_later
+        except (ValueError, OverflowError):
             continue
         found[order] = day if clock is None else datetime.combine(day, clock)
     return found
 
 
-def _full_year(digits: str) -> int:
+def full_year(digits: str) -> int:
     """Return the year that two or four digits stand for."""
     year = int(digits)
     if len(digits) == 4:
@@ -123,10 +125,12 @@ def _month_number(month: str) -> int:
     return MONTH_NUMBERS[month] if month in MONTH_NUMBERS else int(month)
 
 
-def _time_of_day(match: re.Match[str]) -> time:
+def _time_of_day(match: re.Match[str], is_end_of_day: bool) -> time:
     """Return the time that TIME_OF_DAY has matched, or raise ValueError if there is none."""
     fields = match.groupdict(default="0")
     hour = int(fields["hour"])
+    if is_end_of_day and int(fields["minute"] + fields["second"] + fields["fraction"]) == 0:
+        hour = 0
     if match["half"] and hour <= 12:
         hour %= 12  # 12 am is midnight
         if match["half"] == "pm":
@@ -144,6 +148,9 @@ def _parts_by_order(text: str) -> dict[str, DateParts]:
     for pattern in NUMBER_LIKE:
         if match := pattern.fullmatch(text):
             return {EVIDENT: DateParts(**match.groupdict(default="1"))}
+    if match := QUARTER.fullmatch(text):
+        quarter = int(match["quarter"] or match["quarter_first"])
+        return {EVIDENT: DateParts(match["year"] or text[-4:], str(3 * quarter - 2))}
     pieces = _pieces(text)
     shape = _shape(pieces)
     if "M" not in shape and _looks_like_numbers(text, pieces):
@@ -165,7 +172,7 @@ def _parts_by_order(text: str) -> dict[str, DateParts]:
     if re.fullmatch("[12][12][2Y]", shape):  # 01/02/2024 or 01-02-24
         first, second, third = pieces
         orders = {"dmy": DateParts(third, second, first), "mdy": DateParts(third, first, second)}
-        if shape == "222" and "-" in text:
+        if shape == "222":
             orders["ymd"] = DateParts(first, second, third)
         return orders
     return {}
@@ -224,93 +231,3 @@ def pattern_for(cell: str, order: str) -> str:
         return "%" + letter
 
     return re.sub(r"\d+|[A-Za-z]{2,}", directive, cell.strip())
-
-
-class DateForm(NamedTuple):
-    """What the values of one column must have in common, if they are to be compared."""
-
-    is_time_alone: bool
-    has_zone: bool
-
-
-PLAIN_DAY = DateForm(is_time_alone=False, has_zone=False)
-
-
-class DateStyle:
-    """One column's way of writing dates: the caller's `date_format`, or as its cells show."""
-
-    def __init__(self, date_format: str | None) -> None:
-        self._format = date_format
-        self._orders: set[str] = set()  # those that are still possible; empty until a cell has one
-        self._form: DateForm | None = None  # that of the first value from `read`
-
-    def read_by_format(self, cell: str) -> DateOrTime | None:
-        """Return the cell's value under the caller's pattern, or None if no such pattern fits."""
-        if self._format is None or self._format == NO_DATES:
-            return None
-        try:
-            moment = datetime.strptime(cell.strip(), self._format)
-        except (ValueError, re.error):
-            return None
-        return moment if HOUR_DIRECTIVE.search(self._format) else moment.date()
-
-    def is_order_in_doubt(self) -> bool:
-        """Say whether the cells so far leave more than one order possible."""
-        return len(self._orders) > 1
-
-    def learn(self, cells: Iterable[str]) -> None:
-        """Narrow down the possible orders. A cell that fits none of them is left for `read`."""
-        for cell in cells:
-            if len(self._orders) == 1:
-                return
-            orders = set(readings(cell)) - {EVIDENT}
-            if not self._orders:
-                self._orders = orders
-            elif self._orders & orders:
-                self._orders &= orders
-
-    def read_plain(self, cells: Sequence[str]) -> list[date] | None:
-        """Read a whole column at once if every cell is like 2024-02-13, or else return None.
-
-        This is the fast path, and its dates are those that `read` would give.
-        """
-        if self._format is not None or self._form not in (None, PLAIN_DAY):
-            return None
-        if not ISO_DAY_LINES.fullmatch("\n".join([*cells, ""])):
-            return None
-        try:
-            return list(map(date.fromisoformat, cells))
-        except ValueError:
-            return None
-
-    def read(self, cell: str) -> DateOrTime:
-        """Return a cell's date or time, or raise BadCell."""
-        value = self.read_by_format(cell)
-        if value is None:
-            value = self._only_reading(cell)
-        form = DateForm(
-            is_time_alone=isinstance(value, time),
-            has_zone=getattr(value, "tzinfo", None) is not None,
-        )
-        if self._form is None:
-            self._form = form
-        if form != self._form:
-            raise BadCell("differs from those above in having a date or a time zone; correct it")
-        return value
-
-    def _only_reading(self, cell: str) -> DateOrTime:
-        """Return the one thing that a cell can mean under the possible orders, or raise BadCell."""
-        found = readings(cell)
-        meanings = {found[order] for order in found if order == EVIDENT or order in self._orders}
-        may_lack_year = "my" in found  # as Jan-24 may
-        if len(meanings) > 1 or may_lack_year:
-            patterns = " or ".join(f"'{pattern_for(cell, order)}'" for order in found)
-            raise BadCell(f"is ambiguous; give {flag('date-format', patterns)}")
-        if meanings:
-            return meanings.pop()
-        if found or is_number(cell):
-            raise BadCell(
-                "is not written as the other dates are; correct it, or give"
-                f" {flag('date-format')} with a pattern, or none"
-            )
-        raise BadCell(WRONG_TYPE)

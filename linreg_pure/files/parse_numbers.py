@@ -21,19 +21,24 @@ if TYPE_CHECKING:
 # A Decimal takes the place of a float if the caller asked for `exact`.
 Number = Union[int, float, "Decimal"]
 
+Columns = Sequence[Sequence[str]]
+
 MARKS = (".", ",")
 OTHER_MARK = {".": ",", ",": "."}
 # Besides the other mark, these may part the thousands: three kinds of space, and Swiss apostrophes.
 GROUPERS = " \u00a0\u202f'’"
 # For each decimal mark, a pattern for one character that may part the thousands.
 THOUSANDS = {mark: re.compile(f"[{OTHER_MARK[mark]}{GROUPERS}]") for mark in MARKS}
+# In India the digits above the thousands go in pairs, as in 12,34,567.
+LAKHS = r"| [1-9]\d? (,\d\d)+ ,\d\d\d"
 # For each decimal mark, a pattern for a whole numeral.
 NUMERAL = {
     mark: re.compile(
         rf"""
         [+-]?
         (?= [{mark}]? \d )                                        # at least one digit
-        ( \d* | [1-9]\d?\d? ({THOUSANDS[mark].pattern}\d\d\d)+ )  # 1234567 or 1,234,567
+        ( \d* | [1-9]\d?\d? ({THOUSANDS[mark].pattern}\d\d\d)+    # 1234567 or 1,234,567
+          {LAKHS if mark == "." else ""} )
         ( [{mark}] \d* )?                                         # the fraction
         ( [eE] [+-]? \d+ )?                                       # the exponent
         """,
@@ -156,7 +161,11 @@ class NumberStyle:
     `mark` is the decimal mark, or None while that is unknown.
     """
 
-    def __init__(self, decimal: str | None, delimiter: str, exact: bool) -> None:
+    def __init__(
+        self, decimal: str | None, delimiter: str, exact: bool, sample: Columns = ()
+    ) -> None:
+        """The `sample` has some cells of every column, used or not."""
+        self._sample = sample
         self.mark = decimal
         self._evidence = ""  # the first cell that showed the mark
         self._other_mark_parts_thousands = decimal is not None  # False while that is unknown
@@ -179,7 +188,22 @@ class NumberStyle:
         if self.mark is None:
             with_points = [cells for cells in columns if "." in "".join(cells)]
             if with_points and not any(map(self._points_may_part_thousands, with_points)):
-                self.mark = "."
+                self.mark = None if self._sample_has_decimal_comma() else "."
+
+    def _sample_has_decimal_comma(self) -> bool:
+        """Say whether any column has a cell such as 0,81%. An unused one can only cast doubt."""
+        for cells in self._sample:
+            if "," in "".join(cells):
+                if any(_possible_marks(_numeral_and_unit(cell)[0]) == [","] for cell in cells):
+                    return True
+        return False
+
+    def leaves_doubt(self, columns: Columns) -> bool:
+        """Say whether these columns have a point or a comma whose meaning is not yet known."""
+        if self._other_mark_parts_thousands:
+            return False
+        text = "".join(map("".join, columns))
+        return any(mark in text for mark in MARKS if mark != self.mark)
 
     def _learn_from(self, cells: Sequence[str]) -> None:
         """Go down one column until each mark that occurs in it is explained."""
@@ -208,13 +232,14 @@ class NumberStyle:
     def _points_may_part_thousands(self, cells: Sequence[str]) -> bool:
         """Say whether 1.500 in this column may be fifteen hundred.
 
-        It may where semicolons or euros are used, as in much of Europe. It may not among plain
-        numbers in a file of commas. Elsewhere it may if the column also has a number such as 950.
+        It may among semicolons, and beside any currency but those that are written with a decimal
+        point. It may not among plain numbers in a file of commas. Elsewhere it may if the column
+        also has a number such as 950.
         """
-        text = "".join(cells)
-        if self._delimiter == ";" or "€" in text:
+        units = set(UNIT.findall("\n".join(cells)))
+        if self._delimiter == ";" or units - {"%", "USD", "US$", "GBP", *POINT_CURRENCIES}:
             return True
-        if self._delimiter == "," and not UNIT.search(text):
+        if self._delimiter == "," and not units:
             return False
         return any(map(_is_bare_integer, cells))
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
-from typing import Any
+from typing import IO, Any
 
 from ..data.cell_types import DATE, TEXT
-from ..data.unread import Unread
+from ..data.unread import Levels, Unread
 from ..errors import DataWarning
 from ..runtime import warn
 from .bad_cell import WRONG_TYPE
@@ -22,7 +22,7 @@ from .values import Value
 
 
 def read_table(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | IO[str] | IO[bytes],
     *,
     delimiter: str | None = None,
     decimal: str | None = None,
@@ -32,36 +32,45 @@ def read_table(
     skip: object = (),
     date_format: str | None = None,
     exact: bool = False,
+    keep: object = (),
+    types: Mapping[str, str] | None = None,
 ) -> dict[str, list[Any]]:
     """Return a dict of columns, each of numbers, bools, dates or text, with None for a gap.
 
     A column that cannot be read as one type comes as text, and a model refuses to use it. A
     `DataWarning` says why, and names any lines that were left out.
     """
-    dialect = Dialect(delimiter, decimal, encoding, header, missing, skip, date_format, exact)
+    dialect = Dialect(
+        delimiter, decimal, encoding, header, missing, skip, date_format, exact, keep, types
+    )
     with Sheet(path, dialect) as sheet:
         selection = LenientSelection(sheet)
-        for name in sheet.names:
-            if name:
+        for place, name in enumerate(sheet.names):
+            if name and place not in sheet.copies:
                 selection.add(name)
-        sieve = Sieve(selection, target=None, keep_gaps=True)
+        sieve = Sieve(selection, keep_gaps=True)
         rows = sieve.read()
     notes = sieve.account.notes(asked_too=False)
-    table = {}
+    table: dict[str, list[Any]] = {}
     for name, values in zip(selection.used, rows.columns):
+        column = selection.used[name]
         if name in selection.errors:
             table[name] = selection.unread_cells(name, rows.lines)
             notes.append(f"The column {name!r} is left as text: {selection.errors[name]}")
-        elif selection.used[name].kind == DATE:
+        elif column.kind == DATE:
             table[name] = _dates_of_one_class(values)
+        elif column.kind == TEXT and column.is_typed:
+            table[name] = Levels(values)
         else:
             table[name] = values
+        if column.suffix and name not in selection.errors:
+            notes.append(column.note())
     _warn(notes + _notes_on_unnamed_columns(sheet))
     return table
 
 
 def read_csv(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | IO[str] | IO[bytes],
     target: str,
     features: Sequence[str] | None = None,
     *,
@@ -74,17 +83,25 @@ def read_csv(
     skip: object = (),
     date_format: str | None = None,
     exact: bool = False,
+    keep: object = (),
+    types: Mapping[str, str] | None = None,
 ) -> tuple[dict[str, list[float]], list[float]]:
     """Return X as a dict of named columns, and y.
 
     By default the features are all the other numeric columns. A `DataWarning` names any lines and
     columns that were left out.
     """
-    dialect = Dialect(delimiter, decimal, encoding, header, missing, skip, date_format, exact)
+    dialect = Dialect(
+        delimiter, decimal, encoding, header, missing, skip, date_format, exact, keep, types
+    )
     with Sheet(path, dialect, target) as sheet:
         data = Dataset(sheet, target, features, exclude, only_numbers=True)
         X, y = data.read_numbers()
-    _warn(data.account.notes(asked_too=False) + data.column_notes(suggest=False))
+    _warn(
+        data.account.notes(asked_too=False)
+        + data.column_notes(suggest=False)
+        + data.selection.notes()
+    )
     return X, y
 
 
@@ -108,6 +125,9 @@ class LenientSelection(Selection):
             for k, fault in faults.items():
                 if names[k] not in self.errors:
                     self.errors[names[k]] = str(self.error(typed, row, k, fault))
+
+    def refuse_column(self, name: str, message: str) -> None:
+        self.errors.setdefault(name, message)
 
     def _spoils_every_column(self, faults: dict[int, str]) -> bool:
         """Say whether a row has the wrong type in each of several columns that are not text."""

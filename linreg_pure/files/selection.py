@@ -18,7 +18,8 @@ from ..expressions import CALENDAR, Expression, parse_weights
 from ..expressions.tokens import NAME
 from .bad_cell import WRONG_TYPE
 from .column_reader import ColumnReader, ColumnValues
-from .dialect import flag, listed
+from .column_types import split_suffix
+from .dialect import flag, listed, type_flag
 from .parse_numbers import NumberStyle
 from .sheet import Sheet
 from .splitting import SHOWN_CHARACTERS, Chunk
@@ -101,7 +102,11 @@ class Selection:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.number_style = NumberStyle(sheet.dialect.decimal, sheet.delimiter, sheet.dialect.exact)
+        dialect = sheet.dialect
+        sample = sheet.first.columns
+        self.number_style = NumberStyle(dialect.decimal, sheet.delimiter, dialect.exact, sample)
+        self._used_places: set[int] = set()
+        self._has_looked_ahead = False  # for a cell that shows the decimal mark
         self.used: dict[str, ColumnReader] = {}
         self.passed_over: list[ColumnReader] = []  # named columns that `add_other_numeric` refused
         self.left_out: list[str] = []  # what a note calls those, and any that have no name
@@ -109,10 +114,11 @@ class Selection:
     def add(self, name: str, kind: str | None = None) -> ColumnReader:
         """Use the column of this name, as this type or else as whichever type it has."""
         place = self.sheet.index(name)
-        if any(column.place == place for column in self.used.values()):
+        if place in self._used_places:
             raise InputError(f"the column {self.sheet.names[place]!r} is asked for more than once")
         column = ColumnReader(self.sheet, place, self.number_style, kind)
         self.used[name] = column
+        self._used_places.add(place)
         return column
 
     def add_numbers(self, name: str) -> None:
@@ -122,6 +128,10 @@ class Selection:
     def _add_as_numbers_unless(self, name: str, kinds: Sequence[str]) -> None:
         """Use a column as its own type if that is one of `kinds`, and otherwise as numbers."""
         column = self.add(name)
+        if column.kind not in kinds and column.is_typed:
+            raise InputError(
+                f"the column {name!r} must hold numbers, but was typed as {column.kind}"
+            )
         if column.kind not in kinds:
             self.used[name] = ColumnReader(self.sheet, column.place, self.number_style, NUMBER)
 
@@ -137,7 +147,7 @@ class Selection:
 
     def others(self, exclude: object, weights: Expression | None = None) -> list[int]:
         """Return the places of the columns that are not used, excluded, or just the weights."""
-        taken = {column.place for column in self.used.values()}
+        taken = self._used_places | set(self.sheet.copies)
         if weights is not None and weights.kind == NAME:
             taken.update(self.sheet.matches(weights.value))
         for name in self.separate(exclude):
@@ -155,6 +165,7 @@ class Selection:
             if column.name and column.kind in NUMERIC:
                 self.sheet.index(column.name)  # which refuses a name that two columns have
                 self.used[column.name] = column
+                self._used_places.add(place)
                 names.append(column.name)
             else:
                 self._pass_over(column)
@@ -186,22 +197,15 @@ class Selection:
         if self._is_unused_column(expression):
             self._add_as_numbers_unless(expression.value, (*NUMERIC, DATE))
         elif expression.kind in CATEGORY_FUNCTIONS and self._is_unused_column(expression.parts[0]):
-            self._add_categories(expression.parts[0].value)
+            self.add(expression.parts[0].value).use_as_levels()
         elif expression.kind in CALENDAR and self._is_unused_column(expression.parts[0]):
-            self.add(expression.parts[0].value)
+            self.add(expression.parts[0].value).clock = None  # hour(t) may well pass midnight
         for part in expression.parts:
             self.add_all(part)
 
     def _is_unused_column(self, expression: Expression) -> bool:
         """Say whether an expression is just the name of a column that is not used yet."""
         return expression.kind == NAME and expression.value not in self.used
-
-    def _add_categories(self, name: str) -> None:
-        """Use a column of categories. It is text if it has any words, as in 1, 2, "3 or more"."""
-        column = self.add(name)
-        tally = column.tally(self.sheet.first.columns[column.place])
-        if tally[TEXT] > 0:
-            column.kind = TEXT
 
     def add_formula(self, text: str, exclude: object, weights: Expression | None) -> FormulaNames:
         """Use the columns of a formula, in which "." stands for the `others`.
@@ -242,33 +246,67 @@ class Selection:
     def chunks(self) -> Iterator[TypedChunk]:
         """Yield each chunk with its values.
 
-        At the end, raise if a column that was passed over has turned out to be mostly numbers.
+        At the end, refuse a clock that has passed midnight, and a column that was passed over but
+        has turned out to be mostly numbers.
         """
-        tallies = {column: Counter[str]() for column in self.passed_over if column.kind != DATE}
-        for chunk_index, chunk in enumerate(self.sheet.chunks()):
-            for column in list(tallies):
-                tallies[column] += column.tally(chunk.columns[column.place])
-                holds_codes = chunk_index == 0 and _is_mostly_numeric(tallies[column])
-                if holds_codes:  # such as 02134, which were passed over on purpose
-                    del tallies[column]
+        # Codes such as 02134 are numeric from the start, and were passed over on purpose.
+        tallies = {}
+        for column in self.passed_over:
+            first = column.judge.tally(Counter(self.sheet.first.columns[column.place]))
+            if column.kind != DATE and not column.is_typed and not _is_mostly_numeric(first):
+                tallies[column] = first
+        for chunk in self.sheet.chunks():
+            if chunk is not self.sheet.first:
+                for column, tally in tallies.items():
+                    tally.update(column.judge.tally(Counter(chunk.columns[column.place])))
+            self._require_true_copies(chunk)
             yield self._read(chunk)
         for column, tally in tallies.items():
             if _is_mostly_numeric(tally):
                 raise InputError(
                     f"the column {column.name!r} begins empty or as text, but is mostly numbers;"
-                    f" name the columns to use with {flag('features')}"
+                    f" give {type_flag(column.name, NUMBER)}, or the same with text"
                 )
+        for name, column in self.used.items():
+            line = 0 if column.clock is None else column.clock.midnight_line()
+            if line:
+                self.refuse_column(
+                    name,
+                    f"line {line}, column {column.name!r}: the clock has passed midnight, so these"
+                    " times do not measure the time that has gone by. Add their dates, or to use"
+                    f" the time of day give {type_flag(column.name, DATE)}",
+                )
+
+    def refuse_column(self, name: str, message: str) -> None:
+        """Raise the error for a fault of a whole column."""
+        raise InputError(message)
+
+    def _require_true_copies(self, chunk: Chunk) -> None:
+        """Refuse a used column if another of its name, which began as its copy, differs here."""
+        for copy, place in self.sheet.copies.items():
+            if place in self._used_places and chunk.columns[copy] != chunk.columns[place]:
+                name = self.sheet.names[place]
+                raise InputError(f"2 columns are named {name!r}; rename them in the header")
+
+    def notes(self) -> list[str]:
+        """Return sentences that say how any units, dates and times were read."""
+        return [note for column in self.used.values() if (note := column.note())]
 
     def _read(self, chunk: Chunk) -> TypedChunk:
         """Read the plain columns, learn the decimal mark from the rest, and then read those."""
         used = list(self.used.values())
         plain_values = [column.read_quickly(chunk.columns[column.place]) for column in used]
         formatted_numbers = [
-            chunk.columns[column.place]
+            column.without_suffix(chunk.columns[column.place])
             for column, values in zip(used, plain_values)
             if values is None and column.kind == NUMBER
         ]
         self.number_style.learn(formatted_numbers)
+        if not self._has_looked_ahead and self.number_style.leaves_doubt(formatted_numbers):
+            self._has_looked_ahead = True
+            numeric = [column for column in used if column.kind == NUMBER]
+            ahead = [each.without_suffix(list(self.sheet.census(each.place))) for each in numeric]
+            self.number_style.learn(ahead)
         typed = TypedChunk(chunk)
         for column, values in zip(used, plain_values):
             cells = chunk.columns[column.place]
@@ -278,6 +316,8 @@ class Selection:
                 typed.add_column(column.read(cells))
             else:
                 typed.add_plain_column(values)
+            if column.kind == DATE and column.clock is not None:
+                column.clock.add(typed.columns[-1], chunk.lines)
         return typed
 
     def require_sound(self, typed: TypedChunk, excused: Iterable[int] = ()) -> None:
@@ -301,8 +341,13 @@ class Selection:
         """Return what to do about a cell of the wrong type, as the rows around it suggest."""
         chunk = typed.chunk
         line = chunk.lines[row]
-        if len(typed.faults) > 1 and column.judge(chunk.columns[column.place]) != column.kind:
-            return f"The column is not one of {column.kind}s, or has a unit that must be removed"
+        if column.kind == NUMBER and not column.is_typed and split_suffix(shown, needs_space=False):
+            counts = Counter(chunk.columns[column.place])
+            if column.judge.only_suffix(counts, needs_space=False):
+                return f"If it ends in a unit, give {type_flag(column.name, NUMBER)}"
+        own_kind = column.judge.of(Counter(chunk.columns[column.place])).kind
+        if len(typed.faults) > 1 and own_kind != column.kind:
+            return f"The column is not one of {column.kind}s, or has units that must be made one"
         is_top_row = chunk is self.sheet.first and all(map(chunk.is_blank, range(row)))
         if is_top_row and self._is_row_of_words(chunk, row):
             return f"If that line holds units, give {flag('skip', line)}"
@@ -317,7 +362,8 @@ class Selection:
             to_skip += f" (or {line}- if another table begins there)"
         return (
             f"Correct it. If it means a missing value, give {flag('missing', repr(shown))};"
-            f" if the line is not data, --skip {to_skip}; or leave the column out"
+            f" if the line is not data, --skip {to_skip}; if the column holds categories,"
+            f" {type_flag(column.name, TEXT)}; or leave the column out"
         )
 
     def _second_header_line(self, chunk: Chunk, start: int) -> int | None:

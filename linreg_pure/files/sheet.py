@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import csv
-import os
-import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, count, islice
@@ -15,6 +14,7 @@ from ..runtime import BLOCK_ROWS
 from ..text_table import listing
 from .dialect import NO_HEADER, WHITESPACE, Dialect, flag
 from .header import Layout, find_layout, folded, tidied
+from .source import Source, refuse_other_formats
 from .splitting import Chunk, RowSplitter, invalid_csv_error, long_cells_allowed
 from .values import is_value
 
@@ -26,30 +26,27 @@ CHUNK_CELLS = 1 << 17
 FEWEST_CHUNK_ROWS = 32
 # A first row of words may be the real header if there are values in so many rows below it.
 ROWS_GLANCED_AT = 8
-# The path that stands for standard input.
-STANDARD_INPUT = "-"
+# A census of a long file stops counting a column once it holds its share of this many texts.
+CENSUS_CELLS = 1 << 17
 BYTE_ORDER_MARK = "\ufeff"
 
 
 class Sheet:
-    """An open file, or standard input for "-". A `target` is a name that helps to find the header.
+    """A `Source`, opened. A `target` is a name that helps to find the header.
 
     `header` has the header's cells as written, and `names` has them tidied. A column's *place* is
-    its position in those lists. `first` is the first chunk, by which the columns' types are judged.
+    its position in those lists. `first` is the first chunk, which is held.
     """
 
-    def __init__(
-        self, path: str | os.PathLike[str], dialect: Dialect, target: str | None = None
-    ) -> None:
-        if not isinstance(path, (str, os.PathLike)):
-            raise InputError(f"expected the path of a file, not a {type(path).__name__}")
+    def __init__(self, source: object, dialect: Dialect, target: str | None = None) -> None:
         self.dialect = dialect
         self.has_byte_order_mark = False
         self.skipped: set[int] = set()  # the lines so far that `dialect.skip` has taken out
-        self._path = path
+        self._source = Source(source, dialect.encoding)
+        self._census: list[Counter[str]] | None = None
         self._hashes: list[int] = []  # of the header and each block, to notice a changed file
-        self._file = self._open()
-        self.rereadable = self._file.seekable() and path != STANDARD_INPUT
+        self._file = self._source.open()
+        self.rereadable = self._source.is_rereadable
         try:
             with self._explaining_encoding():
                 lines = self._lines(self._file)
@@ -69,7 +66,22 @@ class Sheet:
         for place, name in enumerate(self.names):
             if name:
                 self._places_by_folded_name.setdefault(folded(name), []).append(place)
+        self.copies: dict[
+            int, int
+        ] = {}  # for a column that repeats an earlier one, that one's place
+        for places in self._places_by_folded_name.values():
+            self._merge_copies(places)
+        self.types = {self.index(name): kind for name, kind in dialect.types.items()}  # by place
         self._is_unread = True
+
+    def _merge_copies(self, places: list[int]) -> None:
+        """Remove from the places of one name those whose name and first cells are the first's."""
+        first = places[0]
+        for place in places[1:]:
+            has_same_cells = self.first.columns[place] == self.first.columns[first]
+            if has_same_cells and self.names[place] == self.names[first]:
+                self.copies[place] = first
+        places[:] = [place for place in places if place not in self.copies]
 
     def __enter__(self) -> Sheet:
         return self
@@ -129,23 +141,37 @@ class Sheet:
             return iter([])
         return chain([self.first], self._later_chunks)
 
+    def has_rows(self) -> bool:
+        """Say whether any line below the header is not blank. A long pipe is taken to have one."""
+        if not all(map(self.first.is_blank, range(len(self.first.lines)))):
+            return True
+        if not self.rereadable:
+            return len(self.first.lines) >= _chunk_rows(len(self.names))
+        return any(cell.strip() for place in range(len(self.names)) for cell in self.census(place))
+
+    def census(self, place: int) -> Counter[str]:
+        """Return how often each text occurs in a column, looking as far ahead as can be afforded.
+
+        That is the whole file, but for a pipe, and for a column of very many different texts. What
+        the rest of those would have shown may lead to a refusal when it is reached.
+        """
+        if self._census is None:
+            self._census = [Counter() for _ in self.names]
+            most = CENSUS_CELLS // len(self.names)
+            for chunk in self.again() if self.rereadable else [self.first]:
+                for counts, cells in zip(self._census, chunk.columns):
+                    if len(counts) <= most:
+                        counts.update(cells)
+        return self._census[place]
+
     def again(self) -> Iterator[Chunk]:
         """Yield the chunks from a new opening of the file, which disturbs no other reading."""
-        with self._open() as file:
+        with self._source.open() as file:
             with self._explaining_encoding():
                 lines = self._lines(file)
                 above_rows = list(islice(lines, self.layout.end))
             self._require_unchanged(0, "".join(above_rows))
             yield from self._read_chunks(lines)
-
-    def _open(self) -> TextIO:
-        """Open the file as text, with its line ends and any byte-order mark left in."""
-        is_piped = self._path == STANDARD_INPUT
-        if is_piped and sys.stdin is None:
-            raise InputError("standard input is closed")
-        source = sys.stdin.fileno() if is_piped else self._path
-        encoding = self.dialect.encoding.removesuffix("-sig")
-        return open(source, encoding=encoding, newline="", closefd=not is_piped)
 
     def _lines(self, file: TextIO) -> Iterator[str]:
         """Return the lines without a byte-order mark, and with those to be skipped made blank."""
@@ -153,6 +179,7 @@ class Sheet:
         if not first:
             return iter([])
         self.has_byte_order_mark = first.startswith(BYTE_ORDER_MARK)
+        refuse_other_formats(first.removeprefix(BYTE_ORDER_MARK))
         lines = chain([first.removeprefix(BYTE_ORDER_MARK)], file)
         if not self.dialect.skip:
             return lines
@@ -205,11 +232,9 @@ class Sheet:
         try:
             yield
         except UnicodeError:
-            raise InputError(
-                f"the file is not {self.dialect.encoding} text. Name its encoding with"
-                f" {flag('encoding')}, such as cp1252 or utf-16. A workbook must be saved as CSV"
-                " first"
-            ) from None
+            raise self._source.not_text_error() from None
+        except EOFError:
+            raise InputError("the compressed file is cut short") from None
 
 
 def _chunk_rows(width: int) -> int:

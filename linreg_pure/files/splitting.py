@@ -152,8 +152,7 @@ class RowSplitter:
             cell = row[place]
             if not cell.strip():
                 continue
-            is_remark = place < self._width and not is_number(cell)
-            if is_remark:
+            if not is_number(cell) and (place < self._width or self._ends_in_remark(row)):
                 continue
             if any(map(is_value, row)):
                 advice = f"Is there an unquoted {self._delimiter!r} in a cell?"
@@ -163,6 +162,15 @@ class RowSplitter:
                 f"line {line} has {cell[:SHOWN_CHARACTERS]!r} in cell {place + 1}, but the header"
                 f" names only {self._named_width} column(s). {advice}"
             )
+
+    def _ends_in_remark(self, row: list[str]) -> bool:
+        """Say whether a row of aligned values has only words after them, such as Provisional.
+
+        A name with a space in it cannot be the cause, since that would push a value past the end.
+        """
+        if self._delimiter != WHITESPACE or not is_value(row[self._width - 1]):
+            return False
+        return not any(map(is_value, row[self._width :]))
 
     def _refuse_split_number(self, row: list[str], line: int) -> None:
         """Refuse a long row if its extra cell may come from an unquoted number such as 1,200."""

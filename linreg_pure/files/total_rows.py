@@ -1,55 +1,69 @@
-"""Noticing the rows of a sheet that only sum up the others.
+"""The rules for rows that only sum up the others.
 
-A *summary* is a row of totals, averages or other statistics. A *label* is a cell whose words say
-that its row is one. As in `selection`, `k` is a column's position among the used columns.
+A *summary* is a row of totals or averages. A *label* is a cell whose words say that its row is one.
+A label that its column repeats is only a *level*, such as a rating of Average. As in `selection`,
+`k` is a column's position among the used columns.
+
+    rule                      the row                                                  verdict
+    `_is_summary`             has a label, and is the sum or mean of three or more     left out
+    `_is_subtotal`            has a label, and is the sum of the rows since the last   left out
+    `_unproved_summaries`     was left out, but the rest of the file casts doubt       refused
+    `_partial_totals`         has a label, and adds up in some columns but not all     refused
+    `_totals_above_groups`    has a label, and with others like it adds up to the rest refused
+    `_footer`                 is among the last, which name statistics such as Max     refused
+    `_labelled_end`           is the first or last, has a label, and does not add up   refused
+    `_end_that_adds_up`       is the first or last, has no label, and adds up          refused
+
+Every other row is data, and so is any row that the caller says to keep.
 """
 
 from __future__ import annotations
 
-import math
 import re
-from collections.abc import Sequence
-from decimal import Decimal
-from fractions import Fraction
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Callable, Sequence
+from itertools import compress, count
+from typing import NamedTuple, cast
 
-from ..data.cell_types import NUMBER
-from ..data.cells import is_finite
+from ..data.cell_types import DATE, NUMBER
 from ..errors import InputError
+from ..text_table import numbered
 from .dialect import flag
-from .parse_numbers import is_number
+from .rounding import ColumnSum
 from .selection import Selection, TypedChunk
+from .values import is_value
 
 # Words for a sum, in English and some other European languages.
 SUM_WORDS = "(sub)?total[se]?|sum(me|ma)?|somme|gesamt(ergebnis|summe)?"
 # A label that speaks of a total, such as "Total for May".
 TOTAL = re.compile(rf"\b({SUM_WORDS})\b|^\W*(all|overall)\W*$", re.IGNORECASE)
-# A label that says nothing else, such as "Grand total".
+# A label that says nothing else. Only such a one may repeat and still be a subtotal's.
 ONLY_TOTAL = re.compile(rf"\W*((grand )?({SUM_WORDS})|all|overall)\W*", re.IGNORECASE)
 AVERAGE = re.compile(r"\b(average|avg|mean)\b", re.IGNORECASE)
-# These count only straight below a total or an average, since nothing here can check them.
 STATISTIC = re.compile(
     r"\W*(count|n|min(imum)?|max(imum)?|median|sd|std?\.? ?dev|std|var(iance)?)\W*", re.IGNORECASE
 )
-# One of these is in every label of a total or an average, and they are far quicker to look for.
+# One of these is in every label, and they are far quicker to look for.
 CLUES = ("total", "sum", "somme", "gesamt", "all", "average", "avg", "mean")
 
-# A spreadsheet adds up the full numbers and saves rounded ones, so a total may be a little off.
-# Any total may be off by one part in this many, which is what adding floats loses.
-FLOAT_PARTS = 10**12
-# A labelled total may always be off by one part in this many. An unlabelled whole number, which
-# shows no sign of having been rounded, is never off by more.
-CLOSE_PARTS = 200
-# No total is off by more than one part in this many, however few digits it shows.
-ROUGH_PARTS = 50
-# `_is_about` allows √n of the last digit for n roundings. A mean is rounded once, by half a digit
-# at most, so it is given an n whose root is just over ½.
-MEAN_ROUNDINGS = 0.3
-
-# 1, 2, 3 adds up by chance, so a row with no label must be the sum of at least this many.
+# 1, 2, 3 adds up by chance, so a lone total must be the sum of at least this many.
 FEWEST_SUMMED = 3
-# Only so many doubtful totals are remembered, to keep the message about them short.
-MOST_DOUBTFUL = 10
+# If more than this share of a column's first cells have such words, they are the rows' own names.
+MOST_LABELLED = 3 / 4
+CELLS_GLANCED_AT = 32
+# A footer has at most this many rows.
+LONGEST_FOOTER = 12
+
+
+class Label(NamedTuple):
+    """A label's text, and the place of its column."""
+
+    place: int
+    text: str
+
+    def is_total(self) -> bool:
+        """Say whether it speaks of a total. If not, it speaks of an average."""
+        return TOTAL.search(self.text) is not None
 
 
 class ChunkRow(NamedTuple):
@@ -63,82 +77,120 @@ class ChunkRow(NamedTuple):
         """The row's line in the file."""
         return self.typed.lines[self.row]
 
-    def number(self, k: int) -> float | None:
-        """Return the row's number in a column of numbers, or None for a gap or a bad cell."""
-        numbers = self.typed.numbers(k, self.row, self.row + 1)
-        return numbers[0] if numbers else None
+    def cells(self) -> list[str]:
+        """Return the text of the row, in every column."""
+        return [cells[self.row] for cells in self.typed.chunk.columns]
 
     def numbers(self, columns: list[int]) -> dict[int, float]:
         """Return the row's number in each of these columns of numbers where it has one, by k."""
-        found = {k: self.number(k) for k in columns}
-        return {k: number for k, number in found.items() if number is not None}
+        found = {k: self.typed.numbers(k, self.row, self.row + 1) for k in columns}
+        return {k: numbers[0] for k, numbers in found.items() if numbers}
 
 
-class ColumnSum(NamedTuple):
-    """The sum of some numbers in a column, and how many they are."""
-
-    total: float = 0
-    terms: int = 0
-
-    def plus(self, numbers: Sequence[float]) -> ColumnSum:
-        """Return the sum with these numbers too."""
-        terms = self.terms + len(numbers)
-        try:
-            return ColumnSum(self.total + sum(numbers), terms)
-        except OverflowError:  # a float beside an int that is beyond any float
-            return ColumnSum(math.inf, terms)
-
-    def since(self, earlier: ColumnSum) -> ColumnSum:
-        """Return the sum of the numbers that were added after the `earlier` sum was taken."""
-        return ColumnSum(self.total - earlier.total, self.terms - earlier.terms)
-
-
-class DoubtfulTotal(NamedTuple):
-    """A row whose label speaks of a total, but which is not the sum of the rows above it."""
+class Summary(NamedTuple):
+    """A row that has been left out. It `stands_alone` if it needs no others to bear it out."""
 
     line: int
-    label: str
+    label: Label
+    stands_alone: bool
+
+
+class Doubt(NamedTuple):
+    """Some lines that may be summaries or data, and the words that follow their numbers."""
+
+    lines: list[int]
+    reason: str
+    runs_to_end: bool = False  # whether all that follows the first line shares the doubt
 
 
 class TotalFinder:
-    """Sums each used column of numbers as the chunks go by, to tell which rows are summaries.
+    """Sums each used column of numbers as the chunks go by, to tell which rows are summaries."""
 
-    `target` is k for the column that the model predicts, if there is one.
-    """
-
-    def __init__(self, selection: Selection, target: int | None) -> None:
+    def __init__(self, selection: Selection) -> None:
         self._selection = selection
-        self._target = target
+        self._sheet = selection.sheet
         self._sums = [ColumnSum() for _ in selection.used]  # of the rows so far, less summaries
         self._sums_at_summary = list(self._sums)  # as they stood at the latest summary
-        self._summary_line = 0  # the line of the latest summary, or 0 before the first
-        self._doubtful: list[DoubtfulTotal] = []
-        self._doubtful_sum: float = 0  # of all the doubtful totals, in the checked column
+        self._summaries: list[Summary] = []
+        self._labels_of_data: set[Label] = set()
+        # The rows of data that are labelled as totals: their lines, and their sums.
+        self._kept_total_lines: list[int] = []
+        self._kept_totals = list(self._sums)
+        self._partial_lines: list[int] = []
+        self._label_tests: dict[int, Callable[[str], object]] = {}  # by place
+        self._first: ChunkRow | None = None  # of the rows of data that have a number
+        self._last: deque[ChunkRow] = deque(maxlen=LONGEST_FOOTER)  # likewise
 
-    def labelled_summaries(self, typed: TypedChunk) -> set[int]:
-        """Add a chunk to the sums, and return its rows that are labelled as summaries, and are so.
+    # As the chunks go by
 
-        A label is not enough, since Total is also a company, and Average a rating.
-        """
-        if not self._selection.number_columns():
+    def summaries_in(self, typed: TypedChunk, headers: set[int]) -> set[int]:
+        """Add a chunk to the sums, and return its rows that are summaries. `headers` are not."""
+        columns = self._selection.number_columns()
+        if not columns:
             return set()
         summaries = set()
         start = 0  # the first row that is not in the sums yet
+        kept_totals = []
         for row, label in sorted(self._labels(typed).items()):
-            self._add_rows(typed, start, row)
-            start = row
-            candidate = ChunkRow(typed, row)
-            if self._is_summary(candidate, label):
-                summaries.add(row)
-                self._sums_at_summary = list(self._sums)
-                self._summary_line = candidate.line
-                start = row + 1
-            elif TOTAL.search(label):
-                self._record_doubt(candidate, label)
+            line = typed.lines[row]
+            if row in headers or self._sheet.dialect.keeps(line):
+                continue
+            if label not in self._labels_of_data:
+                self._add_rows(typed, start, row)
+                start = row
+                if self._take_as_summary(line, ChunkRow(typed, row).numbers(columns), label):
+                    summaries.add(row)
+                    start = row + 1
+                    continue
+                self._labels_of_data.add(label)
+            elif self._is_level(label):
+                continue
+            if label.is_total():
+                kept_totals.append(row)
         self._add_rows(typed, start, len(typed.lines))
+        if kept_totals:
+            self._add_kept_totals(typed, kept_totals)
         return summaries
 
-    def _labels(self, typed: TypedChunk) -> dict[int, str]:
+    def _add_kept_totals(self, typed: TypedChunk, rows: list[int]) -> None:
+        """Add up, apart, the rows that are labelled as totals but have been taken as data."""
+        self._kept_total_lines += [typed.lines[row] for row in rows]
+        for k in self._selection.number_columns():
+            numbers = cast("list[float | None]", typed.columns[k])
+            present = [number for row in rows if (number := numbers[row]) is not None]
+            self._kept_totals[k] = self._kept_totals[k].plus(present)
+
+    def _take_as_summary(self, line: int, numbers: dict[int, float], label: Label) -> bool:
+        """Record a labelled row if it is a summary of the rows in the sums, and say if it is."""
+        stands_alone = self._is_summary(numbers, label)
+        if not (stands_alone or self._is_subtotal(numbers, label)):
+            if label.is_total() and self._adds_up_in_part(numbers) and not self._repeats(label):
+                self._partial_lines.append(line)
+            return False
+        self._summaries.append(Summary(line, label, stands_alone and label.is_total()))
+        if label.is_total():
+            self._sums_at_summary = list(self._sums)
+        return True
+
+    def note_data(self, typed: TypedChunk, left_out: set[int]) -> None:
+        """Remember the first and the last rows of data that have a number."""
+        columns = self._selection.number_columns()
+
+        def outermost(rows: Sequence[int], most: int) -> list[ChunkRow]:
+            found: list[ChunkRow] = []
+            for row in rows:
+                if row not in left_out and any(typed.columns[k][row] is not None for k in columns):
+                    found.append(ChunkRow(typed, row))
+                    if len(found) == most:
+                        break
+            return found
+
+        rows = range(len(typed.lines) if columns else 0)
+        if self._first is None:
+            self._first = next(iter(outermost(rows, 1)), None)
+        self._last.extend(reversed(outermost(rows[::-1], LONGEST_FOOTER)))
+
+    def _labels(self, typed: TypedChunk) -> dict[int, Label]:
         """Return the label of each row that has one. Of several in a row, the last counts.
 
         For speed, a column is searched only if it has words, and one of the CLUES is among them.
@@ -146,201 +198,222 @@ class TotalFinder:
         used = self._selection.used.values()
         wordless_places = set()
         if not typed.faults:
-            wordless_places = {column.place for column in used if column.kind == NUMBER}
-        # A label such as Max has no clue in it, and may continue the summaries of the last chunk.
-        follows_summary = self._summary_line == typed.lines[0] - 1
-        labels: dict[int, str] = {}
+            wordless_places = {column.place for column in used if column.kind in (NUMBER, DATE)}
+        labels: dict[int, Label] = {}
         for place, cells in enumerate(typed.chunk.columns):
-            if place not in wordless_places and (follows_summary or _has_clue(cells)):
-                found = set(filter(_is_label, set(cells)))
-                labels.update((row, cell) for row, cell in enumerate(cells) if cell in found)
+            if place not in wordless_places and _has_clue(cells):
+                texts = filter(self._label_test(place), set(cells))
+                found = {text for text in texts if not self._is_level(Label(place, text))}
+                for row in compress(count(), map(found.__contains__, cells)):
+                    labels[row] = Label(place, cells[row])
         return labels
+
+    def _label_test(self, place: int) -> Callable[[str], object]:
+        """Return a column's test for a label, which is strict if most cells speak of totals."""
+        if place not in self._label_tests:
+            cells = self._sheet.first.columns[place][:CELLS_GLANCED_AT]
+            if len(cells) < CELLS_GLANCED_AT:
+                cells = list(self._sheet.census(place).elements())
+            are_names = sum(map(_is_label, cells)) > MOST_LABELLED * len(cells)
+            self._label_tests[place] = ONLY_TOTAL.fullmatch if are_names else _is_label
+        return self._label_tests[place]
 
     def _add_rows(self, typed: TypedChunk, start: int, stop: int) -> None:
         """Add the rows from `start` up to `stop` to the sums."""
         for k in self._selection.number_columns():
             self._sums[k] = self._sums[k].plus(typed.numbers(k, start, stop))
 
-    def _checked_column(self) -> int:
-        """Return k for the column that must bear out a Total: the target, or else the last one."""
-        columns = self._selection.number_columns()
-        if self._target is not None and self._target in columns:
-            return self._target
-        return columns[-1]
+    def _recent(self) -> list[ColumnSum]:
+        """Return the sums of the rows since the latest total."""
+        return [now.less(then) for now, then in zip(self._sums, self._sums_at_summary)]
 
-    def _is_summary(self, candidate: ChunkRow, label: str) -> bool:
-        """Say whether a labelled row sums up all the rows above, or those since a summary."""
-        if STATISTIC.fullmatch(label):
-            return self._summary_line > 0 and candidate.line == self._summary_line + 1
-        recent = [now.since(then) for now, then in zip(self._sums, self._sums_at_summary)]
-        is_borne_out = self._holds_total if TOTAL.search(label) else self._holds_means
-        return is_borne_out(candidate, self._sums) or is_borne_out(candidate, recent)
+    def _is_level(self, label: Label) -> bool:
+        """Say whether a row of data has had this label, and it says more than Total."""
+        return label in self._labels_of_data and not ONLY_TOTAL.fullmatch(label.text)
 
-    def _holds_total(self, candidate: ChunkRow, sums: list[ColumnSum]) -> bool:
-        """Say whether the row's number in the checked column is that column's sum, and not zero."""
-        k = self._checked_column()
-        number = candidate.number(k)
-        if number is None or number == 0:
+    def _repeats(self, label: Label) -> bool:
+        """Say whether the label's column has it more than once, above or below."""
+        return self._sheet.census(label.place)[label.text] > 1
+
+    def _is_summary(self, numbers: dict[int, float], label: Label) -> bool:
+        """Say whether a row sums up three or more: all those above, or those since a total."""
+        for sums in (self._sums, self._recent()):
+            if not numbers or any(sums[k].terms < FEWEST_SUMMED for k in numbers):
+                continue
+            if label.is_total():
+                adds_up = _are_totals(numbers, sums, has_label=True)
+            else:
+                adds_up = all(sums[k].has_mean(number) for k, number in numbers.items())
+            if adds_up:
+                return not self._repeats(label)
+        return False
+
+    def _is_subtotal(self, numbers: dict[int, float], label: Label) -> bool:
+        """Say whether a row is the sum of those since the last total, or of all the subtotals."""
+        if not label.is_total():
             return False
-        return _is_about(number, sums[k].total, sums[k].terms, has_label=True)
-
-    def _holds_means(self, candidate: ChunkRow, sums: list[ColumnSum]) -> bool:
-        """Say whether the row has numbers, and each is the mean of two or more in its column."""
-        numbers = candidate.numbers(self._selection.number_columns())
-        for k, number in numbers.items():
-            if sums[k].terms < 2:
-                return False
-            mean = sums[k].total / sums[k].terms
-            if not _is_about(number, mean, MEAN_ROUNDINGS, has_label=True):
-                return False
-        return bool(numbers)
-
-    def _record_doubt(self, candidate: ChunkRow, label: str) -> None:
-        """Remember a total that does not add up. In a full list, it replaces the last one."""
-        number = candidate.number(self._checked_column())
-        if number:
-            self._doubtful_sum += number
-        if len(self._doubtful) == MOST_DOUBTFUL:
-            self._doubtful.pop()
-        self._doubtful.append(DoubtfulTotal(candidate.line, label))
-
-    def is_sum_of_others(self, candidate: ChunkRow) -> bool:
-        """Say whether a row is the sum of all the others, in every column where it has a number.
-
-        Every chunk must have been added, so that the sums include the row itself.
-        """
-        numbers = candidate.numbers(self._selection.number_columns())
-        if not any(numbers.values()):
-            return False
-        for k, number in numbers.items():
-            total, terms = self._sums[k]
-            if terms - 1 < FEWEST_SUMMED:
-                return False
-            if not _is_about(number, total - number, terms, has_label=False):
-                return False
-        return not self._adds_up_by_chance(candidate, list(numbers))
-
-    def _adds_up_by_chance(self, candidate: ChunkRow, columns: list[int]) -> bool:
-        """Say whether a row that adds up in these columns is plainly one more row of data.
-
-        It is if its texts name a group that other rows are in. With no texts, it is if it sums only
-        three rows and one of them is a zero.
-        """
-        typed, row = candidate
-        text_columns = [cells for cells in typed.chunk.columns if not is_number(cells[row])]
-        if text_columns:
-            return _belongs_to_group(text_columns, row)
-        # A zero adds nothing, so 0, 5, 10, 15 is no rarer than 1, 2, 3.
-        return any(
-            self._sums[k].terms - 1 == FEWEST_SUMMED and 0 in typed.columns[k] for k in columns
-        )
-
-    def require_no_doubt(self, end_lines: list[int]) -> None:
-        """Raise if rows that are labelled as totals, but were kept as data, may well be totals.
-
-        A lone one may if it is on one of the `end_lines` of the data, and Total is all that it
-        says. Several may if they add up together.
-        """
-        lines = [str(doubtful.line) for doubtful in self._doubtful]
-        if self._is_lone_total_at_an_end(end_lines):
-            fault = f"line {lines[0]} is labelled as a total, but is not the sum of the other rows"
-        elif self._doubtful_totals_add_up():
-            fault = f"lines {', '.join(lines)} are labelled as totals, and seem to be"
+        recent = self._recent()
+        fewest = 1 if self._summaries else 2  # a first row that is merely repeated shows nothing
+        if all(recent[k].terms >= fewest for k in numbers):
+            adds_up = _are_totals(numbers, recent, has_label=True)
         else:
-            return
-        remedy = flag("skip", " ".join(lines))
-        raise InputError(f"{fault}. Give {remedy}, or if that is data, change the label")
+            adds_up = bool(self._summaries) and _are_totals(numbers, self._sums, has_label=True)
+        return adds_up and (bool(ONLY_TOTAL.fullmatch(label.text)) or not self._repeats(label))
 
-    def _is_lone_total_at_an_end(self, end_lines: list[int]) -> bool:
-        """Say whether the only doubtful total is on one of these lines, and says only Total."""
-        if len(self._doubtful) != 1:
-            return False
-        [doubtful] = self._doubtful
-        return doubtful.line in end_lines and ONLY_TOTAL.fullmatch(doubtful.label) is not None
+    def _adds_up_in_part(self, numbers: dict[int, float]) -> bool:
+        """Say whether any of a row's numbers is the sum of three or more above it."""
+        for sums in (self._sums, self._recent()):
+            for k, number in numbers.items():
+                if number and sums[k].terms >= FEWEST_SUMMED and sums[k].is_about(number, True):
+                    return True
+        return False
 
-    def _doubtful_totals_add_up(self) -> bool:
-        """Say whether several doubtful totals together sum up the other rows.
+    # At the end of the file
 
-        Subtotals add up to the sum of the other rows, and with a grand total to twice that sum.
+    def require_no_doubt(self) -> None:
+        """Refuse rows that may be either summaries or data."""
+        ends = [] if self._first is None else [self._last[-1], self._first]
+        doubts = [self._footer(), self._unproved_summaries()]
+        doubts += [self._totals_above_groups(), self._partial_totals()]
+        doubts += map(self._labelled_end, ends)
+        doubts += map(self._end_that_adds_up, ends)
+        for doubt in filter(None, doubts):
+            lines = [line for line in doubt.lines if not self._sheet.dialect.keeps(line)]
+            if lines:
+                spans = f"{lines[0]}-" if doubt.runs_to_end else " ".join(map(str, lines))
+                subject = numbered("line", lines)
+                raise InputError(
+                    f"{'each of ' if len(lines) > 1 else ''}{subject} {doubt.reason}. To leave that"
+                    f" out, give {flag('skip', spans)}; if it is data, --keep {spans}"
+                )
+
+    def _unproved_summaries(self) -> Doubt | None:
+        """Doubt subtotals and averages with data below them, and a label that proved a level.
+
+        A subtotal of only two rows needs another to bear it out.
         """
-        if len(self._doubtful) < 2:
-            return False
-        others = self._sums[self._checked_column()].total - self._doubtful_sum
-        if others == 0:
-            return False
-        return any(
-            _is_about(self._doubtful_sum, expected, roundings=1, has_label=True)
-            for expected in (others, 2 * others)
+        if not self._summaries:
+            return None
+        ends_the_data = not self._last or self._last[-1].line < self._summaries[-1].line
+        is_alone = len(self._summaries) == 1 and self._summaries[0].label.is_total()
+        lines = []
+        for summary in self._summaries:
+            is_borne_out = summary.stands_alone or (ends_the_data and not is_alone)
+            if not is_borne_out or summary.label in self._labels_of_data:
+                lines.append(summary.line)
+        return Doubt(lines, "is labelled as a summary and adds up, but may do so by chance")
+
+    def _partial_totals(self) -> Doubt:
+        """Doubt labelled rows that add up in only some of the used columns."""
+        return Doubt(
+            self._partial_lines, "is labelled as a total, but adds up in only some columns"
         )
 
+    def _totals_above_groups(self) -> Doubt | None:
+        """Doubt labelled rows that together equal the rest or, with a grand total, twice that."""
+        for k in self._selection.number_columns():
+            labelled = self._kept_totals[k]
+            rest = self._sums[k].less(labelled)
+            if labelled.total and rest.terms > labelled.terms > 1:
+                if rest.is_about(labelled.total, True) or rest.is_about(labelled.total / 2, True):
+                    reason = "is labelled as a total, and together they add up to the other rows"
+                    return Doubt(self._kept_total_lines, reason)
+        return None
 
-def refuse_footer(typed: TypedChunk, rows: list[int], are_all_rows: bool) -> None:
-    """Raise if the last rows of data end in a *footer*, a run such as Min, Max and Average.
+    def _footer(self) -> Doubt | None:
+        """Doubt last rows that name statistics: two or more, or any straight below a summary.
 
-    If the run is all that the file has, then it is the data.
+        If they are all the rows there are, they are the data.
+        """
+        lines: list[int] = []
+        for end in reversed(self._last):
+            names = [Label(*each) for each in enumerate(end.cells()) if _names_statistic(each[1])]
+            if all(map(self._repeats, names)):
+                break
+            lines.insert(0, end.line)
+        if not lines or (self._first is not None and lines[0] == self._first.line):
+            return None
+        follows_summary = bool(self._summaries) and self._summaries[-1].line == lines[0] - 1
+        if len(lines) == 1 and not follows_summary:
+            return None
+        return Doubt(lines, "is labelled as a statistic", runs_to_end=True)
+
+    def _labelled_end(self, end: ChunkRow) -> Doubt | None:
+        """Doubt a first or last row whose label is not a level."""
+        for place, text in enumerate(end.cells()):
+            label = Label(place, text)
+            if _is_label(text) and self._label_test(place)(text) and not self._repeats(label):
+                kind = "a total" if label.is_total() else "an average"
+                return Doubt(
+                    [end.line],
+                    f"is labelled as {kind}, but is not that of three or more rows above",
+                )
+        return None
+
+    def _end_that_adds_up(self, end: ChunkRow) -> Doubt | None:
+        """Doubt a first or last row that is the sum of the others.
+
+        With a name or a blank beside its numbers, it may be so to their rounding, and may have some
+        means. With neither it must be so exactly, since the top of a calibration is often near
+        that.
+        """
+        numbers = end.numbers(self._selection.number_columns())
+        others = list(self._sums)
+        for k, number in numbers.items():
+            others[k] = self._sums[k].less(ColumnSum().plus([number]))
+        if any(others[k].terms < FEWEST_SUMMED for k in numbers):
+            return None
+        if not _are_totals(numbers, others, has_label=False):
+            return None
+        names = [Label(*each) for each in enumerate(end.cells()) if self._is_name(*each)]
+        if names and self._are_levels(names):
+            return None
+        if not names:
+            for k, number in numbers.items():
+                is_chance = number and others[k].nonzero < FEWEST_SUMMED  # as with 0, 5, 10, 15
+                if is_chance or not others[k].is_exactly(number):
+                    return None
+        return Doubt([end.line], "is the sum of the other rows")
+
+    def _is_name(self, place: int, cell: str) -> bool:
+        """Say whether a cell is words, or a blank in a column that no model uses as numbers."""
+        if cell.strip():
+            return not is_value(cell)
+        used = self._selection.used.values()
+        is_numeric = any(column.place == place and column.kind == NUMBER for column in used)
+        return not is_numeric and any(self._sheet.first.columns[place])
+
+    def _are_levels(self, names: list[Label]) -> bool:
+        """Say whether other rows share each of these names, and some column has several levels."""
+        are_shared = all(name.text.strip() and self._repeats(name) for name in names)
+        return are_shared and any(len(self._sheet.census(name.place)) > 1 for name in names)
+
+
+def _are_totals(numbers: dict[int, float], sums: list[ColumnSum], has_label: bool) -> bool:
+    """Say whether each number is its column's sum or mean, and one is a sum other than zero.
+
+    A row of totals often has the mean of a column, such as a price, whose sum would mean nothing.
     """
-    for cells in typed.chunk.columns:
-        length = _footer_length(cells, rows)
-        is_whole_table = are_all_rows and length == len(rows)
-        if length > 1 and not is_whole_table:
-            line = typed.lines[rows[-length]]
-            raise InputError(
-                f"the lines from {line} on are labelled as statistics of the others. Give"
-                f" {flag('skip', f'{line}-')}, or if they are data, change their labels"
-            )
-
-
-def _footer_length(cells: Sequence[str], rows: list[int]) -> int:
-    """Return how many of the last rows name a statistic. A name that repeats is a group's."""
-    length = 0
-    for row in reversed(rows):
-        cell = cells[row]
-        names_statistic = STATISTIC.fullmatch(cell) or AVERAGE.fullmatch(cell.strip())
-        if not names_statistic or cells.count(cell) > 1:
-            break
-        length += 1
-    return length
-
-
-def _belongs_to_group(text_columns: list[Sequence[str]], row: int) -> bool:
-    """Say whether other rows share each of this row's texts, and some column has several groups."""
-    is_shared = all(cells[row].strip() and cells.count(cells[row]) > 1 for cells in text_columns)
-    return is_shared and any(len(set(cells) - {""}) > 1 for cells in text_columns)
+    has_sum = False
+    for k, number in numbers.items():
+        if sums[k].is_about(number, has_label):
+            has_sum = has_sum or number != 0
+        elif not sums[k].has_mean(number):
+            return False
+    return has_sum
 
 
 def _has_clue(cells: Sequence[str]) -> bool:
-    """Say quickly whether a column could hold the label of a total or an average."""
+    """Say quickly whether a column could hold a label."""
     text = "".join(cells).lower()
     return any(clue in text for clue in CLUES)
 
 
 def _is_label(cell: str) -> bool:
-    """Say whether a cell speaks of a total, an average or some other statistic."""
-    return bool(TOTAL.search(cell) or AVERAGE.search(cell) or STATISTIC.fullmatch(cell))
+    """Say whether a cell speaks of a total or an average."""
+    return bool(TOTAL.search(cell) or AVERAGE.search(cell))
 
 
-def _is_about(shown: float, expected: float, roundings: float, has_label: bool) -> bool:
-    """Say whether a number in the file is the expected one, but for rounding.
-
-    A very small relative error always passes, and a large one never does. In between, the
-    square-root rule decides: n roundings add up to well within √n units of the last digit shown.
-    """
-    if not is_finite(expected):
-        return False
-    size = abs(Fraction(shown))
-    error = abs(Fraction(shown) - Fraction(expected))
-    decimals = _decimal_places(shown)
-    always_allowed = size / (CLOSE_PARTS if has_label else FLOAT_PARTS)
-    most_allowed = size / (ROUGH_PARTS if has_label or decimals > 0 else CLOSE_PARTS)
-    if error <= always_allowed:
-        return True
-    if error > most_allowed:
-        return False
-    last_digit = 10.0**-decimals
-    return error <= math.sqrt(roundings) * last_digit
-
-
-def _decimal_places(number: float) -> int:
-    """Return how many digits follow the number's point, not counting zeros at the end."""
-    exponent = Decimal(str(number)).normalize().as_tuple().exponent  # so that 1.5e-07 has 8
-    return max(-int(exponent), 0)
+def _names_statistic(cell: str) -> bool:
+    """Say whether a cell is just the name of a statistic."""
+    return bool(STATISTIC.fullmatch(cell) or AVERAGE.fullmatch(cell.strip()))

@@ -13,6 +13,8 @@ from typing import TextIO
 WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 # A draft's name has this many random bytes, so that two writers do not choose the same name.
 DRAFT_NAME_BYTES = 6
+# The names under which Unix shows a process its own open files.
+STREAM_PATHS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 
 
 def require_writable(path: str | os.PathLike[str]) -> None:
@@ -47,8 +49,10 @@ def write(path: str | os.PathLike[str], text: str) -> None:
 def replacing(path: str | os.PathLike[str], encoding: str = "utf-8") -> Iterator[TextIO]:
     """Yield a *draft*, a new file beside `path`, which replaces `path` only if all goes well."""
     require_writable(path)
-    if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device cannot be replaced
-        with open(path, "w", encoding=encoding, newline="") as file:
+    # A pipe or a device cannot be replaced. Nor may a file that the shell has opened as a stream.
+    is_stream = os.path.abspath(path).startswith(STREAM_PATHS)
+    if is_stream or (os.path.exists(path) and not os.path.isfile(path)):
+        with open(path, "a", encoding=encoding, newline="") as file:
             yield file
         return
     real = os.path.realpath(path)  # so that a link stays a link

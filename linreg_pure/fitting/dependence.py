@@ -23,22 +23,25 @@ if TYPE_CHECKING:
 
 # A row keeps a dependence if it misses it by less than this share of Σ|vⱼzⱼ|.
 TOLERANCE = 10_000 * EPSILON
+# The same, where some features were 32-bit floats.
+SINGLE_TOLERANCE = max(1e-5, TOLERANCE)
 
 
 class Relation:
     """Coefficients v for which v·z = 0 in every fitted row, where z is its constant and terms."""
 
-    def __init__(self, v: list[float], usual_sizes: list[float]) -> None:
+    def __init__(self, v: list[float], usual_sizes: list[float], tolerance: float) -> None:
+        self._tolerance = tolerance
         self._v = v
         self._usual_size = dot(list(map(abs, v)), usual_sizes)
 
     def is_broken_by(self, z: Sequence[float]) -> bool:
         """Say whether |v·z| is more than rounding, given Σ|vⱼzⱼ| in a usual row and in this one."""
         miss = abs(dot(self._v, z))
-        if miss <= TOLERANCE * self._usual_size:  # as in most rows, which spares the next sum
+        if miss <= self._tolerance * self._usual_size:  # as in most rows, which spares the next sum
             return False
         size_here = sum(map(abs, map(mul, self._v, z)))
-        return miss > TOLERANCE * (self._usual_size + size_here)
+        return miss > self._tolerance * (self._usual_size + size_here)
 
 
 class Dependences:
@@ -90,5 +93,5 @@ def _relations(fit: Fit) -> list[Relation]:
         parts = multiply_vector(inverse.integers, moments.sums[place][:Y])
         v = [float(factor * part) for part in parts]
         v[place] = -1.0
-        relations.append(Relation(v, sizes))
+        relations.append(Relation(v, sizes, SINGLE_TOLERANCE if moments.single else TOLERANCE))
     return relations

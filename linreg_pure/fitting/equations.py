@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 # A float in the data is trusted to this many epsilons: 1e-14, which allows for a few operations
 # on it, or for a spreadsheet's 15 digits. Any other number is trusted entirely.
 DATA_ROUNDING = 45
+# A 32-bit float, which has 24 bits, is trusted to 4 of its own epsilons: 5e-7.
+SINGLE_ROUNDING = max(4 << (FLOAT_BITS - 24), DATA_ROUNDING)
 # Shifting an integer down by this many bits multiplies it by ε².
 EPSILON_SQUARED_BITS = 2 * FLOAT_BITS - 2
 
@@ -67,10 +69,11 @@ class Equations:
                 if not moments.unrounded[feature]:
                     powers_by_feature.setdefault(feature, []).append((i, term.count(feature)))
         products = []
-        for powers in powers_by_feature.values():
+        for feature, powers in powers_by_feature.items():
+            rounding = SINGLE_ROUNDING if feature in moments.single else DATA_ROUNDING
             for i, a in powers:
                 for j, b in powers:
-                    size = a * b * DATA_ROUNDING * DATA_ROUNDING
+                    size = a * b * rounding * rounding
                     products.append((i, j, size * moments.sums[i + 1][j + 1]))
         return products
 

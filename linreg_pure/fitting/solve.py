@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..errors import NotEnoughDataError, PrecisionError
 from ..runtime import EPSILON
-from .equations import DATA_ROUNDING
+from .equations import DATA_ROUNDING, SINGLE_ROUNDING
 from .least_squares import Outcome
 
 TYPE_CHECKING = False
@@ -42,11 +42,12 @@ def _require_a_slope(fit: Fit, unusable: list[int]) -> None:
     if not unusable or len(unusable) < len(design.terms):
         return
     names = design.term_names()
+    rounding = SINGLE_ROUNDING if fit.moments.single else DATA_ROUNDING
     for place, name in enumerate(names, 1):
         if fit.equations.varies_beyond_last_bit(place):
             raise NotEnoughDataError(
                 f"{name} varies too little for its size: floats are trusted to"
-                + f" {DATA_ROUNDING * EPSILON:.0e} of their value. Measure it from a nearer"
+                + f" {rounding * EPSILON:.0e} of their value. Measure it from a nearer"
                 + " starting point, or give it as ints in a smaller unit"
             )
     # The powers of a constant column need no mention of their own.

@@ -24,7 +24,7 @@ from ..errors import InputError, NotEnoughDataError, OptionError, PrecisionError
 from ..expressions.tokens import NAME
 from ..moments import Sums
 from ..moments.level_totals import LevelTotals, sum_by_level
-from ..runtime import BLOCK_ROWS, FULL_PYTHON
+from ..runtime import BLOCK_ROWS, FULL_PYTHON, composed
 from ..text_table import plural
 from .contrasts import contrasted_categories, require_few_columns
 from .factors import Factors, conformed, wider_type
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 
     from ..data.blocks import Block
     from ..data.cell_types import TypedRows
+    from ..expressions import Expression
     from ..moments import Moments
     from ..moments.level_totals import Categories, Cell, Level
     from ..observations import Observations
@@ -102,7 +103,7 @@ class FormulaPlan(Plan):
 
         total: tuple[Design, Sums] | None = None
         for summation in summations:
-            sums = summation.sums()
+            sums = summation.sums([names[j] for j in observations.single_columns(names)])
             design = design_for(
                 summation.factors, sums, self._fit_intercept, observations.weights_name
             )
@@ -126,7 +127,7 @@ class FormulaPlan(Plan):
         for name in self._formula.columns:
             categorical = observations.categorical(name)
             if categorical is not None:
-                orders[name] = list(categorical.levels)
+                orders[name] = [_composed_level(level) for level in categorical.levels]
         return orders
 
     def rows_for_folds(self, observations: MemoryObservations) -> MemoryObservations:
@@ -162,11 +163,17 @@ class _Summation:
         require_few_columns(self.factors, lambda of: len(self._totals.cells(of)))
         self._kernel.add(block)
 
-    def sums(self) -> Sums:
-        """Return the sums. There must have been rows."""
+    def sums(self, single_columns: list[str]) -> Sums:
+        """Return the sums, given the columns of 32-bit floats. There must have been rows."""
         moments = self._kernel.moments()
         assert moments is not None
-        return Sums(moments, self._totals)
+        numerics = enumerate(self.factors.numerics)
+        single = [j for j, numeric in numerics if set(numeric.columns()) & set(single_columns)]
+        return Sums(moments.with_single(single), self._totals)
+
+
+def _composed_level(level: Level) -> Level:
+    return composed(level) if isinstance(level, str) else level
 
 
 def _count_cells(levels: list[Sequence[Level]], categories: Categories) -> int:
@@ -212,6 +219,8 @@ class FormulaDesign(Design):
             levels = ordered_levels(category, found, factors.orders)
             self.levels.append(levels)
             self._feature_places.append({level: j for j, level in enumerate(levels, self.width)})
+            for j, level in enumerate(levels, self.width):  # a saved level may be in either form
+                self._feature_places[c].setdefault(_composed_level(level), j)
             self.width += len(levels)
 
         self.contrasts = contrasted_categories(factors, self.has_intercept)
@@ -370,6 +379,20 @@ class FormulaDesign(Design):
         for name in self.names:
             if self.column_types[name] in DATES:
                 notes += self._date_notes(name)
+        if self.response is not None:
+            notes += self._left_side_notes(self.response)
+        return notes
+
+    def _left_side_notes(self, response: Expression) -> list[str]:
+        """Return the unit of each column of dates that y is worked out from."""
+        types = [self.column_types.get(name) for name in response.columns()]
+        notes = []
+        for name in sorted(set(response.columns_used_as_numbers())):
+            column_type = self.column_types.get(name)
+            if column_type in DATES:
+                unit = "days" if column_type == DATE and DATETIME not in types else "seconds"
+                origin = "midnight" if column_type == TIME_OF_DAY else "1970-01-01"
+                notes.append(f"On the left side, {name} counts {unit} from {origin}")
         return notes
 
     def _date_notes(self, name: str) -> list[str]:

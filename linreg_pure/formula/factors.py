@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 CATEGORICAL = ("C", "lower", "month", "weekday", "hour")
 # The other types that a column may have in new rows, as (learned, found).
 COMPATIBLE = {(NUMBER, BOOL), (DATE, DATETIME), (DATETIME, DATE)}
+# Ints from here up may be codes, such as zip codes, of a column that was learned as text.
+LEAST_CODE = 100
 
 
 class TermParts:
@@ -177,6 +179,8 @@ def conformed(rows: TypedRows, types: dict[str, str]) -> TypedRows:
         found = rows.type_of(name)
         if learned == BOOL and found == NUMBER and set(cells) <= {0, 1}:
             rows = rows.with_column(name, list(map(bool, cells)))
+        elif learned == TEXT and set(map(type, cells)) == {int} and min(cells) >= LEAST_CODE:
+            rows = rows.with_column(name, list(map(str, cells)))
         elif found != learned and (learned, found) not in COMPATIBLE:
             rows.refuse_if_unread(name)
             shown = repr(rows.columns[name][0])[:60]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..errors import InputError, NotEnoughDataError
 from ..expressions.tokens import NAME
-from ..runtime import FULL_PYTHON
+from ..runtime import FULL_PYTHON, composed
 from ..text_table import listing
 
 TYPE_CHECKING = False
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from ..moments.level_totals import Level
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+# A word of more characters than this, after a number, is not taken for its unit.
+LONGEST_UNIT = 6
 
 
 def ordered_levels(
@@ -42,7 +44,7 @@ def _is_asked_for(category: Expression, level: Level) -> bool:
         return False
     name = level_name(category, level)
     if isinstance(level, str):
-        return name == category.value
+        return composed(name) == composed(category.value)
     return name.lower() in (category.value.lower(), category.value + ".0")
 
 
@@ -71,9 +73,9 @@ def require_sound_levels(
             f"{category.text}: no row has that level; {list_levels(category, levels)}"
         )
     if not is_vouched_for and isinstance(levels[0], str):
-        texts = list(map(str, levels))
-        _refuse_numbers_as_text(category.text, texts)
-        _refuse_near_twins(category.text, texts)
+        doubt = doubt_about_text(category.text, list(map(str, levels)))
+        if doubt:
+            raise InputError(doubt)
     has_one_row_each = rows > 2 and len(levels) == rows
     has_under_two_each = rows > 3 and 2 * len(levels) > rows
     if (has_one_row_each and not is_vouched_for) or (has_under_two_each and not has_enough):
@@ -83,33 +85,53 @@ def require_sound_levels(
         )
 
 
-def _refuse_numbers_as_text(name: str, levels: list[str]) -> None:
-    """Refuse levels that are mostly numbers or dates, unless one is a code such as 007."""
+def doubt_about_text(name: str, levels: list[str]) -> str:
+    """Return why these levels may not be meant as they stand, or "" if nothing suggests that."""
+    return _numbers_as_text(name, levels) or _near_twins(name, levels)
+
+
+def _numbers_as_text(name: str, levels: list[str]) -> str:
+    """Doubt levels that are mostly numbers, codes such as 007, dates, or numbers with units."""
     words = [level for level in levels if not _is_number_or_date(level)]
-    has_codes = any(word.isdigit() for word in words)
-    if 2 * len(words) < len(levels) and not has_codes:
+    if 2 * len(words) < len(levels):
         stray = f", apart from {words[0][:60]!r}" if words else ""
-        raise InputError(
-            f"{name} holds numbers or dates as text{stray}. Convert it or read it with read_table;"
-            + f" or if they are categories, write C({name})"
-        )
+        fault = f"holds numbers or dates as text{stray}"
+    elif 2 * len([word for word in words if not _is_quantity(word)]) < len(levels):
+        fault = f"holds numbers with units, such as {[w for w in words if _is_quantity(w)][0]!r}"
+    else:
+        return ""
+    setting = repr(name.strip("`") + "=number") if "`" in name else name + "=number"
+    return (
+        f"{name} {fault}. If they are categories, write C({name}). If not, convert them, or read"
+        + f" the file with --type {setting} (types= in read_table)"
+    )
 
 
-def _refuse_near_twins(name: str, levels: list[str]) -> None:
-    """Refuse two levels that differ only in letter case, or in spaces at their ends."""
+def _is_quantity(text: str) -> bool:
+    """Say whether a text is a number and then one short word, as "4WD" and "900 cc" are."""
+    end = len(text)
+    while end and not (text[end - 1].isdigit() or text[end - 1] == " "):
+        end -= 1
+    unit = text[end:]
+    is_unit = 0 < len(unit) <= LONGEST_UNIT and unit[0].isalpha()
+    is_ordinal = unit.lower() in ("st", "nd", "rd", "th")
+    return is_unit and not is_ordinal and _is_number_or_date(text[:end])
+
+
+def _near_twins(name: str, levels: list[str]) -> str:
+    """Doubt two levels that differ only in letter case, or in spaces at their ends."""
     first_spellings: dict[str, str] = {}
     for level in levels:
-        twin = first_spellings.setdefault(level.strip().lower(), level)
+        twin = first_spellings.setdefault(composed(level).strip().lower(), level)
         if twin != level:
-            raise InputError(
+            return (
                 f"{name} has both {twin[:60]!r} and {level[:60]!r}. Write lower({name}) if they are"
                 + f" the same, or C({name}) if they differ"
             )
+    return ""
 
 
 def _is_number_or_date(text: str) -> bool:
-    if text.isdigit() and text[0] == "0" and text != "0":  # a code
-        return False
     for mark in "/.-":
         if text.count(mark) == 2 and text.replace(mark, "").isdigit():  # as in 13/02/2024
             return True

@@ -153,7 +153,9 @@ def column_moments(
                 noise.append(plain.noise[plain_places[column.product] - 1] * plain_factor)
     twos = common_twos([denominator])
     divisor = denominator >> twos
-    return Moments(plain.count, sums, twos, unrounded, plain.log_weight, noise, divisor)
+    return Moments(
+        plain.count, sums, twos, unrounded, plain.log_weight, noise, divisor, plain.single
+    )
 
 
 def plain_places_of(factors: Factors) -> dict[Term, int]:

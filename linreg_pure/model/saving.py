@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     Document = dict[str, Any]
 
 FORMAT = "linreg_pure"
-VERSION = 2
+VERSION = 3
+# A model with no column of 32-bit floats needs only this version, which older releases can open.
+USUAL_VERSION = 2
 OPTIONS_SINCE_VERSION_1 = {"formula": None, "cov_type": None, "max_lags": None}
 # Far above the shift that the tiniest float needs at the highest degree.
 LARGEST_SHIFT = 100_000
@@ -55,7 +57,7 @@ def to_document(fit: Fit) -> Document:
     encoding = design.to_document(fit.sums)
     return {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if moments.single else USUAL_VERSION,
         "names": design.term_names(),
         "intercept": None if outcome is None else outcome.estimates[0],
         "coefficients": None if outcome is None else outcome.estimates[1:],
@@ -72,7 +74,7 @@ def to_document(fit: Fit) -> Document:
 
 
 def _moments_document(moments: Moments) -> Document:
-    return {
+    document = {
         "count": moments.count,
         "sums": [_to_hex(row[: i + 1]) for i, row in enumerate(moments.sums)],
         "exponent": moments.exponent,
@@ -81,6 +83,9 @@ def _moments_document(moments: Moments) -> Document:
         "log_weight": hex(moments.log_weight),
         "noise": None if moments.noise is None else _to_hex(moments.noise),
     }
+    if moments.single:
+        document["single"] = list(moments.single)
+    return document
 
 
 def _outcome_document(outcome: Outcome) -> Document:
@@ -115,6 +120,7 @@ def _checksum(
         integers += row[: i + 1]
     integers += map(int, moments.unrounded)
     integers += moments.noise or []
+    integers += moments.single
     if robust is not None:
         for row in robust.matrix.integers:
             integers += row
@@ -159,7 +165,7 @@ def from_document(document: object) -> Fit:
             + " upgrade linreg_pure"
         )
     try:
-        _require(version in (1, VERSION), "version")
+        _require(version in (1, USUAL_VERSION, VERSION), "version")
         return _read_fit(_from_version_1(document) if version == 1 else document)
     except KeyError as error:
         raise ModelFileError(f"the saved model is damaged: it lacks {error}")
@@ -246,7 +252,9 @@ def _read_moments(saved: Document) -> Moments:
     _require(noise is None or (len(noise) == len(lower) - 1 and min(noise) >= 0), "noise")
     log_weight, divisor = _from_hex([saved["log_weight"], saved["divisor"]])
     _require(divisor > 0, "divisor")
-    return Moments(count, mirrored(lower), exponent, unrounded, log_weight, noise, divisor)
+    single = tuple(saved.get("single", ()))
+    _require(all(type(j) is int and 0 <= j < len(unrounded) for j in single), "single")
+    return Moments(count, mirrored(lower), exponent, unrounded, log_weight, noise, divisor, single)
 
 
 def _read_outcome(document: Document, term_count: int) -> Outcome:

@@ -13,6 +13,8 @@ from ..matrix.core import mirrored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ..data.blocks import Block
     from .level_totals import LevelTotals
     from .terms import Term
@@ -39,6 +41,7 @@ class Moments:
         log_weight: int = 0,
         noise: list[int] | None = None,
         divisor: int = 1,
+        single: tuple[int, ...] = (),
     ) -> None:
         self.count = count  # of the rows of nonzero weight
         self.sums = sums
@@ -48,6 +51,7 @@ class Moments:
         self.unrounded = (
             unrounded  # for each feature, whether it has held no floats, and so no rounding
         )
+        self.single = single  # the features that have held 32-bit floats, and so more rounding
         self.log_weight = log_weight
         # None if the sums are exact. Otherwise a bound on the rounding in each term and in y, in
         # the units of the sums. `float_kernel` defines it. noise[j - 1] is for place j.
@@ -118,7 +122,8 @@ class Moments:
         count = self.count + other.count
         unrounded = [a and b for a, b in zip(self.unrounded, other.unrounded)]
         log_weight = self.log_weight + other.log_weight
-        return Moments(count, mirrored(lower), exponent, unrounded, log_weight, noise, divisor)
+        both = Moments(count, mirrored(lower), exponent, unrounded, log_weight, noise, divisor)
+        return both.with_single(self.single + other.single)
 
     def reduced(self) -> Moments:
         """Return exact sums in lowest terms, which are the same however the rows were chunked."""
@@ -136,7 +141,9 @@ class Moments:
         sums = [[(value >> spare_twos) // spare_odd for value in row] for row in self.sums]
         exponent = twos - spare_twos
         divisor = odd // spare_odd
-        return Moments(self.count, sums, exponent, self.unrounded, self.log_weight, None, divisor)
+        return Moments(
+            self.count, sums, exponent, self.unrounded, self.log_weight, None, divisor, self.single
+        )
 
     def about(self, terms: list[Term], centre: list[float]) -> Moments:
         """Return the moments that the rows would have had, with each feature x as x - centre."""
@@ -165,9 +172,24 @@ class Moments:
         sums = [[self.sums[i][j] for j in places] for i in places]
         return self._with_sums(sums, self.exponent, None)
 
+    def with_single(self, features: Sequence[int]) -> Moments:
+        """Return the same moments, in which these features are known to have been 32-bit floats."""
+        if not features:
+            return self
+        marked = self._with_sums(self.sums, self.exponent, self.noise)
+        marked.single = tuple(sorted(set(features)))
+        return marked
+
     def _with_sums(self, sums: list[list[int]], exponent: int, noise: list[int] | None) -> Moments:
         return Moments(
-            self.count, sums, exponent, self.unrounded, self.log_weight, noise, self.divisor
+            self.count,
+            sums,
+            exponent,
+            self.unrounded,
+            self.log_weight,
+            noise,
+            self.divisor,
+            self.single,
         )
 
 

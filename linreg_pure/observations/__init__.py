@@ -102,6 +102,10 @@ class Observations:
         """Return the column of this name if its library marks it as categorical."""
         return None
 
+    def single_columns(self, names: list[str]) -> list[int]:
+        """Return the indices of those of these features, now read, that held 32-bit floats."""
+        return []
+
     def require_even_rows(self) -> None:
         """From now on, refuse a record whose names differ from the first one's as it is read."""
 

@@ -154,6 +154,9 @@ class MemoryObservations(Observations):
     def categorical(self, name: str) -> Categorical | None:
         return self._table.categorical(name)
 
+    def single_columns(self, names: list[str]) -> list[int]:
+        return self._table.single_columns(names)
+
     def require_even_rows(self) -> None:
         self._table.require_even_rows()
 

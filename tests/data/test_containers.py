@@ -62,7 +62,7 @@ def test_names_are_kept_and_extra_columns_are_ignored_in_predicting():
         ({"a": [1, "x", 3]}, [1, 2, 3], None, "X column 'a', row 1 is the text 'x'"),
         ({"a": 1}, [1], None, "must be a sequence"),
         ([{"a": 1}, {"b": 2}], [1, 2], None, "X row 1 has the columns"),
-        ([{"a": 1}, {"a": 2, "b": 2}], [1, 2], None, "X row 1 has the columns"),
+        ([{"a": 1}, {"a": 2, "b": 2}] * 2, [1, 2] * 2, None, "X row 0 has the columns"),
         ([[], []], [1, 2], None, "no columns"),
         ({1, 2, 3}, [1, 2, 3], None, "must be a sequence"),
         ("123", [1, 2, 3], None, "must be a sequence"),

@@ -132,13 +132,13 @@ MANY = "1,2\n" * 3000
         ("x,y,\n1,2,\n1,500,3", "line 3 has '3' in cell 3"),
         ("x,y,note\n900,3,\n1,200,5,\n950,7,b", "line 3 has a cell too many; if 1,200"),
         ("1,3\n2,5\nx,y\n4,9\n5,12", "line 1 looks like data.*--skip"),
-        ("n,x,y\na,1,3\nb,2,5\nTotal,3,4\n\n", "line 4 is labelled as a total"),
+        ("n,x,y\na,1,3\nb,2,5\nTotal,3,4\n\n", "line 4 is labelled as a summary"),
         ("n,x,y\nSum:,3,8\na,1,3\nb,2,5", "line 2 is labelled as a total"),
         ("x\ty\n950\t3\n1.200\t5", "'1.200' is ambiguous"),
         ("x,y\n1,$3\n2,€5", "has € where others have \\$"),
         ("x,y\n1,3%\n2,5", "has no sign where others have %"),
         ("x|y\n1|3", "--delimiter"),
-        ("x,y\n1,2\nx,y\n3,4", "line 3"),
+        ("x,y\n1,2\nu,v\n3,4", "line 3"),
         ('x,y,note\n1,2,"open\n3,4,b\n5,6,c', "line 2 is not valid CSV"),
         ("dose;crop\n0,5;2,5", "no column 'y'; the columns are 'dose', 'crop'"),
         ("A title\ndose,crop\n1,2", "the columns are 'dose', 'crop'"),
@@ -149,13 +149,17 @@ MANY = "1,2\n" * 3000
         ("x,y\n", "no rows"),
         ("\n", "empty"),
         ("größe,y\n1,2".encode("cp1252"), "not utf-8 text.*encoding"),
-        pytest.param(f"x,y,z\n{MANY}1,2,3", "'z' begins empty", id="late column"),
     ],
 )
 def test_what_cannot_be_read_safely_is_an_error(read, text, message):
     with pytest.raises(LinregError, match=message), warnings.catch_warnings():
         warnings.simplefilter("ignore", DataWarning)
         read(text)
+
+
+def test_a_column_that_begins_empty_has_the_type_of_its_later_cells(read):
+    with pytest.warns(DataWarning, match="3000 rows with a gap"):
+        assert read(f"x,y,z\n{MANY}1,2,3") == ({"x": [1], "z": [3]}, [2])
 
 
 def test_the_target_cannot_be_a_feature(read):

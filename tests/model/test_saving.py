@@ -113,8 +113,8 @@ def test_truncated_foreign_and_newer_files():
     for text in ["[]", "3", '{"coef": [1]}']:
         with pytest.raises(ModelFileError, match="not a saved model"):
             LinearRegression.from_json(text)
-    with pytest.raises(ModelFileError, match="version 3.*upgrade"):
-        LinearRegression.from_json(FIXTURE.replace('"version": 1', '"version": 3'))
+    with pytest.raises(ModelFileError, match="version 4.*upgrade"):
+        LinearRegression.from_json(FIXTURE.replace('"version": 1', '"version": 4'))
 
 
 @pytest.mark.parametrize("junk", ["absent", "junk", [["x"]], -1.5])
