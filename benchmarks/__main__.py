@@ -18,6 +18,7 @@ for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE")
 from . import timing  # noqa: E402
 from .cliffs import CLIFFS  # noqa: E402
 from .features import COSTS, FEATURES, GROWTH, TABLES  # noqa: E402
+from .reader import READER  # noqa: E402
 from .real import FITS, SUMMARIES  # noqa: E402
 from .targets import TARGETS  # noqa: E402
 
@@ -29,6 +30,7 @@ SECTIONS = [
     ("Other tables", TABLES, ["ratio"]),
     ("Other features", FEATURES, ["ratio"]),
     ("Cliffs", CLIFFS, ["times as long", "at most"]),
+    ("Reader", READER, ["times as long", "at most"]),
     ("Growth", GROWTH, ["times as long", "at most"]),
     ("Costs", COSTS, ["times as long"]),
 ]

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from fractions import Fraction
-    from typing import TypeVar
+    from typing import Literal, TypeVar
 
     from .arithmetic import Ratio
 
@@ -145,13 +145,13 @@ def unzip(rows: Sequence[Sequence[T]]) -> list[Sequence[T]]:
     return list(zip(*rows))
 
 
-def composed(text: str) -> str:
+def composed(text: str, form: Literal["NFC", "NFKC"] = "NFC") -> str:
     """Return a text with each accented letter as one character. A board leaves it as it is."""
     if not FULL_PYTHON or text.isascii():
         return text
     import unicodedata
 
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize(form, text)
 
 
 def keeps_order(mapping: object) -> bool:

@@ -58,10 +58,9 @@ def split_suffix(cell: str, needs_space: bool) -> tuple[str, str] | None:
 
 def are_codes(cells: Collection[str]) -> bool:
     """Say whether the cells are digits of one width, and one of them begins with a zero."""
-    if CODE.search("\n".join(cells)) is None:
+    if not all(cell.strip().isdecimal() for cell in cells):
         return False
-    texts = [cell.strip() for cell in cells]
-    return len(set(map(len, texts))) == 1 and all(map(str.isdecimal, texts))
+    return len({len(cell.strip()) for cell in cells}) == 1 and any(map(CODE.match, cells))
 
 
 class TypeJudge:

@@ -57,8 +57,8 @@ class SplitLine:
     def word_places(self, width: int) -> set[int]:
         """Return the positions, among the first `width`, that hold neither a value nor a gap."""
         judged = self.cells[: min(width, JUDGED_CELLS)]
-        filled = {place for place, cell in enumerate(judged) if not is_gap(cell)}
-        return filled - self.value_places
+        others = set(range(len(judged))) - self.value_places
+        return {place for place in others if not is_gap(judged[place])}
 
 
 def split_lines(head: list[str], delimiter: str) -> list[SplitLine]:

@@ -28,8 +28,8 @@ class HeaderFinder:
         self._sheet = selection.sheet
         self._header = list(map(tidied, self._sheet.header))
         # A header is looked for by its first name that no row of numbers could have.
-        words = [place for place, name in enumerate(self._header) if name and not is_value(name)]
-        self._place = words[0] if words and len(self._header) > 1 else None
+        words = (place for place, name in enumerate(self._header) if name and not is_value(name))
+        self._place = next(words, None) if len(self._header) > 1 else None
         self._title_line = 0  # of the last row so far that is not blank, if that is a title
         self._follows_blank = False  # whether the last row so far is blank
         self._years_line = 0  # of the last row so far, if it is a run of years below a blank
@@ -37,7 +37,7 @@ class HeaderFinder:
     def repeated_in(self, typed: TypedChunk, blank: set[int]) -> set[int]:
         """Return the chunk's rows that repeat the header, or refuse a second table."""
         self._refuse_header_of_years(typed, blank)
-        rows = set(filter(lambda row: self._is_header(typed, row), self._candidates(typed)))
+        rows = {row for row in self._candidates(typed) if self._is_header(typed, row)}
         for row in sorted(rows):
             title = self._title_above(typed, row)
             if title:
@@ -53,11 +53,11 @@ class HeaderFinder:
         """Return the rows that have one of the header's names in its own column."""
         if self._place is None:
             return []
-        name = self._header[self._place]
+        name = self._sheet.header[self._place].strip()
         cells = typed.chunk.columns[self._place]
         if name not in "".join(cells):
             return []
-        return [row for row, cell in enumerate(cells) if name in cell]
+        return [row for row, cell in enumerate(cells) if cell.strip(" \ufeff") == name]
 
     def _is_header(self, typed: TypedChunk, row: int) -> bool:
         """Say whether a row has all of the header's names, and is not to be kept as data."""

@@ -233,6 +233,8 @@ class TotalFinder:
 
     def _repeats(self, label: Label) -> bool:
         """Say whether the label's column has it more than once, above or below."""
+        if self._sheet.first.columns[label.place].count(label.text) > 1:  # which spares a census
+            return True
         return self._sheet.census(label.place)[label.text] > 1
 
     def _is_summary(self, numbers: dict[int, float], label: Label) -> bool:

@@ -103,7 +103,7 @@ def _numbers_as_text(name: str, levels: list[str]) -> str:
     setting = repr(name.strip("`") + "=number") if "`" in name else name + "=number"
     return (
         f"{name} {fault}. If they are categories, write C({name}). If not, convert them, or read"
-        + f" the file with --type {setting} (types= in read_table)"
+        + f" the file with --type {setting}, or date (types= in read_table)"
     )
 
 
@@ -119,16 +119,24 @@ def _is_quantity(text: str) -> bool:
 
 
 def _near_twins(name: str, levels: list[str]) -> str:
-    """Doubt two levels that differ only in letter case, or in spaces at their ends."""
+    """Doubt two levels that differ only in letter case, spacing, a final full stop or the like."""
     first_spellings: dict[str, str] = {}
     for level in levels:
-        twin = first_spellings.setdefault(composed(level).strip().lower(), level)
+        twin = first_spellings.setdefault(_bare(level), level)
         if twin != level:
+            is_only_case = composed(twin).strip().lower() == composed(level).strip().lower()
+            remedy = f"Write lower({name})" if is_only_case else "Spell them alike"
             return (
-                f"{name} has both {twin[:60]!r} and {level[:60]!r}. Write lower({name}) if they are"
-                + f" the same, or C({name}) if they differ"
+                f"{name} has both {twin[:60]!r} and {level[:60]!r}. {remedy} if they are the same,"
+                + f" or C({name}) if they differ"
             )
     return ""
+
+
+def _bare(level: str) -> str:
+    """Return a level without what a reader would hardly notice, such as the width of its letters."""
+    words = composed(level, "NFKC").replace("\0", "").lower().split()
+    return " ".join(words).rstrip(".")
 
 
 def _is_number_or_date(text: str) -> bool:

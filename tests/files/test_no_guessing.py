@@ -249,11 +249,24 @@ def test_several_units_are_refused_and_one_is_named(fit, cli):
 
 
 @pytest.mark.parametrize(
-    "levels", [["1st", "2nd", "3rd"], ["Group 1", "Group 2"], ["A1", "B2"], ["0-9", "10-19"]]
+    "levels",
+    [
+        ["1st", "2nd", "3rd"],
+        ["A+", "A-", "A"],
+        ["Group 1", "Group 2"],
+        ["A1", "B2"],
+        ["0-9", "10-19"],
+    ],
 )
 def test_levels_that_merely_have_digits_are_levels(fit, levels):
     text = " / ".join(["v,y", *(f"{level},{k % 5}" for k, level in enumerate(levels * 3))])
     assert len(fit(text, "--formula y~v")[0]) == len(levels)
+
+
+@pytest.mark.parametrize("twin", ["far north.", "far  north", "ｆａｒ north", "far\tnorth"])
+def test_a_level_that_is_all_but_another_is_refused(fit, twin):
+    with pytest.raises(SystemExit, match="has both .*Spell them alike"):
+        fit(f"g,y / far north,1 / {twin},2 / south,4 / south,5 / south,9", "--formula y~g")
 
 
 def test_codes_that_were_learned_are_predicted_from_a_file_with_no_leading_zero(cli):

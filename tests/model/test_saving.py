@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, reject
 from hypothesis import strategies as st
 from strategies import tables, weights_for
-from support import BRAIN, HEAD, close, quiet_fit
+from support import BRAIN, HEAD, ROOT, close, quiet_fit
 
 from linreg_pure import (
     ConvergenceError,
@@ -160,3 +160,11 @@ def test_sound_sums_pass_the_check_of_a_saved_model(table, options):
         require_sound(quiet_fit(*table, **options).learned(), is_checksummed=False)
     except (NotEnoughDataError, OutOfRangeError):
         reject()
+
+
+def test_version_3_remembers_which_floats_were_short():
+    text = (ROOT / "tests" / "model_v3.json").read_text()
+    model = LinearRegression.from_json(text)
+    assert model.to_json() + "\n" == text and model.summary().dropped == ["c"]
+    with pytest.warns(DataWarning, match="Dropped"):
+        assert model.merge(model).dropped_ == [2]
