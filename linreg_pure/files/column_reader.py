@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import time
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from ..data.cell_types import BOOL, DATE, NUMBER, TEXT
 from ..errors import InputError
+from ..runtime import composed
 from .bad_cell import WRONG_TYPE, BadCell
 from .clock import ClockWatch
 from .column_types import CODE, TypeJudge, Verdict, split_suffix
@@ -57,7 +57,9 @@ class ColumnReader:
         kind = required or sheet.types.get(place)
         self._adopt(self.judge.verdict() if kind is None else self._as_given(kind))
         # A guess at the kind is checked as the rows go by, but the caller's word is not.
-        self._widths: set[int] | None = set() if kind is None else None  # of the cells so far
+        self._widths: set[int] | None = None  # of the cells so far, while they might be codes
+        if kind is None and not self.judge.has_seen_codes:
+            self._widths = set()
         self.clock = ClockWatch() if kind is None else None
         self.spellings: dict[Number, str] | None = None  # of each number, if those are levels
 
@@ -77,10 +79,10 @@ class ColumnReader:
         """Read the column as categories: text if it has any words, as in 1, 2, "3 or more"."""
         self.clock = None
         self._widths = None
-        if self.is_typed:
+        if self.is_typed or self.kind == TEXT:
             return
-        has_words = self.judge.tally(self._sheet.census(self.place))[TEXT] > 0
-        if has_words or self._doubt:
+        has_words = self.judge.tally(Counter(self._sheet.first.columns[self.place]))[TEXT] > 0
+        if has_words or self.suffix or self._doubt:
             self._adopt(Verdict(TEXT))
         elif self.kind == NUMBER:
             self.spellings = {}
@@ -107,7 +109,7 @@ class ColumnReader:
         return is_gap(cell)
 
     def read_quickly(self, cells: Sequence[str]) -> Sequence[Value] | None:
-        """Return the values if all are plain numbers or ISO dates, or None if they need `read`.
+        """Return the values if all are plain numbers or like dates, or None if they need `read`.
 
         A column that has had only gaps so far takes its type from these cells.
         """
@@ -275,7 +277,7 @@ class ColumnReader:
 
 def _read_text(cell: str) -> str:
     """Return a cell's text. An accented letter is made one character, however it was written."""
-    return unicodedata.normalize("NFC", cell.strip())
+    return composed(cell.strip())
 
 
 def _read_truth(cell: str) -> bool:

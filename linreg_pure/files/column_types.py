@@ -34,6 +34,7 @@ CODE = re.compile(r"^0\d\d+\s*$", re.MULTILINE)
 WITH_SUFFIX = re.compile(
     r"\s*(?P<numeral>.*\d)(?P<space>\s*)(?P<suffix>[^\W\d_][^\s\d]*|°[CFK]?)\s*"
 )
+HALVES_OF_DAY = ("am", "pm", "a.m.", "p.m.")  # which are no units
 # No cell longer than this is a number with a unit.
 LONGEST_QUANTITY = 60
 # Fewer different cells than this may all look like 202402 by chance.
@@ -69,6 +70,9 @@ class TypeJudge:
     def __init__(self, sheet: Sheet, place: int) -> None:
         self._sheet = sheet
         self._place = place
+        self.has_seen_codes = (
+            False  # whether the verdict has taken a cell such as 02134 into account
+        )
         self._date_format = sheet.dialect.date_format
         self._date_style = DateStyle(self._date_format)
         self._missing = MissingMarkers(sheet.dialect.missing)
@@ -87,6 +91,7 @@ class TypeJudge:
             tally = self.tally(counts)
             verdict = self._by_tally(counts, tally)
             is_settled = len(tally) == 1 and (verdict.kind in tally and not verdict.suffix)
+        self.has_seen_codes = not is_settled and any(map(CODE.match, cells))
         return verdict if is_settled else self.of(self._sheet.census(self._place))
 
     def of(self, counts: Mapping[str, int]) -> Verdict:
@@ -113,6 +118,15 @@ class TypeJudge:
                 return Verdict(NUMBER, suffix)
         return Verdict(commonest)
 
+    def has_plain_numbers(self, cells: Collection[str], kind: str | None) -> bool:
+        """Say whether later cells show that what was taken for codes, or for dates, is not so."""
+        first = self._sheet.first.columns[self._place]
+        numerals = [cell for cell in set(cells) if is_number(cell) and not self._is_gap(cell)]
+        if kind == DATE:
+            return self._date_format is None and not are_number_like_dates(numerals)
+        earlier = [cell for cell in set(first) if not self._is_gap(cell)]
+        return are_codes(earlier) and not are_codes(earlier + numerals)
+
     def only_suffix(self, counts: Mapping[str, int], needs_space: bool) -> str:
         """Return the unit that most of the cells have, or "" if they have none or several."""
         suffixes: Counter[str] = Counter()
@@ -121,7 +135,7 @@ class TypeJudge:
         for cell, count in counts.items():
             if not self._is_gap(cell):
                 parts = split_suffix(cell, needs_space)
-                if parts is None or is_date(cell):
+                if parts is None or parts[1].lower() in HALVES_OF_DAY or is_date(cell):
                     others += count
                 else:
                     suffixes[parts[1]] += count

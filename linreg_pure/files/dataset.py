@@ -18,6 +18,7 @@ from ..observations.in_memory import MemoryObservations
 from .account import WEIGHTLESS, Account
 from .column_reader import ColumnReader
 from .dialect import flag, listed
+from .parse_numbers import is_number
 from .selection import KeptRows, Selection
 from .sheet import Sheet
 from .sieve import Sieve
@@ -151,7 +152,9 @@ class Dataset(Observations):
         if self.selection.left_out:
             message += "; these are not numeric: " + ", ".join(self.selection.left_out)
         message += "".join(f". {note}" for note in self._suggestions([]))
-        if any(column.kind == DATE for column in self.selection.passed_over):
+        first = self.selection.sheet.first
+        dates = [each.place for each in self.selection.passed_over if each.kind == DATE]
+        if any(is_number(cell) for place in dates for cell in first.columns[place][:1]):
             message += f". If the dates are numbers, give {flag('date-format', 'none')}"
         return InputError(message)
 
@@ -161,13 +164,13 @@ class Dataset(Observations):
     def _suggestions(self, names: list[str]) -> list[str]:
         """Return the flag that would also use the columns of text and dates, other than IDs."""
         passed_over = self.selection.passed_over
-        more = [each.name for each in passed_over if self._is_worth_a_term(each)]
+        more = [each.name for each in passed_over if self._is_worth_a_term(each, not names)]
         if not more:
             return []
         formula = shlex.quote(self._formula_for(names + more))
         return [f"To use {', '.join(more)} too, replace --target with --formula {formula}"]
 
-    def _is_worth_a_term(self, column: ColumnReader) -> bool:
+    def _is_worth_a_term(self, column: ColumnReader, is_last_resort: bool) -> bool:
         """Say whether a column has dates, or levels that repeat and that a formula would accept."""
         sheet = self.selection.sheet
         cells = sheet.first.columns[column.place]
@@ -178,7 +181,7 @@ class Dataset(Observations):
         if faults or 2 * len(known) < len(cells):  # its gaps would cost most of the rows
             return False
         if column.kind == DATE:
-            return not isinstance(known[0], time)  # a time of day is seldom a straight line
+            return is_last_resort or not isinstance(known[0], time)  # which seldom acts as a line
         from ..formula.levels import doubt_about_text
 
         counts = Counter(map(str, known))

@@ -28,10 +28,16 @@ from .dialect import NO_HEADER, WHITESPACE, Dialect, flag
 SPLIT_NUMBER = re.compile(r"(?<![\d.])[1-9]\d?\d?,\d\d\d(?!\d)")
 # A year may be the name of a column, as in country,2019,2020.
 YEAR_NAME = re.compile(r"(18|19|20)\d\d")
-# A spreadsheet's mark for a gap or an error begins with #, but is a cell and not a comment.
-ERROR_CELL = re.compile(r"#(N/?A|DIV/0!|VALUE!|REF!|NAME\?|NUM!)")
+# The starts of a line whose # belongs to a cell, and begins no comment.
+HASH_IN_CELL = re.compile(
+    r"""\#
+    ( N/?A\b | DIV/0! | VALUE! | REF! | NAME\? | NUM!    # a spreadsheet's gap or error
+    | \w+ [,;\t] "? [-+.]?\d | \d+ \s+ [-+.]?\d          # a row's name, and then a number
+    )""",
+    re.VERBOSE,
+)
 # A # that means "number", as the name of a first column or the start of it.
-HASH_AS_NAME = re.compile(r"#\s*([,;\t]|of\b)")
+HASH_AS_NAME = re.compile(r"#\s*([,;\t]|of\b|.*[,;\t]\s*#)")
 
 
 class Layout(NamedTuple):
@@ -58,7 +64,7 @@ def find_layout(head: list[str], dialect: Dialect, target: str | None) -> Layout
     """Return the layout of a file with this head. A `target` is a name that the header has."""
     stated = stated_delimiter(head)
     body = head if stated is None else ["\n", *head[1:]]  # a blank keeps the lines' numbers
-    comments = _leading_comments(body)
+    comments = _leading_comments(body, dialect)
     if comments:
         layout = _layout_below_comments(body, comments, dialect, target)
         if layout is not None:
@@ -91,11 +97,11 @@ def find_layout(head: list[str], dialect: Dialect, target: str | None) -> Layout
     return Layout(delimiter, cells, header.last, title, has_row_labels)
 
 
-def _leading_comments(head: list[str]) -> int:
+def _leading_comments(head: list[str], dialect: Dialect) -> int:
     """Return the number of the last line that begins with #, above any other that is not blank."""
     last = 0
     for number, text in enumerate(head, 1):
-        if text.startswith("#") and not ERROR_CELL.match(text):
+        if text.startswith("#") and not HASH_IN_CELL.match(text) and not dialect.keeps(number):
             last = number
         elif text.strip():
             break
@@ -120,11 +126,9 @@ def _layout_below_comments(
     first = split_lines(body, rows.delimiter)[0]
     names = split_lines([text.lstrip("#").lstrip(" ")], rows.delimiter)
     names_each_column = bool(names) and len(names[0].cells) == len(rows.cells)
-    starts_with_data = (
-        bool(first.value_places)
-        and not _values_are_years(first)
-        or (len(first.value_places) == len(first.cells))
-    )
+    # A line that has no values, or has only years beside its words, may be the header itself.
+    is_all_values = len(first.value_places) == len(first.cells)
+    starts_with_data = is_all_values or not _values_are_years(first)
     if starts_with_data and rows.delimiter != WHITESPACE and HASH_AS_NAME.match(text):
         return None
     if starts_with_data and names_each_column and names[0].cells[0].strip():

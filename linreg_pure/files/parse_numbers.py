@@ -176,16 +176,17 @@ class NumberStyle:
 
             self._real = Decimal
 
-    def learn(self, columns: Sequence[Sequence[str]]) -> None:
+    def learn(self, columns: Columns, in_units: Columns = ()) -> None:
         """Look for cells that only one decimal mark can explain, such as 0,5 or 1,234.5.
 
         If there are none, a point is taken for the decimal mark, unless a column casts doubt on it.
+        Any of those that were `in_units`, such as SEK, does so.
         """
         if self._other_mark_parts_thousands:
             return
-        for cells in columns:
+        for cells in [*columns, *in_units]:
             self._learn_from(cells)
-        if self.mark is None:
+        if self.mark is None and "." not in "".join(map("".join, in_units)):
             with_points = [cells for cells in columns if "." in "".join(cells)]
             if with_points and not any(map(self._points_may_part_thousands, with_points)):
                 self.mark = None if self._sample_has_decimal_comma() else "."

@@ -7,7 +7,7 @@ A `row` is a position in one chunk. All three count from 0, and a `line` of the 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -249,24 +249,28 @@ class Selection:
         At the end, refuse a clock that has passed midnight, and a column that was passed over but
         has turned out to be mostly numbers.
         """
-        # Codes such as 02134 are numeric from the start, and were passed over on purpose.
         tallies = {}
+        look_like_numbers = []  # as codes and some dates do, which were passed over on purpose
         for column in self.passed_over:
             first = column.judge.tally(Counter(self.sheet.first.columns[column.place]))
-            if column.kind != DATE and not column.is_typed and not _is_mostly_numeric(first):
+            if column.is_typed:
+                continue
+            if _is_mostly_numeric(first) and first.keys() == {NUMBER}:
+                look_like_numbers.append(column)
+            elif column.kind != DATE and not _is_mostly_numeric(first):
                 tallies[column] = first
         for chunk in self.sheet.chunks():
             if chunk is not self.sheet.first:
                 for column, tally in tallies.items():
                     tally.update(column.judge.tally(Counter(chunk.columns[column.place])))
+                for column in look_like_numbers:
+                    if column.judge.has_plain_numbers(chunk.columns[column.place], column.kind):
+                        raise _late_numbers_error(column)
             self._require_true_copies(chunk)
             yield self._read(chunk)
         for column, tally in tallies.items():
             if _is_mostly_numeric(tally):
-                raise InputError(
-                    f"the column {column.name!r} begins empty or as text, but is mostly numbers;"
-                    f" give {type_flag(column.name, NUMBER)}, or the same with text"
-                )
+                raise _late_numbers_error(column)
         for name, column in self.used.items():
             line = 0 if column.clock is None else column.clock.midnight_line()
             if line:
@@ -296,17 +300,8 @@ class Selection:
         """Read the plain columns, learn the decimal mark from the rest, and then read those."""
         used = list(self.used.values())
         plain_values = [column.read_quickly(chunk.columns[column.place]) for column in used]
-        formatted_numbers = [
-            column.without_suffix(chunk.columns[column.place])
-            for column, values in zip(used, plain_values)
-            if values is None and column.kind == NUMBER
-        ]
-        self.number_style.learn(formatted_numbers)
-        if not self._has_looked_ahead and self.number_style.leaves_doubt(formatted_numbers):
-            self._has_looked_ahead = True
-            numeric = [column for column in used if column.kind == NUMBER]
-            ahead = [each.without_suffix(list(self.sheet.census(each.place))) for each in numeric]
-            self.number_style.learn(ahead)
+        unread = [column for column, values in zip(used, plain_values) if values is None]
+        self._learn_marks([column for column in unread if column.kind == NUMBER], chunk)
         typed = TypedChunk(chunk)
         for column, values in zip(used, plain_values):
             cells = chunk.columns[column.place]
@@ -319,6 +314,23 @@ class Selection:
             if column.kind == DATE and column.clock is not None:
                 column.clock.add(typed.columns[-1], chunk.lines)
         return typed
+
+    def _learn_marks(self, columns: list[ColumnReader], chunk: Chunk) -> None:
+        """Learn the decimal mark from these columns of numbers, and if need be from later rows."""
+
+        def learn(cells_of: Callable[[int], Sequence[str]]) -> None:
+            plain = [cells_of(each.place) for each in columns if not each.suffix]
+            in_units = [
+                each.without_suffix(cells_of(each.place)) for each in columns if each.suffix
+            ]
+            self.number_style.learn(plain, in_units)
+
+        learn(chunk.columns.__getitem__)
+        numerals = [each.without_suffix(chunk.columns[each.place]) for each in columns]
+        if not self._has_looked_ahead and self.number_style.leaves_doubt(numerals):
+            self._has_looked_ahead = True
+            columns = [column for column in self.used.values() if column.kind == NUMBER]
+            learn(lambda place: list(self.sheet.census(place)))
 
     def require_sound(self, typed: TypedChunk, excused: Iterable[int] = ()) -> None:
         """Raise the error for the first bad cell that is not in an excused row."""
@@ -382,6 +394,13 @@ class Selection:
         if any(is_gap(chunk.columns[place][row]) for place in places):
             return False
         return not any(is_value(cells[row]) for cells in chunk.columns)
+
+
+def _late_numbers_error(column: ColumnReader) -> InputError:
+    return InputError(
+        f"the column {column.name!r} does not begin as numbers, but has numbers further down; give"
+        f" {type_flag(column.name, NUMBER)}, or the same with text"
+    )
 
 
 def _is_mostly_numeric(tally: Counter[str]) -> bool:

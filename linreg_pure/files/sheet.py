@@ -92,6 +92,8 @@ class Sheet:
     def matches(self, name: str) -> list[int]:
         """Return the places that have just this name, or else it in another case or spacing."""
         loose = self._places_by_folded_name.get(folded(name), [])
+        if not loose and name.startswith("#"):  # which a header in a comment has lost
+            return [place for place in self.matches(name[1:]) if place == 0]
         exact = [place for place in loose if self.names[place] == name]
         return exact if exact else loose
 

@@ -8,6 +8,7 @@ A label that its column repeats is only a *level*, such as a rating of Average. 
     `_is_summary`             has a label, and is the sum or mean of three or more     left out
     `_is_subtotal`            has a label, and is the sum of the rows since the last   left out
     `_unproved_summaries`     was left out, but the rest of the file casts doubt       refused
+    `_group_ends`             has a level, but each that has it sums up its group      refused
     `_partial_totals`         has a label, and adds up in some columns but not all     refused
     `_totals_above_groups`    has a label, and with others like it adds up to the rest refused
     `_footer`                 is among the last, which name statistics such as Max     refused
@@ -29,19 +30,25 @@ from ..data.cell_types import DATE, NUMBER
 from ..errors import InputError
 from ..text_table import numbered
 from .dialect import flag
+from .group_totals import GroupEnds
 from .rounding import ColumnSum
 from .selection import Selection, TypedChunk
 from .values import is_value
 
 # Words for a sum, in English and some other European languages.
-SUM_WORDS = "(sub)?total[se]?|sum(me|ma)?|somme|gesamt(ergebnis|summe)?"
+SUM_WORDS = "(sub[- ]?)?total[se]?|sum(me|ma)?|somme|gesamt(ergebnis|summe)?"
 # A label that speaks of a total, such as "Total for May".
 TOTAL = re.compile(rf"\b({SUM_WORDS})\b|^\W*(all|overall)\W*$", re.IGNORECASE)
 # A label that says nothing else. Only such a one may repeat and still be a subtotal's.
 ONLY_TOTAL = re.compile(rf"\W*((grand )?({SUM_WORDS})|all|overall)\W*", re.IGNORECASE)
+BARE_TOTAL = re.compile(r"\W*(sub[- ]?)?total\W*", re.IGNORECASE)
 AVERAGE = re.compile(r"\b(average|avg|mean)\b", re.IGNORECASE)
 STATISTIC = re.compile(
-    r"\W*(count|n|min(imum)?|max(imum)?|median|sd|std?\.? ?dev|std|var(iance)?)\W*", re.IGNORECASE
+    r"""\W*
+    ( count | n | min(imum)? | max(imum)? | range | median | mode | iqr | cv | var(iance)?
+    | sd | sem? | std | (std?|standard)\.?\ ?(dev(iation)?|err(or)?)
+    )\W*""",
+    re.IGNORECASE | re.VERBOSE,
 )
 # One of these is in every label, and they are far quicker to look for.
 CLUES = ("total", "sum", "somme", "gesamt", "all", "average", "avg", "mean")
@@ -117,6 +124,7 @@ class TotalFinder:
         self._kept_total_lines: list[int] = []
         self._kept_totals = list(self._sums)
         self._partial_lines: list[int] = []
+        self._groups: dict[Label, GroupEnds] = {}
         self._label_tests: dict[int, Callable[[str], object]] = {}  # by place
         self._first: ChunkRow | None = None  # of the rows of data that have a number
         self._last: deque[ChunkRow] = deque(maxlen=LONGEST_FOOTER)  # likewise
@@ -135,14 +143,18 @@ class TotalFinder:
             line = typed.lines[row]
             if row in headers or self._sheet.dialect.keeps(line):
                 continue
-            if label not in self._labels_of_data:
+            if label in self._groups or label not in self._labels_of_data:
                 self._add_rows(typed, start, row)
                 start = row
-                if self._take_as_summary(line, ChunkRow(typed, row).numbers(columns), label):
+                numbers = ChunkRow(typed, row).numbers(columns)
+                if label not in self._groups and self._take_as_summary(line, numbers, label):
                     summaries.add(row)
                     start = row + 1
                     continue
                 self._labels_of_data.add(label)
+                if self._ends_a_group(line, numbers, label):
+                    start = row + 1  # it stays among the data, but out of the sums
+                    continue
             elif self._is_level(label):
                 continue
             if label.is_total():
@@ -151,6 +163,18 @@ class TotalFinder:
         if kept_totals:
             self._add_kept_totals(typed, kept_totals)
         return summaries
+
+    def _ends_a_group(self, line: int, numbers: dict[int, float], label: Label) -> bool:
+        """Say whether a level's rows have all summed up their groups, and so are to be doubted."""
+        ends = self._groups.pop(label, None) or GroupEnds(label.is_total(), len(self._sums))
+        if ends.add(line, numbers, self._sums) and self._repeats(label):
+            self._groups[label] = ends
+            return True
+        ends.rows.pop(line, None)
+        for earlier in ends.rows.values():  # which added up only by chance
+            for k, number in earlier.items():
+                self._sums[k] = self._sums[k].plus([number])
+        return False
 
     def _add_kept_totals(self, typed: TypedChunk, rows: list[int]) -> None:
         """Add up, apart, the rows that are labelled as totals but have been taken as data."""
@@ -229,6 +253,8 @@ class TotalFinder:
 
     def _is_level(self, label: Label) -> bool:
         """Say whether a row of data has had this label, and it says more than Total."""
+        if label in self._groups:  # which is still to be seen
+            return False
         return label in self._labels_of_data and not ONLY_TOTAL.fullmatch(label.text)
 
     def _repeats(self, label: Label) -> bool:
@@ -276,7 +302,7 @@ class TotalFinder:
         """Refuse rows that may be either summaries or data."""
         ends = [] if self._first is None else [self._last[-1], self._first]
         doubts = [self._footer(), self._unproved_summaries()]
-        doubts += [self._totals_above_groups(), self._partial_totals()]
+        doubts += [self._group_ends(), self._totals_above_groups(), self._partial_totals()]
         doubts += map(self._labelled_end, ends)
         doubts += map(self._end_that_adds_up, ends)
         for doubt in filter(None, doubts):
@@ -304,6 +330,11 @@ class TotalFinder:
             if not is_borne_out or summary.label in self._labels_of_data:
                 lines.append(summary.line)
         return Doubt(lines, "is labelled as a summary and adds up, but may do so by chance")
+
+    def _group_ends(self) -> Doubt:
+        """Doubt the rows of a level that has summed up a group every time."""
+        lines = sorted(line for ends in self._groups.values() for line in ends.rows)
+        return Doubt(lines, "is labelled as a summary, and sums up the group above it")
 
     def _partial_totals(self) -> Doubt:
         """Doubt labelled rows that add up in only some of the used columns."""
@@ -341,9 +372,11 @@ class TotalFinder:
         return Doubt(lines, "is labelled as a statistic", runs_to_end=True)
 
     def _labelled_end(self, end: ChunkRow) -> Doubt | None:
-        """Doubt a first or last row whose label is not a level."""
+        """Doubt a first or last row whose label is not a level, or is the bare word Total."""
         for place, text in enumerate(end.cells()):
             label = Label(place, text)
+            if BARE_TOTAL.fullmatch(text) and self._repeats(label):
+                return Doubt(self._kept_total_lines, "is labelled as a total, but does not add up")
             if _is_label(text) and self._label_test(place)(text) and not self._repeats(label):
                 kind = "a total" if label.is_total() else "an average"
                 return Doubt(

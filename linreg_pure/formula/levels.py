@@ -93,29 +93,37 @@ def doubt_about_text(name: str, levels: list[str]) -> str:
 def _numbers_as_text(name: str, levels: list[str]) -> str:
     """Doubt levels that are mostly numbers, codes such as 007, dates, or numbers with units."""
     words = [level for level in levels if not _is_number_or_date(level)]
+    quantities = [word for word in words if _unit_of(word)]
     if 2 * len(words) < len(levels):
         stray = f", apart from {words[0][:60]!r}" if words else ""
         fault = f"holds numbers or dates as text{stray}"
-    elif 2 * len([word for word in words if not _is_quantity(word)]) < len(levels):
-        fault = f"holds numbers with units, such as {[w for w in words if _is_quantity(w)][0]!r}"
+        remedy = f"convert them, or read the file with {_type_flag(name, 'number')}, or with date"
+    elif 2 * (len(words) - len(quantities)) < len(levels):
+        fault = f"holds numbers with units, such as {quantities[0]!r}"
+        remedy = f"convert them, or read the file with {_type_flag(name, 'number')}"
+        if len(set(map(_unit_of, quantities))) > 1:
+            remedy = "put them in one unit"
     else:
         return ""
-    setting = repr(name.strip("`") + "=number") if "`" in name else name + "=number"
-    return (
-        f"{name} {fault}. If they are categories, write C({name}). If not, convert them, or read"
-        + f" the file with --type {setting}, or date (types= in read_table)"
-    )
+    if_categories = f"write C({name}), or give {_type_flag(name, 'text')}"
+    return f"{name} {fault}. If they are categories, {if_categories}. If not, {remedy}"
 
 
-def _is_quantity(text: str) -> bool:
-    """Say whether a text is a number and then one short word, as "4WD" and "900 cc" are."""
+def _type_flag(name: str, kind: str) -> str:
+    """Spell the reader's option for a column, whose name is as a formula spells it."""
+    setting = name.strip("`") + "=" + kind
+    return "--type " + (repr(setting) if "`" in name else setting) + " (types= in read_table)"
+
+
+def _unit_of(text: str) -> str:
+    """Return the short word after a number, as in "4WD" or "900 cc"; or "" for any other text."""
     end = len(text)
     while end and not (text[end - 1].isdigit() or text[end - 1] == " "):
         end -= 1
     unit = text[end:]
     is_unit = 0 < len(unit) <= LONGEST_UNIT and unit[0].isalpha()
     is_ordinal = unit.lower() in ("st", "nd", "rd", "th")
-    return is_unit and not is_ordinal and _is_number_or_date(text[:end])
+    return unit if is_unit and not is_ordinal and _is_number_or_date(text[:end]) else ""
 
 
 def _near_twins(name: str, levels: list[str]) -> str:
@@ -134,7 +142,7 @@ def _near_twins(name: str, levels: list[str]) -> str:
 
 
 def _bare(level: str) -> str:
-    """Return a level without what a reader would hardly notice, such as the width of its letters."""
+    """Return a level without what a reader would hardly notice, such as its letters' width."""
     words = composed(level, "NFKC").replace("\0", "").lower().split()
     return " ".join(words).rstrip(".")
 

@@ -53,6 +53,7 @@ def line_through(*rows):
 STORES = "A,10,205 / B,20,190 / C,30,210 / D,40,195 / E,50,200"
 LINE = "1,3 / 2,5 / 4,9"
 KNEES = "Partial knee,60,3 / Total knee,71,3 / Partial knee,65,2 / Total knee,80,6"
+GROUPS = "s,x,y / a,1,10 / b,2,23 / c,4,31 / {} / a,5,47 / b,8,52 / c,9,60 / {}"
 
 
 # Rows
@@ -75,6 +76,8 @@ KNEES = "Partial knee,60,3 / Total knee,71,3 / Partial knee,65,2 / Total knee,80
         ),
         ("x,y / 1,2 / 2,4 / 3,7 / x,y / 4,5 / 5,6 / 6,9", [1.6, 1.114286], [5]),
         ("x,y,z / 1,3,0 / 2,5,0 / 4,9,1 / 5,11,1 / oops,,1", [1, 2, 0], [6]),
+        (GROUPS.format("Sub-total,7,64", "Sub-total,22,159"), [9.291803, 5.767213], [5, 9]),
+        ("# rooms,# baths,y / 1,0,3 / 2,0,5 / 4,1,9 / 5,1,11", [1, 2, 0], []),
         ("x,y,x / 1,3,1 / 2,5,2 / 4,9,4", [1, 2], []),
         (f"# a note, of sorts / # another / x,y / {LINE}", [1, 2], [1, 2]),
         (f"# a note / # x,y / {LINE}", [1, 2], [1]),
@@ -116,7 +119,10 @@ def test_what_is_certain_or_ordinary_is_read(fit, any_chunks, text, line, left_o
         ("s,x,y / a,1,3 / b,2,5 / c,4,9 / May total,4,17 / d,6,14", [5]),
         ("s,x,y / a,1,3 / b,2,5 / c,6,13 / Average,3,7 / d,4,10", [5]),
         ("s,x,y / Total,3,8 / a,1,3 / b,2,5 / Total,9,20 / c,4,9 / d,5,11", [2, 5]),
-        (f"s,x,y / {STORES} / Min,10,190 / Max,50,210", [7, 8]),
+        (f"s,x,y / {STORES} / Min,10,190 / Max,50,210 / Range,40,20", [7, 8, 9]),
+        (GROUPS.format("Region total,7,64", "Region total,22,159"), [5, 9]),
+        (GROUPS.format("Average,2.33,21.33", "Average,7.33,53"), [5, 9]),
+        (GROUPS.format("Total,8,66", "Total,24,165"), [5, 9]),
     ],
 )
 def test_a_doubtful_row_is_refused_and_each_remedy_gives_its_own_answer(
@@ -211,6 +217,19 @@ def test_a_level_called_none_is_a_level_however_late_the_others_come():
     assert column(["None"] * 1024 + ["low"]) == ["None"] * 1024 + ["low"]
 
 
+def test_what_begins_as_codes_or_months_but_goes_on_as_numbers_is_numbers():
+    for first in ("010", "011", "012"), ("200001", "200002", "200003"):
+        cells = [*first * 400, "2500000"]
+        assert column(cells) == list(map(int, cells))
+        text = "z,x,y\n" + "".join(f"{z},{k % 7},{k % 5}\n" for k, z in enumerate(cells))
+        done = run(sys.executable, "-m", "linreg_pure", "fit", "-", "--target", "y", input=text)
+        assert "--type z=number" in done.stderr
+
+
+def test_pm_is_no_unit():
+    assert column(["12 PM", "1 PM"]) == ["12 PM", "1 PM"]
+
+
 def test_a_pipe_that_turns_out_to_have_such_a_level_is_refused():
     text = "g,y\n" + "None,1\n" * 1024 + "low,2\nlow,4\n"
     command = sys.executable, "-m", "linreg_pure", "fit", "-", "--formula", "y ~ g"
@@ -242,7 +261,7 @@ def test_codes_and_bare_suffixes_need_to_be_told_apart(fit, cells, as_numbers):
 def test_several_units_are_refused_and_one_is_named(fit, cli):
     with pytest.raises(SystemExit, match=r"numbers with units.*C\(v\)"):
         fit("v,y / 1 kg,1 / 500 g,2 / 1 kg,2 / 500 g,4", "--formula y~v")
-    with pytest.raises(SystemExit, match="units that must be made one|is not a number"):
+    with pytest.raises(SystemExit, match="units that must be made one"):
         fit("v,y / 1 kg,1 / 500 g,2 / 1 kg,2 / 500 g,4", "--formula y~v --type v=number")
     with pytest.warns(DataWarning, match="Read v as numbers, in cc"):
         assert column(["900 cc", "1200 cc"]) == [900, 1200]
@@ -289,7 +308,7 @@ def test_a_month_that_may_be_a_number_is_refused(fit):
     ['x,y,other / "109.748",1,"0,81%" / "110.748",2,"1%"']
     + [
         f"x,y / {form.format('109.748')},1 / {form.format('110.748')},2"
-        for form in ("{} ₫", "R$ {}", "{} kr.")
+        for form in ("{} ₫", "R$ {}", "{} kr.", "{} SEK")
     ],
 )
 def test_a_point_that_may_part_thousands_is_refused(fit, text):
@@ -442,6 +461,12 @@ def test_the_fast_path_gives_the_values_of_the_plain_one(pattern):
 def test_comments_above_aligned_columns(fit, comments, flags):
     text = f"{comments} / 1 2.1 / 2 3.9 / 3 6.2 / 4 8.0"
     assert fit(text, f"{flags} --delimiter whitespace")[0] == close([0.05, 2], 1e-12)
+
+
+def test_rows_and_names_that_begin_with_a_hash_are_no_comments(fit):
+    assert fit("#1,1,3 / #2,2,5 / a,4,9", "--target 3 --no-header") == ([1, 2], [])
+    assert fit("#,x,y / #1,1,3 / #2,2,5 / a,4,9") == ([1, 2], [])
+    assert fit(f"# rooms,y / {LINE}", "--target y --features '# rooms'") == ([1, 2], [])
 
 
 def test_a_remark_after_aligned_columns_costs_no_row(fit):
