@@ -46,7 +46,9 @@ class Results:
 
     def to_text(self) -> str:
         """Return the equation, the summary, and what was left out."""
-        lines = [visible(note) for note in self.data.column_notes()]
+        options = self.fit.options
+        takes_formula = options.degree == 1 and options.solver != "closed_form"
+        lines = [visible(note) for note in self.data.column_notes(suggest=takes_formula)]
         if lines:
             lines.append("")
         lines += [usable_equation(self.fit, self.data.y_name), "", str(self.summary)]

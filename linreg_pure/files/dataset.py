@@ -163,8 +163,14 @@ class Dataset(Observations):
 
     def _suggestions(self, names: list[str]) -> list[str]:
         """Return the flag that would also use the columns of text and dates, other than IDs."""
-        passed_over = self.selection.passed_over
-        more = [each.name for each in passed_over if self._is_worth_a_term(each, not names)]
+        first = self.selection.sheet.first
+        spare_rows = len(first.lines) - len(names) - 2  # beyond the intercept and one for the noise
+        more = []
+        for column in self.selection.passed_over:
+            terms = 1 if column.kind == DATE else len(set(first.columns[column.place])) - 1
+            if terms <= spare_rows and self._is_worth_a_term(column, is_last_resort=not names):
+                more.append(column.name)
+                spare_rows -= terms
         if not more:
             return []
         formula = shlex.quote(self._formula_for(names + more))

@@ -20,7 +20,6 @@ Every other row is data, and so is any row that the caller says to keep.
 
 from __future__ import annotations
 
-import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import compress, count
@@ -31,27 +30,10 @@ from ..errors import InputError
 from ..text_table import numbered
 from .dialect import flag
 from .group_totals import GroupEnds
+from .labels import BARE_TOTAL, ONLY_TOTAL, Label, has_clue, is_label, names_statistic
 from .rounding import ColumnSum
 from .selection import Selection, TypedChunk
 from .values import is_value
-
-# Words for a sum, in English and some other European languages.
-SUM_WORDS = "(sub[- ]?)?total[se]?|sum(me|ma)?|somme|gesamt(ergebnis|summe)?"
-# A label that speaks of a total, such as "Total for May".
-TOTAL = re.compile(rf"\b({SUM_WORDS})\b|^\W*(all|overall)\W*$", re.IGNORECASE)
-# A label that says nothing else. Only such a one may repeat and still be a subtotal's.
-ONLY_TOTAL = re.compile(rf"\W*((grand )?({SUM_WORDS})|all|overall)\W*", re.IGNORECASE)
-BARE_TOTAL = re.compile(r"\W*(sub[- ]?)?total\W*", re.IGNORECASE)
-AVERAGE = re.compile(r"\b(average|avg|mean)\b", re.IGNORECASE)
-STATISTIC = re.compile(
-    r"""\W*
-    ( count | n | min(imum)? | max(imum)? | range | median | mode | iqr | cv | var(iance)?
-    | sd | sem? | std | (std?|standard)\.?\ ?(dev(iation)?|err(or)?)
-    )\W*""",
-    re.IGNORECASE | re.VERBOSE,
-)
-# One of these is in every label, and they are far quicker to look for.
-CLUES = ("total", "sum", "somme", "gesamt", "all", "average", "avg", "mean")
 
 # 1, 2, 3 adds up by chance, so a lone total must be the sum of at least this many.
 FEWEST_SUMMED = 3
@@ -60,17 +42,6 @@ MOST_LABELLED = 3 / 4
 CELLS_GLANCED_AT = 32
 # A footer has at most this many rows.
 LONGEST_FOOTER = 12
-
-
-class Label(NamedTuple):
-    """A label's text, and the place of its column."""
-
-    place: int
-    text: str
-
-    def is_total(self) -> bool:
-        """Say whether it speaks of a total. If not, it speaks of an average."""
-        return TOTAL.search(self.text) is not None
 
 
 class ChunkRow(NamedTuple):
@@ -217,7 +188,7 @@ class TotalFinder:
     def _labels(self, typed: TypedChunk) -> dict[int, Label]:
         """Return the label of each row that has one. Of several in a row, the last counts.
 
-        For speed, a column is searched only if it has words, and one of the CLUES is among them.
+        For speed, a column is searched only if it has words, and `has_clue`.
         """
         used = self._selection.used.values()
         wordless_places = set()
@@ -225,7 +196,7 @@ class TotalFinder:
             wordless_places = {column.place for column in used if column.kind in (NUMBER, DATE)}
         labels: dict[int, Label] = {}
         for place, cells in enumerate(typed.chunk.columns):
-            if place not in wordless_places and _has_clue(cells):
+            if place not in wordless_places and has_clue(cells):
                 texts = filter(self._label_test(place), set(cells))
                 found = {text for text in texts if not self._is_level(Label(place, text))}
                 for row in compress(count(), map(found.__contains__, cells)):
@@ -238,8 +209,8 @@ class TotalFinder:
             cells = self._sheet.first.columns[place][:CELLS_GLANCED_AT]
             if len(cells) < CELLS_GLANCED_AT:
                 cells = list(self._sheet.census(place).elements())
-            are_names = sum(map(_is_label, cells)) > MOST_LABELLED * len(cells)
-            self._label_tests[place] = ONLY_TOTAL.fullmatch if are_names else _is_label
+            are_names = sum(map(is_label, cells)) > MOST_LABELLED * len(cells)
+            self._label_tests[place] = ONLY_TOTAL.fullmatch if are_names else is_label
         return self._label_tests[place]
 
     def _add_rows(self, typed: TypedChunk, start: int, stop: int) -> None:
@@ -329,6 +300,9 @@ class TotalFinder:
             is_borne_out = summary.stands_alone or (ends_the_data and not is_alone)
             if not is_borne_out or summary.label in self._labels_of_data:
                 lines.append(summary.line)
+        if any(summary.label in self._labels_of_data for summary in self._summaries):
+            lines = sorted(lines + self._kept_total_lines)
+            return Doubt(lines, "is labelled as a total, but only some of them add up")
         return Doubt(lines, "is labelled as a summary and adds up, but may do so by chance")
 
     def _group_ends(self) -> Doubt:
@@ -360,7 +334,7 @@ class TotalFinder:
         """
         lines: list[int] = []
         for end in reversed(self._last):
-            names = [Label(*each) for each in enumerate(end.cells()) if _names_statistic(each[1])]
+            names = [Label(*each) for each in enumerate(end.cells()) if names_statistic(each[1])]
             if all(map(self._repeats, names)):
                 break
             lines.insert(0, end.line)
@@ -377,7 +351,7 @@ class TotalFinder:
             label = Label(place, text)
             if BARE_TOTAL.fullmatch(text) and self._repeats(label):
                 return Doubt(self._kept_total_lines, "is labelled as a total, but does not add up")
-            if _is_label(text) and self._label_test(place)(text) and not self._repeats(label):
+            if is_label(text) and self._label_test(place)(text) and not self._repeats(label):
                 kind = "a total" if label.is_total() else "an average"
                 return Doubt(
                     [end.line],
@@ -436,19 +410,3 @@ def _are_totals(numbers: dict[int, float], sums: list[ColumnSum], has_label: boo
         elif not sums[k].has_mean(number):
             return False
     return has_sum
-
-
-def _has_clue(cells: Sequence[str]) -> bool:
-    """Say quickly whether a column could hold a label."""
-    text = "".join(cells).lower()
-    return any(clue in text for clue in CLUES)
-
-
-def _is_label(cell: str) -> bool:
-    """Say whether a cell speaks of a total or an average."""
-    return bool(TOTAL.search(cell) or AVERAGE.search(cell))
-
-
-def _names_statistic(cell: str) -> bool:
-    """Say whether a cell is just the name of a statistic."""
-    return bool(STATISTIC.fullmatch(cell) or AVERAGE.fullmatch(cell.strip()))

@@ -78,6 +78,7 @@ GROUPS = "s,x,y / a,1,10 / b,2,23 / c,4,31 / {} / a,5,47 / b,8,52 / c,9,60 / {}"
         ("x,y,z / 1,3,0 / 2,5,0 / 4,9,1 / 5,11,1 / oops,,1", [1, 2, 0], [6]),
         (GROUPS.format("Sub-total,7,64", "Sub-total,22,159"), [9.291803, 5.767213], [5, 9]),
         ("# rooms,# baths,y / 1,0,3 / 2,0,5 / 4,1,9 / 5,1,11", [1, 2, 0], []),
+        ("x,y / 1,3 / 2,5 / 3, / x,y / 4,9", [1, 2], [4, 5]),  # a gap is no title
         ("x,y,x / 1,3,1 / 2,5,2 / 4,9,4", [1, 2], []),
         (f"# a note, of sorts / # another / x,y / {LINE}", [1, 2], [1, 2]),
         (f"# a note / # x,y / {LINE}", [1, 2], [1]),
@@ -122,6 +123,7 @@ def test_what_is_certain_or_ordinary_is_read(fit, any_chunks, text, line, left_o
         (f"s,x,y / {STORES} / Min,10,190 / Max,50,210 / Range,40,20", [7, 8, 9]),
         (GROUPS.format("Region total,7,64", "Region total,22,159"), [5, 9]),
         (GROUPS.format("Average,2.33,21.33", "Average,7.33,53"), [5, 9]),
+        (GROUPS.format("Subtotal,7,64", "Subtotal,30,100") + " / d,3,20", [5, 9]),
         (GROUPS.format("Total,8,66", "Total,24,165"), [5, 9]),
     ],
 )
@@ -341,6 +343,10 @@ def test_the_hint_leaves_out_what_a_formula_would_refuse(cli):
     save(" / ".join(["x,y,g,drive,zip,day", *rows]))
     formula = re.search("--formula (.*)", cli("fit f.csv --target y"))[1]
     assert formula == "'y ~ x + g'" and "12 rows" in cli("fit f.csv --formula", formula[1:-1])
+
+    assert "--formula" not in cli("fit f.csv --target y --degree 2")
+    save("x,y,g,h / 1,3,a,u / 2,5,a,v / 3,8,b,u / 4,9,b,v")
+    assert "--formula 'y ~ x + g'" in cli("fit f.csv --target y")  # four rows leave no room for h
 
 
 # Dates and times
