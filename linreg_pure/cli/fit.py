@@ -61,6 +61,11 @@ def _options(args: Namespace, formula: str | None) -> Options:
     """Return the model's options. A flag that was not given leaves the model's own default."""
     model = LinearRegression(**{name: getattr(args, name) for name in NAMES if name in args})
     model.formula = formula
+    if formula and not args.formula and model.degree != 1:  # it was made from --features
+        raise OptionError(
+            "--degree needs features that are all numbers. For the powers of some of them, replace"
+            " --target and --features with --formula, and write terms such as I(x^2)"
+        )
     if args.groups and model.cov_type is None:
         model.cov_type = "cluster"
     return Options(model.get_params())
@@ -122,6 +127,8 @@ def _check_flags(args: Namespace) -> None:
     if args.anova and (args.groups or "cov_type" in args):
         robust = "--groups" if args.groups else "--cov-type"
         raise OptionError(f"--anova works from sums alone, so it cannot honour {robust}")
+    if args.groups and getattr(args, "ridge", 0):
+        raise OptionError("a ridge fit has no standard errors, so it takes no --groups")
     if args.report and not args.report.lower().endswith((".html", ".htm")):
         raise OptionError(f"--report writes HTML, so its name must end in .html, not {args.report}")
     if args.save == "-" or (args.json and args.plot == "-"):

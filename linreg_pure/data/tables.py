@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from .cells import Cells
 
-# What numpy, pandas, polars and pyarrow call those types, in lower case.
+# What pandas, polars and pyarrow call floats of 32 bits or fewer, in lower case.
 SINGLE_TYPES = ("float32", "float16", "float", "halffloat", "float[pyarrow]")
 
 
@@ -88,7 +88,11 @@ def is_single(values: Any) -> bool:
     if type(values) in (list, tuple, range):
         values = values[0] if values else None
     kind = getattr(values, "dtype", getattr(values, "type", None))
-    return kind is not None and str(kind).lower() in SINGLE_TYPES
+    if kind is None:
+        return False
+    if hasattr(kind, "char"):  # numpy's, which is slow to turn into text
+        return kind.char in ("f", "e")
+    return str(kind).lower() in SINGLE_TYPES
 
 
 def is_record(row: object) -> bool:

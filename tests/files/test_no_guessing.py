@@ -349,6 +349,15 @@ def test_the_hint_leaves_out_what_a_formula_would_refuse(cli):
     assert "--formula 'y ~ x + g'" in cli("fit f.csv --target y")  # four rows leave no room for h
 
 
+@pytest.mark.parametrize(
+    "flags, message",
+    [("--features x g --degree 2", "--degree needs"), ("--groups g --ridge 1", "no --groups")],
+)
+def test_a_message_speaks_of_the_flags_that_were_given(fit, flags, message):
+    with pytest.raises(SystemExit, match=message):
+        fit("x,y,g / 1,3,a / 2,5,a / 3,8,b / 4,9,b", "--target y " + flags)
+
+
 # Dates and times
 
 
