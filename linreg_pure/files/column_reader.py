@@ -11,7 +11,6 @@ from ..data.cell_types import BOOL, DATE, NUMBER, TEXT
 from ..errors import InputError
 from ..runtime import composed
 from .bad_cell import WRONG_TYPE, BadCell
-from .clock import ClockWatch
 from .column_types import CODE, TypeJudge, Verdict, split_suffix
 from .date_style import MINUTES_FLAG, DateStyle
 from .dialect import type_flag
@@ -60,7 +59,7 @@ class ColumnReader:
         self._widths: set[int] | None = None  # of the cells so far, while they might be codes
         if kind is None and not self.judge.has_seen_codes:
             self._widths = set()
-        self.clock = ClockWatch() if kind is None else None
+        self.may_pass_midnight = kind is not None  # whether times that do so are in no doubt
         self.spellings: dict[Number, str] | None = None  # of each number, if those are levels
 
     def _as_given(self, kind: str) -> Verdict:
@@ -77,7 +76,7 @@ class ColumnReader:
 
     def use_as_levels(self) -> None:
         """Read the column as categories: text if it has any words, as in 1, 2, "3 or more"."""
-        self.clock = None
+        self.may_pass_midnight = True
         self._widths = None
         if self.is_typed or self.kind == TEXT:
             return

@@ -17,6 +17,7 @@ from ..errors import InputError, OptionError
 from ..expressions import CALENDAR, Expression, parse_weights
 from ..expressions.tokens import NAME
 from .bad_cell import WRONG_TYPE
+from .clock import ClockWatch
 from .column_reader import ColumnReader, ColumnValues
 from .column_types import split_suffix
 from .dialect import flag, listed, type_flag
@@ -199,7 +200,7 @@ class Selection:
         elif expression.kind in CATEGORY_FUNCTIONS and self._is_unused_column(expression.parts[0]):
             self.add(expression.parts[0].value).use_as_levels()
         elif expression.kind in CALENDAR and self._is_unused_column(expression.parts[0]):
-            self.add(expression.parts[0].value).clock = None  # hour(t) may well pass midnight
+            self.add(expression.parts[0].value).may_pass_midnight = True  # as hour(t) may
         for part in expression.parts:
             self.add_all(part)
 
@@ -259,6 +260,7 @@ class Selection:
                 look_like_numbers.append(column)
             elif column.kind != DATE and not _is_mostly_numeric(first):
                 tallies[column] = first
+        clocks = [ClockWatch() for _ in self.used]  # new ones, since each pass starts from the top
         for chunk in self.sheet.chunks():
             if chunk is not self.sheet.first:
                 for column, tally in tallies.items():
@@ -267,12 +269,16 @@ class Selection:
                     if column.judge.has_plain_numbers(chunk.columns[column.place], column.kind):
                         raise _late_numbers_error(column)
             self._require_true_copies(chunk)
-            yield self._read(chunk)
+            typed = self._read(chunk)
+            for column, values, clock in zip(self.used.values(), typed.columns, clocks):
+                if column.kind == DATE and not column.may_pass_midnight:
+                    clock.add(values, chunk.lines)
+            yield typed
         for column, tally in tallies.items():
             if _is_mostly_numeric(tally):
                 raise _late_numbers_error(column)
-        for name, column in self.used.items():
-            line = 0 if column.clock is None else column.clock.midnight_line()
+        for (name, column), clock in zip(self.used.items(), clocks):
+            line = clock.midnight_line()
             if line:
                 self.refuse_column(
                     name,
@@ -311,8 +317,6 @@ class Selection:
                 typed.add_column(column.read(cells))
             else:
                 typed.add_plain_column(values)
-            if column.kind == DATE and column.clock is not None:
-                column.clock.add(typed.columns[-1], chunk.lines)
         return typed
 
     def _learn_marks(self, columns: list[ColumnReader], chunk: Chunk) -> None:

@@ -428,6 +428,12 @@ def test_the_hour_of_a_clock_that_passes_midnight_is_in_no_doubt(fit):
     assert fit("t,y / 23:58,1 / 23:59,1 / 00:00,3 / 00:01,3", "--formula y~hour(t)")[0] == [3, -2]
 
 
+def test_reading_a_file_twice_is_not_passing_midnight(fit):
+    rows = [(1, 1), (6, 3), (12, 2), (18, 6), (23, 5)]  # the findings read them a second time
+    text = " / ".join(["t,y", *(f"{hour:02}:00,{y}" for hour, y in rows)])
+    assert fit(text, "--formula y~t")[0] == line_through(*((3600 * hour, y) for hour, y in rows))
+
+
 def test_durations_are_seconds():
     assert column(["75:30", "0:01.5"], date_format="%M:%S") == [4530, 1.5]
     assert column(["26:10"], date_format="%H:%M", types={"v": "number"}) == [94200]
