@@ -39,9 +39,8 @@ class NumberColumn:
         self.cells = cells
         self.total = total
         self.has_ratios = has_ratios
-        self.is_unrounded = (
-            type(total) is int
-        )  # only a float may have been rounded before we got it
+        # Only a float may have been rounded before we got it.
+        self.is_unrounded = type(total) is int
         self._integers: IntegerColumn | None = None
 
     def take(self, places: Sequence[int]) -> NumberColumn:

@@ -8,7 +8,7 @@ from datetime import time
 from .values import Value
 
 MINUTES_IN_A_DAY = 24 * 60
-# A step back by the clock is a step across midnight if, as that, it takes at most these minutes.
+# From 23:50 to 00:10 is 20 minutes across midnight. Longer steps than this show no order.
 LONGEST_STEP = 6 * 60
 
 

@@ -49,7 +49,6 @@ class ColumnReader:
         self._date_style = DateStyle(self._date_format)
         self._missing = MissingMarkers(sheet.dialect.missing)
         self._units: set[str] = set()  # of the numbers so far, with "" for a bare number
-        self._has_read_ahead = False
         self._example = ""  # a date's cell and its value, for the note
         self._word_gap = ""  # a cell such as None, if one was taken for a gap while it had no kind
 
@@ -108,7 +107,7 @@ class ColumnReader:
         return is_gap(cell)
 
     def read_quickly(self, cells: Sequence[str]) -> Sequence[Value] | None:
-        """Return the values if all are plain numbers or like dates, or None if they need `read`.
+        """Return the values if all are plain numbers or usual dates, or None if they need `read`.
 
         A column that has had only gaps so far takes its type from these cells.
         """
@@ -265,13 +264,11 @@ class ColumnReader:
         style = self._date_style
         style.learn(cells)
         if style.is_unsettled() and style.has_orders() and self._sheet.rereadable:
-            if not self._has_read_ahead:
-                self._has_read_ahead = True
-                for chunk in self._sheet.again():
-                    style.learn(chunk.columns[self.place])
-                    if not style.is_unsettled():
-                        break
-                style.has_seen_all = True
+            for chunk in self._sheet.again():
+                style.learn(chunk.columns[self.place])
+                if not style.is_unsettled():
+                    break
+            style.has_seen_all = True
 
 
 def _read_text(cell: str) -> str:

@@ -70,9 +70,8 @@ class TypeJudge:
     def __init__(self, sheet: Sheet, place: int) -> None:
         self._sheet = sheet
         self._place = place
-        self.has_seen_codes = (
-            False  # whether the verdict has taken a cell such as 02134 into account
-        )
+        # Whether the verdict has taken a cell such as 02134 into account.
+        self.has_seen_codes = False
         self._date_format = sheet.dialect.date_format
         self._date_style = DateStyle(self._date_format)
         self._missing = MissingMarkers(sheet.dialect.missing)

@@ -53,9 +53,8 @@ class DateStyle:
         self.has_seen_all = False  # whether `learn` has been given the whole column
         self._format = date_format
         self._orders: set[str] = set()  # those that are still possible; empty until a cell has one
-        self._spans: dict[
-            str, tuple[date, date]
-        ] = {}  # of the dates with two-digit years, by order
+        # For each order, the earliest and the latest of the dates that have two-digit years.
+        self._spans: dict[str, tuple[date, date]] = {}
         self._clocks: dict[str, time] = {}  # the times of day that have been read, by their text
         self._form: DateForm | None = None  # that of the first value
 

@@ -7,7 +7,7 @@ A `row` is a position in one chunk. All three count from 0, and a `line` of the 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -253,10 +253,10 @@ class Selection:
         tallies = {}
         look_like_numbers = []  # as codes and some dates do, which were passed over on purpose
         for column in self.passed_over:
-            first = column.judge.tally(Counter(self.sheet.first.columns[column.place]))
             if column.is_typed:
                 continue
-            if _is_mostly_numeric(first) and first.keys() == {NUMBER}:
+            first = column.judge.tally(Counter(self.sheet.first.columns[column.place]))
+            if first.keys() == {NUMBER}:
                 look_like_numbers.append(column)
             elif column.kind != DATE and not _is_mostly_numeric(first):
                 tallies[column] = first
@@ -321,20 +321,21 @@ class Selection:
 
     def _learn_marks(self, columns: list[ColumnReader], chunk: Chunk) -> None:
         """Learn the decimal mark from these columns of numbers, and if need be from later rows."""
-
-        def learn(cells_of: Callable[[int], Sequence[str]]) -> None:
-            plain = [cells_of(each.place) for each in columns if not each.suffix]
-            in_units = [
-                each.without_suffix(cells_of(each.place)) for each in columns if each.suffix
-            ]
-            self.number_style.learn(plain, in_units)
-
-        learn(chunk.columns.__getitem__)
-        numerals = [each.without_suffix(chunk.columns[each.place]) for each in columns]
-        if not self._has_looked_ahead and self.number_style.leaves_doubt(numerals):
+        numerals = {each: each.without_suffix(chunk.columns[each.place]) for each in columns}
+        self._learn_from(numerals)
+        if not self._has_looked_ahead and self.number_style.leaves_doubt(list(numerals.values())):
             self._has_looked_ahead = True
-            columns = [column for column in self.used.values() if column.kind == NUMBER]
-            learn(lambda place: list(self.sheet.census(place)))
+            ahead = {}
+            for column in self.used.values():
+                if column.kind == NUMBER:
+                    ahead[column] = column.without_suffix(list(self.sheet.census(column.place)))
+            self._learn_from(ahead)
+
+    def _learn_from(self, numerals: dict[ColumnReader, Sequence[str]]) -> None:
+        """Show the number style some cells of each column, from which any unit has been taken."""
+        plain = [cells for column, cells in numerals.items() if not column.suffix]
+        in_units = [cells for column, cells in numerals.items() if column.suffix]
+        self.number_style.learn(plain, in_units)
 
     def require_sound(self, typed: TypedChunk, excused: Iterable[int] = ()) -> None:
         """Raise the error for the first bad cell that is not in an excused row."""

@@ -66,9 +66,8 @@ class Sheet:
         for place, name in enumerate(self.names):
             if name:
                 self._places_by_folded_name.setdefault(folded(name), []).append(place)
-        self.copies: dict[
-            int, int
-        ] = {}  # for a column that repeats an earlier one, that one's place
+        # The place of each column that repeats an earlier one, with the place of the earlier one.
+        self.copies: dict[int, int] = {}
         for places in self._places_by_folded_name.values():
             self._merge_copies(places)
         self.types = {self.index(name): kind for name, kind in dialect.types.items()}  # by place

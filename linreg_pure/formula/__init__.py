@@ -383,31 +383,34 @@ class FormulaDesign(Design):
             notes += self._left_side_notes(self.response)
         return notes
 
-    def _left_side_notes(self, response: Expression) -> list[str]:
-        """Return the unit of each column of dates that y is worked out from."""
-        types = [self.column_types.get(name) for name in response.columns()]
-        notes = []
-        for name in sorted(set(response.columns_used_as_numbers())):
-            column_type = self.column_types.get(name)
-            if column_type in DATES:
-                unit = "days" if column_type == DATE and DATETIME not in types else "seconds"
-                origin = "midnight" if column_type == TIME_OF_DAY else "1970-01-01"
-                notes.append(f"On the left side, {name} counts {unit} from {origin}")
-        return notes
-
     def _date_notes(self, name: str) -> list[str]:
         """Return the unit of a column of dates, if a numeric counts it. Two may count it apart."""
         units = set()
         for numeric in self.factors.numerics:
             if name in numeric.columns_used_as_numbers():
-                types = [self.column_types[other] for other in numeric.columns()]
-                counts_days = self.column_types[name] == DATE and DATETIME not in types
-                units.add("day" if counts_days else "second")
+                units.add(self._date_unit(name, numeric))
         if not units:
             return []
         unit = "day, or per second beside a time of day" if len(units) > 1 else units.pop()
-        origin = "midnight" if self.column_types[name] == TIME_OF_DAY else "1970-01-01"
-        return [f"The effect of {name} is per {unit}, counted from {origin}"]
+        return [f"The effect of {name} is per {unit}, counted from {self._date_origin(name)}"]
+
+    def _left_side_notes(self, response: Expression) -> list[str]:
+        """Return the unit of each column of dates that y is worked out from."""
+        notes = []
+        for name in sorted(set(response.columns_used_as_numbers())):
+            if self.column_types.get(name) in DATES:
+                unit = self._date_unit(name, response)
+                origin = self._date_origin(name)
+                notes.append(f"On the left side, {name} counts {unit}s from {origin}")
+        return notes
+
+    def _date_unit(self, name: str, expression: Expression) -> str:
+        """Return what a column of dates counts in an expression: seconds, if beside a time."""
+        types = [self.column_types.get(other) for other in expression.columns()]
+        return "day" if self.column_types[name] == DATE and DATETIME not in types else "second"
+
+    def _date_origin(self, name: str) -> str:
+        return "midnight" if self.column_types[name] == TIME_OF_DAY else "1970-01-01"
 
 
 def _totals_of(sums: Sums) -> LevelTotals:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from ..data.cell_types import DATE, DATETIME
 from ..errors import InputError
 from ..expressions import CALENDAR, Expression
+from ..expressions.dates import SECONDS_IN_A_DAY
 from ..expressions.tokens import NAME
 from ..moments import Moments, Sums
 from ..moments.level_totals import CellTotals, LevelTotals
@@ -17,8 +18,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..moments.terms import Term
     from .factors import Factors
-
-SECONDS_IN_A_DAY = 86_400
 
 
 def in_seconds(

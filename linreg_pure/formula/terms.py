@@ -30,9 +30,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    FactorSet = tuple[
-        int, ...
-    ]  # the indices of its factors, in rising order, so that a:b equals b:a
+    # A term: the indices of its factors, in rising order, so that a:b equals b:a.
+    FactorSet = tuple[int, ...]
 
 
 class Formula:

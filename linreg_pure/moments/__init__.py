@@ -48,9 +48,8 @@ class Moments:
         self.exponent = exponent
         self.divisor = divisor
         self.denominator = divisor << exponent
-        self.unrounded = (
-            unrounded  # for each feature, whether it has held no floats, and so no rounding
-        )
+        # For each feature, whether it has held no floats, and so no rounding.
+        self.unrounded = unrounded
         self.single = single  # the features that have held 32-bit floats, and so more rounding
         self.log_weight = log_weight
         # None if the sums are exact. Otherwise a bound on the rounding in each term and in y, in

@@ -32,9 +32,8 @@ class Substitution:
         column = to_integer_column(centre + [0])  # the 0 allows for a model with no feature
         spare = common_twos(list(column.values) + [column.denominator()])
         centres = [n >> spare for n in column.values]
-        self._fraction_bits = (
-            column.shift - spare
-        )  # each centre is its integer over 2 to this power
+        # Each centre is its integer over 2 to this power.
+        self._fraction_bits = column.shift - spare
         degree = max(map(len, terms + [()]))
         self.gain = self._fraction_bits * degree
 
