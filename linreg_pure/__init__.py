@@ -14,7 +14,7 @@ except ImportError:
 
     sys.modules["__future__"] = _Future  # type: ignore[assignment]
 
-from .runtime import FULL_PYTHON, loads_modules, require_full_python
+from .runtime import FULL_PYTHON, entry_point, require_full_python
 
 __version__ = "0.2.0"
 
@@ -33,7 +33,7 @@ _EVERYWHERE = {
     "PrecisionError": "errors",
     "SingularMatrixError": "errors",
     "LinearRegression": "model",
-    "Matrix": "matrix",
+    "Matrix": "matrix.dense",
     "RunningRegression": "running",
     "Summary": "inference.summary",
     "mae": "metrics",
@@ -50,6 +50,14 @@ _FULL_PYTHON_ONLY = {
     "read_csv": "files.reading",
     "read_table": "files.reading",
     "train_test_split": "validation.split",
+}
+# What a module rests on, from the bottom up. Loading those first keeps imports from nesting more
+# deeply than a board's stack allows.
+_FOUNDATIONS = {
+    "matrix.dense": ["arithmetic", "data"],
+    "metrics": ["arithmetic", "data"],
+    "model": ["arithmetic", "data", "moments", "design", "observations"],
+    "textbook": ["arithmetic", "data"],
 }
 
 
@@ -70,11 +78,11 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
     module_name = _EVERYWHERE.get(name, _FULL_PYTHON_ONLY.get(name, name))
 
-    @loads_modules
+    @entry_point
     def load() -> object:
-        path = __name__ + "." + module_name
-        __import__(path)
-        module = sys.modules[path]
+        for each in _FOUNDATIONS.get(module_name, []) + [module_name]:
+            __import__(__name__ + "." + each)
+        module = sys.modules[__name__ + "." + module_name]
         return module if name == module_name else getattr(module, name)
 
     globals()[name] = load()

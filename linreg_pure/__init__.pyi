@@ -15,7 +15,7 @@ from .errors import (
 )
 from .files.reading import read_csv, read_table
 from .inference.summary import Summary
-from .matrix import Matrix
+from .matrix.dense import Matrix
 from .metrics import mae, mse, r2_score, rmse
 from .model import LinearRegression
 from .report.explanation import explain

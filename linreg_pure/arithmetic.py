@@ -22,6 +22,8 @@ MIN_EXPONENT = 3 - MAX_EXPONENT - FLOAT_BITS
 MOST_DIGITS = 400
 # A sum multiplies at most this many cells: two terms of degree 20, and a weight.
 MOST_FACTORS = 41
+# Products of a few numbers between this and its reciprocal stay within a float's range.
+HUGE = math.ldexp(1.0, MAX_EXPONENT // 4)
 
 
 class Ratio:
@@ -86,6 +88,14 @@ def _as_fraction(number: Ratio | float) -> tuple[int, int]:
         return number.n, number.d
     n, shift = to_fixed_point(number)
     return n, 1 << shift
+
+
+def moderate_root(square: Ratio) -> float:
+    """Return the square root, or raise OutOfRangeError if it is too large or small to work with."""
+    size = square.sqrt()
+    if square and not 1 / HUGE < size < HUGE:
+        raise OutOfRangeError
+    return size
 
 
 class IntegerColumn:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from .runtime import BaseWarning, also_attribute_error
-
 
 class LinregError(ValueError):
     """The root of every error that this package raises."""
@@ -43,12 +41,24 @@ class ConvergenceError(LinregError):
     cost_history: list[float]
 
 
-@also_attribute_error
-class NotFittedError(LinregError):
-    """A result was read from a model that has seen no data."""
+try:
+
+    class NotFittedError(LinregError, AttributeError):
+        """A result was read from a model that has seen no data. `hasattr` takes that as a no."""
+
+except TypeError:  # a board allows an exception only one base
+
+    class NotFittedError(LinregError):  # type: ignore[no-redef]
+        """A result was read from a model that has seen no data."""
 
 
-class DataWarning(BaseWarning):
+try:
+    _Warning = UserWarning
+except NameError:  # a board has no classes of warning
+    _Warning = Exception  # type: ignore[assignment, misc]
+
+
+class DataWarning(_Warning):
     """A column or some rows were left out, or some `rows` cannot be predicted."""
 
     rows: list[int]

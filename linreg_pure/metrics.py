@@ -7,7 +7,8 @@ import math
 from .data.cells import NumberColumn, check_numbers, check_weights
 from .data.sequences import as_column, flattened, require_length, require_paired
 from .errors import InputError, OutOfRangeError
-from .runtime import EPSILON, INFINITY, NAN, distance, dot
+from .matrix import dot
+from .runtime import EPSILON, INFINITY, NAN, distance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

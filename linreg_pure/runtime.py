@@ -1,10 +1,16 @@
-"""What differs between CPython, PyPy and MicroPython. Other modules use these names and flags."""
+"""What differs between runtimes, found by asking each what it has, and never what it is called.
+
+Full Python is CPython, PyPy or Pyodide. A board is a microcontroller that runs MicroPython or
+CircuitPython.
+"""
 
 from __future__ import annotations
 
 import gc
 import math
 import sys
+
+from .errors import DataWarning, OptionError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,23 +27,22 @@ if TYPE_CHECKING:
     # The same for a function that divides, which would turn ints into floats.
     Real = TypeVar("Real", float, Fraction, Ratio)
 
-FULL_PYTHON = sys.implementation.name != "micropython"
-HAS_JIT = sys.implementation.name == "pypy"
+FULL_PYTHON = hasattr(math, "fsum") and hasattr(float, "as_integer_ratio")
+HAS_JIT = "__pypy__" in getattr(sys, "builtin_module_names", ())
 
 
-def epsilon(one: Real) -> Real:
-    """Return the gap between 1 and the next number of its kind, or 0 if that kind never rounds.
+def _float_bits() -> int:
+    """Count a float's binary digits: 1 + 2^-k is a float for every k below that count."""
+    bits = 1
+    while 1 + math.ldexp(1.0, -bits) > 1:
+        bits += 1
+    return bits
 
-    4/3 has no finite binary or decimal form, so 3·(4/3 - 1) misses 1 by just that gap.
-    """
-    third = one * 4 / 3 - one
-    return abs(third * 3 - one)
 
-
-# These are found at run time, because most microcontrollers have 32-bit floats.
-EPSILON = epsilon(1.0)
-# The binary digits in a float: 53 or 24.
-FLOAT_BITS = 2 - math.frexp(EPSILON)[1]
+# 53 on full Python. Most boards have 32-bit floats, with 24; some have 30-bit ones, with 22.
+FLOAT_BITS = _float_bits()
+# The gap between 1 and the next float.
+EPSILON = math.ldexp(1.0, 1 - FLOAT_BITS)
 # Every float is below 2 to this power.
 MAX_EXPONENT = 1024 if FLOAT_BITS > 24 else 128
 INFINITY = float("inf")
@@ -45,6 +50,8 @@ NAN = float("nan")
 
 # Rows handled at a time: enough to spread the overhead, few enough for the cache or a tiny heap.
 BLOCK_ROWS = 1024 if FULL_PYTHON else 16
+
+NEEDS_FULL_PYTHON = " needs full Python (CPython, PyPy or Pyodide)"
 
 if FULL_PYTHON:
     from _thread import RLock as RLock
@@ -55,10 +62,7 @@ if FULL_PYTHON:
     hypot = math.hypot
     truncate: Callable[[float], int] = math.trunc  # the same as int(), in half the time
 
-    class BaseWarning(UserWarning):
-        """The base of this package's warning."""
-
-    def warn(warning: BaseWarning) -> None:
+    def warn(warning: DataWarning) -> None:
         """Issue a warning, blaming the first caller outside this package."""
         import warnings
 
@@ -70,8 +74,7 @@ if FULL_PYTHON:
             level += 1
         warnings.warn(warning, stacklevel=level)
 
-elif not TYPE_CHECKING:  # the same names, for MicroPython
-    BaseWarning = Exception
+elif not TYPE_CHECKING:  # the same names, for a board
     truncate = int
 
     class RLock:
@@ -108,27 +111,22 @@ elif not TYPE_CHECKING:  # the same names, for MicroPython
         print("Warning:", warning, file=sys.stderr)
 
 
+# `quick_dot` is this Python's quickest form of `matrix.dot`, if it has a quicker one. Only the
+# built-in one checks that the lengths are equal.
 DOT_CHECKS_LENGTHS = hasattr(math, "sumprod")
+quick_dot = getattr(math, "sumprod", None)
 
-if TYPE_CHECKING:
+if HAS_JIT and not DOT_CHECKS_LENGTHS and not TYPE_CHECKING:
 
-    def dot(a: Sequence[Scalar], b: Sequence[Scalar]) -> Scalar:
-        """Return Σ aᵢ·bᵢ, in whichever of the ways below is quickest on this Python."""
-
-elif hasattr(math, "sumprod"):
-    dot = math.sumprod
-
-elif HAS_JIT:
-
-    def dot(a, b):  # a JIT can compile a loop, but not `sum`
+    def quick_dot(a, b):  # a JIT can compile a loop, but not `sum`
         total = a[0] * b[0] if a else 0
         for i in range(1, len(a)):
             total += a[i] * b[i]
         return total
 
-else:
+elif FULL_PYTHON and not DOT_CHECKS_LENGTHS and not TYPE_CHECKING:
 
-    def dot(a, b):
+    def quick_dot(a, b):
         return sum(map(mul, a, b))
 
 
@@ -136,7 +134,7 @@ def unzip(rows: Sequence[Sequence[T]]) -> list[Sequence[T]]:
     """Return the columns of these rows, or raise ValueError if the rows differ in length."""
     if len(rows[0]) == 1:  # the commonest case, in a third of the time
         return [[cell for (cell,) in rows]]
-    if sys.version_info >= (3, 10) and not HAS_JIT:
+    if FULL_PYTHON and sys.version_info >= (3, 10) and not HAS_JIT:
         return list(zip(*rows, strict=True))
     if len(set(map(len, rows))) > 1:
         raise ValueError("ragged rows")
@@ -159,46 +157,45 @@ def keeps_order(mapping: object) -> bool:
     return FULL_PYTHON or type(mapping) is not dict
 
 
-def also_attribute_error(error: type[T]) -> type[T]:
-    """Make an exception class an AttributeError too, so that `hasattr` answers False on it.
+def entry_point(function: Function) -> Function:
+    """Mark a public function, whose first call imports modules. Full Python leaves it as it is.
 
-    MicroPython allows an exception only one base, so there the class stays as it is.
+    A board collects garbage only when its heap is full, so the modules would end up strewn all over
+    it, and an import would fail with half the heap free. So the first call collects often, if there
+    is a `gc.threshold`. A stack that runs out, or a file that is not installed, gets a clear error.
     """
-    if not FULL_PYTHON:
-        return error
-    members = {"__module__": error.__module__, "__doc__": error.__doc__}
-    return type(error.__name__, (error, AttributeError), members)
-
-
-def loads_modules(function: Function) -> Function:
-    """Mark a function whose first call imports modules, during which a board must collect often.
-
-    A board otherwise collects garbage only when its heap is full, so the modules end up strewn all
-    over it. An import then fails for want of a few kilobytes in one piece, with half the heap free.
-    Where there is no `gc.threshold`, as on full Python, the function is left as it is.
-    """
-    threshold = getattr(gc, "threshold", None)
-    if threshold is None:
+    if FULL_PYTHON:
         return function
-    is_first_call = True
+    threshold = getattr(gc, "threshold", None)
 
     def wrapper(*arguments: object, **keywords: object) -> object:
-        nonlocal is_first_call
-        if not is_first_call:
-            return function(*arguments, **keywords)
-        is_first_call = False
-        gc.collect()
-        usual = threshold()
-        threshold(gc.mem_free() // 32)  # type: ignore[attr-defined]
+        nonlocal threshold
+        lowered, threshold = threshold, None  # so that it is lowered only once
+        if lowered:
+            gc.collect()
+            usual = lowered()
+            lowered(gc.mem_free() // 32)  # type: ignore[attr-defined]
         try:
             return function(*arguments, **keywords)
+        except RuntimeError as error:
+            if type(error) is not RuntimeError:
+                raise
+            raise OptionError(
+                f"this board's stack ran out ({error}). Use less nesting in any formula or weights,"
+                + " or make this call from fewer functions deep"
+            )
+        except ImportError as error:
+            if NEEDS_FULL_PYTHON in str(error):
+                raise
+            raise ImportError(f"this needs a fuller install of linreg_pure than this one ({error})")
         finally:
-            threshold(usual)
+            if lowered:
+                lowered(usual)
 
     return wrapper  # type: ignore[return-value]
 
 
 def require_full_python(feature: str) -> None:
-    """Refuse a feature that needs modules which MicroPython lacks."""
+    """Refuse a feature that needs modules which a board lacks."""
     if not FULL_PYTHON:
-        raise ImportError(feature + " needs full Python (CPython, PyPy or Pyodide)")
+        raise ImportError(feature + NEEDS_FULL_PYTHON)

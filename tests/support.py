@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import shutil
 import subprocess
 import sys
 import tracemalloc
@@ -25,6 +26,10 @@ def missing(reason):
     if os.environ.get("LINREG_REQUIRE_ALL"):
         pytest.fail(reason)
     pytest.skip(reason, allow_module_level=True)
+
+
+def need(program):
+    return shutil.which(program) or missing(f"{program} is not installed; .ci/run installs it")
 
 
 def need_data():

@@ -141,7 +141,7 @@ MISSPELLINGS = [
     ("fitting/pipeline.py", "fit.row_count", "fit.rows_count"),
     ("fitting/float_solution.py", "self._solution.inverse", "self._solution.inverted"),
     ("inference/summary.py", "fit.robust.wald", "fit.robust.f"),
-    ("inference/covariance.py", "fit.least_squares().residual_squares", "fit.least_squares().rss"),
+    ("inference/__init__.py", "fit.least_squares().residual_squares", "fit.least_squares().rss"),
     ("inference/findings.py", "design.spelling", "design.speling"),
     ("model/saving.py", "design.weights_name", "design.weights"),
     ("validation/folds.py", "training.design.moments_of", "training.design.moment_of"),

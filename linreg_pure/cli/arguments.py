@@ -115,6 +115,12 @@ def _define_export(command: argparse.ArgumentParser) -> None:
     command.add_argument("model", metavar="MODEL", help=MODEL_HELP)
     command.add_argument("--to", required=True, choices=["c", "python"], help="the language")
     command.add_argument("--name", default="predict", help="of the function (default predict)")
+    command.add_argument(
+        "--precision",
+        choices=["double", "float"],
+        default="double",
+        help="C's type for numbers (default double)",
+    )
     command.add_argument("-o", "--output", metavar="FILE", help=OUTPUT_HELP)
 
 

@@ -15,7 +15,7 @@ from ..files.writing import write
 from ..fitting import Fit
 from ..fitting.options import NAMES, Options
 from ..fitting.pipeline import fit_observations
-from ..inference.covariance import checked_level, covariance_of
+from ..inference import checked_level, covariance_of
 from ..model import LinearRegression
 from ..observations import Observations
 from .arguments import dialect

@@ -1,4 +1,4 @@
-"""Checking that the cells of a column are finite numbers, and naming the cell that is not one."""
+"""Columns of checked numbers, the blocks of rows in which they travel, and naming a bad cell."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from ..runtime import NAN, bit_length
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Hashable, Sequence
     from typing import Any
 
     # A column as the user gave it, whose cells may be anything.
@@ -139,7 +139,7 @@ def plain_number(cell: Any) -> float | None:
         if getattr(cell.dtype, "kind", "") in ("m", "M"):  # a time, which would turn into an int
             return None
         cell = cell.tolist()
-    if not is_finite(cell) or isinstance(cell, complex):
+    if not is_finite(cell):
         return None
     if isinstance(cell, float):
         return float(cell)
@@ -147,7 +147,7 @@ def plain_number(cell: Any) -> float | None:
         if hasattr(cell, "adjusted") and cell.adjusted() > LONGEST_DECIMAL:
             return None
         number = int(cell) if cell == int(cell) else float(cell)
-    except (TypeError, OverflowError):
+    except (TypeError, OverflowError):  # a complex number raises the first
         return None
     return number if is_finite(number) else None
 
@@ -176,3 +176,41 @@ def check_weights(weights: NumberColumn, name: str, rows: Sequence[int], noun: s
     if least < 0:
         row = rows[list(weights.cells).index(least)]
         raise InputError(f"{name}, {noun} {row} is {least}; a weight cannot be negative")
+
+
+# Stands for y in rows that are to be predicted.
+NO_TARGET = NumberColumn([], 0)
+
+
+class Block:
+    """Some rows, as columns of numbers.
+
+    A row's label is its number in the user's table, or its line in a file. Any weights are all
+    above zero. `groups` has each row's cluster, for clustered errors.
+    """
+
+    def __init__(
+        self,
+        labels: Sequence[int],
+        features: list[NumberColumn],
+        y: NumberColumn = NO_TARGET,
+        weights: NumberColumn | None = None,
+        groups: Sequence[Hashable] = (),
+    ) -> None:
+        self.labels = labels
+        self.features = features
+        self.y = y
+        self.weights = weights
+        self.groups = groups
+        self.count = len(labels)
+
+    def with_columns(self, features: list[NumberColumn], y: NumberColumn) -> Block:
+        """Return the same rows, with these for their features and their y."""
+        return Block(self.labels, features, y, self.weights, self.groups)
+
+    def take(self, places: list[int]) -> Block:
+        """Return the rows at these places, for summing. They need a y, and lose their groups."""
+        labels = [self.labels[i] for i in places]
+        features = [column.take(places) for column in self.features]
+        weights = None if self.weights is None else self.weights.take(places)
+        return Block(labels, features, self.y.take(places), weights)

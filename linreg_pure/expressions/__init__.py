@@ -1,13 +1,11 @@
 """The arithmetic and the functions in a formula, parsed into a tree. Nothing is ever run as code.
 
-The parser has a method for each rule of this grammar. Square brackets enclose what is optional,
-and braces what may come any number of times.
+In this grammar, square brackets enclose what is optional, and braces what may come any number of
+times. `BINDING` says which operators are applied first.
 
-    sum     = product {("+" | "-") product}
-    product = signed {("*" | "/") signed}
-    signed  = "-" signed | atom [("^" | "**") signed]
-    atom    = numeral | column | call | "(" sum ")"
-    call    = function "(" sum ["," "ref" "=" level] ")"      only C() takes a level
+    expression = operand {operator operand}
+    operand    = "-" operand | numeral | column | call | "(" expression ")"
+    call       = function "(" expression ["," "ref" "=" level] ")"      only C() takes a level
 """
 
 from __future__ import annotations
@@ -23,6 +21,10 @@ if TYPE_CHECKING:
 # Trees are built and walked by recursion, and a microcontroller's stack is shallow.
 MAX_DEPTH = 20  # of brackets, signs and powers inside one another, counting the outermost level
 MAX_OPERATIONS = 50  # in a row, as in a + b + c, where each adds a level to the tree
+
+# How tightly each operator binds. As in algebra, -x^2 is -(x^2), and x^y^z is x^(y^z).
+BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4, "**": 4}
+SIGN_BINDING = 3
 
 MATHS = ("log", "log2", "log10", "exp", "sqrt", "abs", "sin", "cos")  # functions of a number
 CALENDAR = ("year", "month", "weekday", "hour")  # functions of a date
@@ -57,7 +59,9 @@ class Expression:
         self.text = text
         self.parts = parts
         self.value = value
-        self.height: int = 1 + max([part.height for part in parts], default=0)
+        self.height: int = 1
+        for part in parts:
+            self.height = max(self.height, part.height + 1)
 
     def label(self) -> str:
         """Return the text, with no backticks around a lone column."""
@@ -93,7 +97,7 @@ def column(name: str) -> Expression:
 
 
 class Parser:
-    """Reads expressions from a text, by recursive descent.
+    """Reads expressions from a text. A method's `depth` is its level of nesting, from 1.
 
     A name is a column if it is among the `known`, or if `has(name)` is true, which lets a table
     allow other spellings. `mentioned` lists the columns read so far, each once.
@@ -110,67 +114,62 @@ class Parser:
         self.known = known
         self.mentioned: list[str] = []
         self._has = has
-        self._depth = 0
 
     def entire_text(self) -> Expression:
         """Read the whole text as one expression."""
-        expression = self.sum()
+        expression = self.expression(depth=1)
         self.tokens.expect(END, "an operator")
         return expression
 
-    def sum(self) -> Expression:
-        """Read products that are added and subtracted."""
-        left = self._product()
-        while self.tokens.current.kind in ("+", "-"):
-            operator = self.tokens.take()
-            right = self._product()
-            left = self._operation(left, operator, right)
-        return left
+    def expression(self, depth: int, binding: int = 1) -> Expression:
+        """Read an operand, and any operators after it that bind at least this tightly.
 
-    def _product(self) -> Expression:
-        """Read signed values that are multiplied and divided."""
-        left = self._signed()
-        while self.tokens.current.kind in ("*", "/"):
-            operator = self.tokens.take()
-            right = self._signed()
-            left = self._operation(left, operator, right)
-        return left
-
-    def _signed(self) -> Expression:
-        """Read an atom with any minus signs and exponent. As in algebra, -x^2 is -(x^2)."""
-        self.enter_level()
-        if self.tokens.accept("-"):
-            operand = self._signed()
-            expression = Expression("negative", "-" + operand.text, [operand])
+        One method serves for all the operators, since a board's stack holds few calls.
+        """
+        self.require_shallow(depth)
+        tokens = self.tokens
+        if tokens.accept("-"):
+            operand = self.expression(depth + 1, SIGN_BINDING)
+            left = Expression("negative", "-" + operand.text, [operand])
+        elif tokens.accept("("):
+            inner = self.expression(depth + 1)
+            tokens.expect(")", "')'")
+            left = Expression("I", f"({inner.text})", [inner])
         else:
-            expression = self.atom()
-            if self.tokens.current.kind in ("^", "**"):
-                operator = self.tokens.take()
-                exponent = self._signed()
-                expression = _power(expression, operator, exponent)
-        self.leave_level()
-        return expression
+            left = self.call(depth) if tokens.is_at_call() else self.numeral_or_column()
 
-    def atom(self) -> Expression:
-        """Read a numeral, a column, a call of a function, or a sum in brackets."""
-        if self.tokens.current.kind not in (NUMERAL, NAME, "("):
+        while BINDING.get(tokens.current.kind, 0) >= binding:
+            operator = tokens.take()
+            if operator.kind in ("^", "**"):
+                left = _power(left, operator, self.expression(depth + 1, SIGN_BINDING))
+            else:
+                right = self.expression(depth, BINDING[operator.kind] + 1)
+                left = self._operation(left, operator, right)
+        return left
+
+    def numeral_or_column(self) -> Expression:
+        """Read a numeral or a name. A column called pi hides the constant."""
+        if self.tokens.current.kind not in (NUMERAL, NAME):
             raise self.tokens.unexpected("a column")
         token = self.tokens.take()
+        name = token.value
         if token.kind == NUMERAL:
-            return Expression(NUMERAL, token.value, [], token.value)
-        if token.kind == "(":
-            inner = self.sum()
-            self.tokens.expect(")", "')'")
-            return Expression("I", f"({inner.text})", [inner])
-        if self.tokens.accept("("):
-            return self._call(token)
-        return self._column_or_pi(token)
+            return Expression(NUMERAL, name, [], name)
+        if name in self.known or (self._has is not None and self._has(name)):
+            if name not in self.mentioned:
+                self.mentioned.append(name)
+            return Expression(NAME, token.spelling, [], name)
+        if name == "pi":
+            return Expression(NUMERAL, name, [], PI_DIGITS)
+        raise InputError(_no_such("column", name, self.known) + self.tokens.excerpt(token.start))
 
-    def _call(self, function: Token) -> Expression:
-        """Read the rest of a call, after the function's name and the opening bracket."""
+    def call(self, depth: int) -> Expression:
+        """Read a call of a function."""
+        function = self.tokens.take()
         self._require_function(function)
+        self.tokens.take()  # the opening bracket
         name = function.value
-        argument = self.sum()
+        argument = self.expression(depth + 1)
         inside = argument.text
         baseline = ""
         if name == "C" and self.tokens.accept(","):
@@ -199,17 +198,6 @@ class Parser:
         spelling = f'"{level}"' if token.kind == STRING else level
         return level, spelling
 
-    def _column_or_pi(self, token: Token) -> Expression:
-        """Return the expression for a name. A column called pi hides the constant."""
-        name = token.value
-        if name in self.known or (self._has is not None and self._has(name)):
-            if name not in self.mentioned:
-                self.mentioned.append(name)
-            return column(name)
-        if name == "pi":
-            return Expression(NUMERAL, name, [], PI_DIGITS)
-        raise InputError(_no_such("column", name, self.known) + self.tokens.excerpt(token.start))
-
     def _operation(self, left: Expression, operator: Token, right: Expression) -> Expression:
         """Return the node for one of + - * /, unless it would make the tree too tall."""
         text = f"{left.text} {operator.kind} {right.text}"
@@ -228,15 +216,10 @@ class Parser:
         if name not in FUNCTIONS:
             raise self.tokens.error(_no_such("function", name, FUNCTIONS), token.start)
 
-    def enter_level(self) -> None:
-        """Count one more level of nesting, and refuse too many."""
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
+    def require_shallow(self, depth: int) -> None:
+        """Refuse too many levels of nesting."""
+        if depth > MAX_DEPTH:
             raise self.tokens.error(f"the limit is {MAX_DEPTH} levels of nesting")
-
-    def leave_level(self) -> None:
-        """Count one level of nesting fewer."""
-        self._depth -= 1
 
 
 def parse_weights(

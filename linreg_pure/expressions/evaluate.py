@@ -6,7 +6,7 @@ import math
 
 from ..data.cell_types import BOOL, DATE, DATES, DATETIME, NUMBER, TEXT, TIME_OF_DAY, TypedRows
 from ..data.cells import NumberColumn, check_numbers, is_finite, plain_number
-from ..errors import InputError
+from ..errors import InputError, OptionError
 from ..runtime import FULL_PYTHON, composed, mul, require_full_python
 from . import CALENDAR, MATHS, Expression
 from .tokens import NAME, NUMERAL
@@ -111,6 +111,9 @@ class Calculator:
     def _apply(self, expression: Expression, operands: list[Cells]) -> Cells:
         """Apply the expression's own operation to each row's operands."""
         kind = expression.kind
+        if kind not in OPERATIONS and not hasattr(math, kind):  # a small board has no log2 or log10
+            substitute = f"I(log({expression.parts[0].text}) / log({kind[3:]}))"
+            raise OptionError(f"this board's math has no {kind}; write {substitute}")
         function = OPERATIONS[kind] if kind in OPERATIONS else getattr(math, kind)
         if kind == "/" and self._exact and expression.parts[1].columns():
             # Each row would have a denominator of its own, and their common one would be vast.

@@ -23,18 +23,20 @@ END = "end"  # of the formula
 class Token:
     """A piece of a formula, which spans the characters from `start` up to `end`.
 
-    The `value` is the text of those characters, without any enclosing quotes or backticks.
+    The `value` is the text of those characters, without any enclosing quotes or backticks. A
+    name's `spelling` has backticks only if it needs them.
     """
 
     def __init__(self, kind: str, value: str, start: int, end: int) -> None:
         self.kind = kind
         self.value = value
+        self.spelling = quoted(value) if kind == NAME else value
         self.start = start
         self.end = end
 
 
 class Tokenizer:
-    """Reads a formula one token at a time. `current` is the first token not yet taken.
+    """Hands out a formula one token at a time. `current` is the first token not yet taken.
 
     >>> tokens = Tokenizer("log(`a b`) ~ 2")
     >>> [tokens.take().value for _ in range(6)]
@@ -45,13 +47,23 @@ class Tokenizer:
         if len(text) > MAX_LENGTH:
             raise OptionError(f"the formula has {len(text)} characters; the limit is {MAX_LENGTH}")
         self._text = text
-        self.current = self._scan(0)
+        # Scanning them all now, and not deep in a parser, spares a board's shallow stack.
+        tokens = [self._scan(0)]
+        while tokens[-1].kind != END:
+            tokens.append(self._scan(tokens[-1].end))
+        self._waiting = tokens[::-1]
+        self.current = self._waiting.pop()
 
     def take(self) -> Token:
         """Return the current token, and move on to the next."""
         token = self.current
-        self.current = self._scan(token.end)
+        if self._waiting:
+            self.current = self._waiting.pop()
         return token
+
+    def is_at_call(self) -> bool:
+        """Say whether a name and an opening bracket come next."""
+        return self.current.kind == NAME and self._waiting[-1].kind == "("
 
     def accept(self, kind: str) -> bool:
         """Take the current token if it is of this kind, and say whether it was."""

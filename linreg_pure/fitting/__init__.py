@@ -15,11 +15,10 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..design import Design
-    from ..inference.covariance import Covariance, RobustCovariance
-    from ..inference.leverage import MeanErrors
+    from ..inference import Covariance, RobustCovariance
+    from ..inference.intervals import MeanErrors
     from ..moments import Moments, Sums
-    from .equations import Equations
-    from .least_squares import LeastSquares, Outcome
+    from .equations import Equations, LeastSquares, Outcome
     from .options import Options
     from .predict import Predictor
 
@@ -49,7 +48,7 @@ class Fit:
         self._equations: Equations | None = None
         self._least_squares: LeastSquares | None = None
         self._predictor: Predictor | None = None
-        # `inference` fills these two, in `covariance_of` and `mean_errors_of`.
+        # `inference` fills these two, in `covariance_of` and `Intervals`.
         self.covariance_cache: Covariance | None = None
         self.mean_errors_cache: MeanErrors | None = None
 

@@ -7,18 +7,16 @@ does not, the prediction depends on which of those terms was the one to be dropp
 from __future__ import annotations
 
 from ..errors import DataWarning, OutOfRangeError
-from ..matrix.core import multiply_vector
-from ..moments import Y
-from ..moments.terms import term_values, times
-from ..runtime import EPSILON, dot, mul
+from ..matrix import dot, multiply_vector
+from ..moments import Y, term_values, times
+from ..runtime import EPSILON, mul
 from ..text_table import listing
-from .row_function import term_sizes
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..data.blocks import Block
+    from ..data.cells import Block
     from . import Fit
 
 # A row keeps a dependence if it misses it by less than this share of Σ|vⱼzⱼ|.
@@ -86,7 +84,7 @@ def _relations(fit: Fit) -> list[Relation]:
     moments = fit.moments
     inverse = fit.least_squares().inverse()
     factor = inverse.factor / moments.denominator
-    sizes = term_sizes(moments)
+    sizes = moments.term_sizes()
     relations = []
     for j in fit.least_squares().dropped:
         place = j + 1

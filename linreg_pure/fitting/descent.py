@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from ..arithmetic import Ratio, quotient
 from ..errors import ConvergenceError, OutOfRangeError
+from ..matrix import dot
 from ..moments import Y
-from ..runtime import INFINITY, dot
+from ..runtime import INFINITY
 from ..solvers.gradient_descent import Descent, gradient_descent
-from ..textbook import Costs
-from .equations import Equations
-from .least_squares import Outcome
+from .equations import Equations, Outcome
 from .options import DEFAULT_TOL, Options
 from .standardising import StandardisedEquations
 
@@ -88,6 +87,8 @@ def _describe_failure(end: Descent, options: Options) -> str:
 
 def cost_history(fit: Fit) -> list[float]:
     """Return the cost before each step, with the cost after the last step as its `final`."""
+    from ..textbook import Costs
+
     line = fit.outcome().line
     slopes = line.numerators[1:]
     penalty = Ratio(dot(slopes, slopes), line.denominator * line.denominator) * fit.options.ridge

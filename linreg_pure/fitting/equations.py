@@ -1,25 +1,130 @@
-"""The normal equations XᵀXθ = Xᵀy, as they stand in the moments and after centring."""
+"""The normal equations XᵀXθ = Xᵀy, and the exact forms that their solution takes.
+
+`Equations` has them as they stand in the moments, and `CentredEquations` after centring.
+`LeastSquares` is the interface of every way to solve them.
+"""
 
 from __future__ import annotations
 
-from ..arithmetic import Ratio, to_fixed_point
-from ..matrix.core import multiply_vector
+from ..arithmetic import Ratio, quotient, to_fixed_point
+from ..matrix import dot, multiply_vector, quadratic_form
 from ..moments import CONSTANT, Y
-from ..runtime import EPSILON, FLOAT_BITS, dot
-from .least_squares import ExactLine, ScaledMatrix
+from ..runtime import EPSILON, FLOAT_BITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..moments import Moments
-    from ..moments.terms import Term
+    from collections.abc import Sequence
+
+    from ..moments import Moments, Term
+
 
 # A float in the data is trusted to this many epsilons: 1e-14, which allows for a few operations
 # on it, or for a spreadsheet's 15 digits. Any other number is trusted entirely.
 DATA_ROUNDING = 45
 # A 32-bit float, which has 24 bits, is trusted to 4 of its own epsilons: 5e-7.
-SINGLE_ROUNDING = max(4 << (FLOAT_BITS - 24), DATA_ROUNDING)
+SINGLE_ROUNDING = max(4 << max(FLOAT_BITS - 24, 0), DATA_ROUNDING)
 # Shifting an integer down by this many bits multiplies it by ε².
 EPSILON_SQUARED_BITS = 2 * FLOAT_BITS - 2
+
+
+class ExactLine:
+    """A line, plane or polynomial, whose intercept and coefficients are exact fractions.
+
+    Rounding them to floats would do for printing, but not for predicting: a cubic in Unix time
+    is a small difference between enormous terms.
+    """
+
+    def __init__(self, numerators: list[int], denominator: int) -> None:
+        self.numerators = numerators
+        self.denominator = denominator
+
+    def coefficient(self, j: int) -> Ratio:
+        """Return θⱼ, where θ₀ is the intercept."""
+        return Ratio(self.numerators[j], self.denominator)
+
+    def rounded(self) -> list[float]:
+        """Return the intercept and the coefficients as the nearest floats."""
+        return [quotient(n, self.denominator) for n in self.numerators]
+
+    def residual_squares(self, moments: Moments) -> Ratio:
+        """Return RSS = Σ w·(ŷ - y)² = vᵀMv, where M is the moments and v = (θ, -1)."""
+        squares = quadratic_form(moments.sums, self.numerators + [-self.denominator])
+        return Ratio(max(squares, 0), self.denominator * self.denominator * moments.denominator)
+
+    def about(self, terms: list[Term], centre: list[float]) -> ExactLine:
+        """Return the same curve as a function of x - centre."""
+        if not any(centre):
+            return self
+        from ..moments.recentring import Substitution
+
+        substitution = Substitution(terms, centre)
+        numerators = substitution.coefficients(self.numerators)
+        return ExactLine(numerators, self.denominator << substitution.gain)
+
+
+class ScaledMatrix:
+    """A symmetric matrix, held exactly: entry (i, j) is integers[i][j] times the factor."""
+
+    def __init__(self, integers: list[list[int]], factor: Ratio) -> None:
+        self.integers = integers
+        self.factor = factor
+
+    def diagonal(self) -> list[Ratio]:
+        """Return the entries on the diagonal."""
+        return [self.factor * row[j] for j, row in enumerate(self.integers)]
+
+
+class LeastSquares:
+    """The solution of the normal equations, however it was found.
+
+    There are three kinds: `FloatSolution`, `OneTermSolution` and `RefinedSolution`.
+    """
+
+    dropped: list[int]  # the indices, from 0, of the terms that earlier ones explain
+
+    def line(self) -> ExactLine:
+        """Return the line with the least RSS."""
+        raise NotImplementedError
+
+    def residual_squares(self) -> Ratio:
+        """Return that least RSS."""
+        raise NotImplementedError
+
+    def inverse(self) -> ScaledMatrix:
+        """Return (XᵀX)⁻¹, with the constant first. What is dropped or absent has zeros."""
+        raise NotImplementedError
+
+    def inverse_diagonal(self) -> list[Ratio]:
+        """Return the diagonal of `inverse`."""
+        return self.inverse().diagonal()
+
+    def is_accurate(self) -> bool:
+        """Say whether the answer keeps the promises in docs/accuracy.md, as an exact one does."""
+        return True
+
+    def may_span_constant(self) -> bool:
+        """For a model with no intercept, say whether its terms might combine to a column of ones.
+
+        True means only that it takes exact sums to tell.
+        """
+        return True
+
+
+class Outcome:
+    """The line that a model's solver arrived at, and how."""
+
+    def __init__(
+        self,
+        line: ExactLine,
+        dropped: list[int],
+        cost_history: Sequence[float] = (),
+        converged: bool = True,
+    ) -> None:
+        self.line = line
+        self.estimates = line.rounded()  # the intercept, then the coefficients
+        self.dropped = dropped
+        self.cost_history = cost_history
+        self.converged = converged  # whether it reached DEFAULT_TOL, whatever `tol` it was given
 
 
 class Equations:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 
 from ..arithmetic import Ratio, quotient, to_integer_column
-from ..matrix.core import multiply_vector, quadratic_form, transpose
+from ..matrix import dot, multiply_vector, quadratic_form, transpose
 from ..moments import CONSTANT, Y
-from ..runtime import FULL_PYTHON, bit_length, dot, mul
+from ..runtime import FULL_PYTHON, bit_length, mul
 from ..solvers import direct_solver
-from .least_squares import ExactLine, LeastSquares, ScaledMatrix
+from .equations import ExactLine, LeastSquares, ScaledMatrix
 from .standardising import StandardisedEquations
 
 TYPE_CHECKING = False

@@ -4,8 +4,14 @@ from __future__ import annotations
 
 from ..arithmetic import Ratio
 from ..solvers import Problem, direct_solver
-from .equations import EPSILON_SQUARED_BITS, CentredEquations, Equations
-from .least_squares import ExactLine, LeastSquares, ScaledMatrix
+from .equations import (
+    EPSILON_SQUARED_BITS,
+    CentredEquations,
+    Equations,
+    ExactLine,
+    LeastSquares,
+    ScaledMatrix,
+)
 
 
 class OneTermSolution(LeastSquares):

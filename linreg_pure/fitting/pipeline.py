@@ -7,8 +7,7 @@ fit is summed in integers at once. From integers the answer is the true one, cor
 
 from __future__ import annotations
 
-from ..design import Design, Plan
-from ..design.columns import ColumnDesign
+from ..design import ColumnDesign, Design, Plan
 from ..errors import NotEnoughDataError, PrecisionError
 from ..observations.in_memory import MemoryObservations
 from ..runtime import FULL_PYTHON

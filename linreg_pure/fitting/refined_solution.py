@@ -13,12 +13,11 @@ from __future__ import annotations
 
 from ..arithmetic import Ratio, common_twos, quotient, to_fixed_point, to_integer_column
 from ..errors import OutOfRangeError, PrecisionError
-from ..matrix.core import mirrored, multiply_vector
+from ..matrix import dot, mirrored, multiply_vector
 from ..matrix.integer_ldl import IntegerInverse
 from ..moments import CONSTANT, Y
-from ..runtime import FLOAT_BITS, MAX_EXPONENT, bit_length, dot
-from .equations import EPSILON_SQUARED_BITS
-from .least_squares import ExactLine, LeastSquares, ScaledMatrix
+from ..runtime import FLOAT_BITS, MAX_EXPONENT, bit_length
+from .equations import EPSILON_SQUARED_BITS, ExactLine, LeastSquares, ScaledMatrix
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

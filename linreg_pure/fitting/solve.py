@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from ..errors import NotEnoughDataError, PrecisionError
 from ..runtime import EPSILON
-from .equations import DATA_ROUNDING, SINGLE_ROUNDING
-from .least_squares import Outcome
+from .equations import DATA_ROUNDING, SINGLE_ROUNDING, Outcome
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..arithmetic import integer_root, quotient, to_integer_column
-from ..matrix.core import mirrored
+from ..matrix import mirrored
 from ..moments import Y
 from ..runtime import FLOAT_BITS, bit_length
 from ..solvers import Problem
@@ -11,8 +11,7 @@ from .equations import EPSILON_SQUARED_BITS, CentredEquations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .equations import Equations
-    from .least_squares import ExactLine
+    from .equations import Equations, ExactLine
 
 # Bits added to the sums, so that their integer square roots keep a float's precision.
 PADDING = 64

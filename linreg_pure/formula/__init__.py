@@ -1,7 +1,7 @@
 """The design of a model with a formula, and the plan that makes one by reading the rows.
 
 `terms` parses the text. `factors` sorts its factors into numerics and categories, by the types of
-the columns. `levels`, `contrasts` and `model_columns` then turn those into the model's columns.
+the columns. `levels` and `model_columns` then turn those into the model's columns.
 
 Take y ~ x*g + I(x^2), where g holds the texts "a" and "b".
 
@@ -17,7 +17,7 @@ Each column is a product of features, and those products are what a `Design` cal
 
 from __future__ import annotations
 
-from ..data.cell_types import DATE, DATES, DATETIME, NUMBER, TIME_OF_DAY
+from ..data.cell_types import BOOL, DATE, DATES, DATETIME, NUMBER, TIME_OF_DAY
 from ..data.cells import NumberColumn
 from ..design import Design, Plan, TermGroup, new_kernel, shared_weights_name
 from ..errors import InputError, NotEnoughDataError, OptionError, PrecisionError
@@ -26,18 +26,23 @@ from ..moments import Sums
 from ..moments.level_totals import LevelTotals, sum_by_level
 from ..runtime import BLOCK_ROWS, FULL_PYTHON, composed
 from ..text_table import plural
-from .contrasts import contrasted_categories, require_few_columns
 from .factors import Factors, conformed, wider_type
 from .levels import level_name, list_levels, ordered_levels, require_sound_levels
-from .model_columns import ColumnLayout, ModelColumn, column_moments
+from .model_columns import (
+    ColumnLayout,
+    ModelColumn,
+    column_moments,
+    contrasted_categories,
+    require_few_columns,
+)
 from .terms import Formula
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from ..data.blocks import Block
     from ..data.cell_types import TypedRows
+    from ..data.cells import Block
     from ..expressions import Expression
     from ..moments import Moments
     from ..moments.level_totals import Categories, Cell, Level
@@ -341,10 +346,8 @@ class FormulaDesign(Design):
             names.append(EMPTY_CELLS)
         return names
 
-    def spelling(self, j: int) -> str:
-        numeric = self.factors.numerics[j]
-        is_call = numeric.text.startswith(numeric.kind + "(")
-        return numeric.text if is_call or not numeric.parts else f"({numeric.text})"
+    def numerics(self) -> list[Expression]:
+        return self.factors.numerics
 
     def term_names(self) -> list[str]:
         return [column.name for column in self.columns]
@@ -359,12 +362,12 @@ class FormulaDesign(Design):
             start += count
         return groups
 
-    def derived_features(self) -> list[str]:
-        derived = list(self.factors.categories)
+    def categories_and_dates(self) -> list[str]:
+        found = list(self.factors.categories)
         for numeric in self.factors.numerics:
-            if numeric.parts or self.column_types.get(numeric.value) != NUMBER:
-                derived.append(numeric)
-        return [each.text for each in derived]
+            if any(self.column_types[name] not in (NUMBER, BOOL) for name in numeric.columns()):
+                found.append(numeric)
+        return [each.text for each in found]
 
     def notes(self) -> list[str]:
         """Return sentences that name each baseline, and the unit of each date."""

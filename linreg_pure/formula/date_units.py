@@ -16,7 +16,7 @@ from ..moments.level_totals import CellTotals, LevelTotals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..moments.terms import Term
+    from ..moments import Term
     from .factors import Factors
 
 

@@ -17,10 +17,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..data.blocks import Block
+    from ..data.cells import Block
     from ..expressions import Expression
+    from ..moments import Term
     from ..moments.level_totals import Categories, Level
-    from ..moments.terms import Term
     from .terms import Formula
 
 # These functions make a category of any column.

@@ -12,15 +12,15 @@ from ..data.cell_types import TypedRows
 from ..errors import InputError
 from ..expressions.evaluate import Calculator
 from ..expressions.tokens import NAME
-from ..matrix.core import mirrored
+from ..matrix import mirrored
 from ..moments import Moments
 from .model_columns import plain_places_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..expressions import Expression
+    from ..moments import Term
     from ..moments.level_totals import Categories, Cell, CellTotals, Level, LevelTotals
-    from ..moments.terms import Term
     from . import FormulaDesign
     from .model_columns import ModelColumn
 

@@ -9,13 +9,10 @@ distinct factors, such as `a:log(c)`. The operators work on lists of terms:
     A * B    A + B + A:B
 
 A dot stands for every column that is not in the response. `+ 1` and `- 0` keep the intercept;
-`- 1` and `+ 0` drop it. The grammar is in the notation of `expressions`, which defines `sum`
-and `call`:
+`- 1` and `+ 0` drop it. The grammar is in the notation of `expressions`, which defines `call`:
 
-    formula = [sum] "~" terms
-    terms   = ["+" | "-"] crossed {("+" | "-") crossed}
-    crossed = joined {"*" joined}
-    joined  = operand {":" operand}
+    formula = [expression] "~" terms
+    terms   = ["+" | "-"] operand {operator operand}
     operand = column | call | "." | "0" | "1" | "(" terms ")"
 """
 
@@ -32,6 +29,9 @@ if TYPE_CHECKING:
 
     # A term: the indices of its factors, in rising order, so that a:b equals b:a.
     FactorSet = tuple[int, ...]
+
+# How tightly each operator binds.
+BINDING = {"+": 1, "-": 1, "*": 2, ":": 3}
 
 
 class Formula:
@@ -58,10 +58,10 @@ class Formula:
     ) -> None:
         parser = Parser(text, known, has)
         tokens = parser.tokens
-        self.response = None if tokens.current.kind == "~" else parser.sum()
+        self.response = None if tokens.current.kind == "~" else parser.expression(depth=1)
         tokens.expect("~", "'~'")
         right_side = _TermParser(parser, self.response)
-        terms = right_side.terms(adding=True)
+        terms = right_side.terms(adding=True, depth=0)
         if tokens.current.kind != END:
             raise tokens.unexpected("+, -, : or *")
 
@@ -87,10 +87,11 @@ class Formula:
 
 
 class _TermParser:
-    """Reads the right side of a formula, with a method for each rule of the grammar.
+    """Reads the right side of a formula.
 
     On the way it gathers `factors`, `written`, `intercept` and `has_dot`, which `Formula` defines.
     A method's `adding` is false if what it reads is being subtracted, which reverses a 0 or a 1.
+    Its `depth` counts the brackets around what it reads.
     """
 
     def __init__(self, parser: Parser, response: Expression | None) -> None:
@@ -103,60 +104,51 @@ class _TermParser:
         self.intercept = True
         self.has_dot = False
 
-    def terms(self, adding: bool) -> list[FactorSet]:
-        """Read lists of terms that are added and subtracted."""
-        terms: list[FactorSet] = []
-        sign = "+"
-        if self._tokens.current.kind in ("+", "-"):
-            sign = self._tokens.take().kind
-        while True:
-            if sign == "+":
-                added = self._crossed(adding)
-                terms = self._union(terms, added)
-            else:
-                removed = self._crossed(not adding)
-                terms = [term for term in terms if term not in removed]
-            if self._tokens.current.kind not in ("+", "-"):
-                return terms
-            sign = self._tokens.take().kind
-
-    def _crossed(self, adding: bool) -> list[FactorSet]:
-        """Read A * B * ..., where A * B is A + B + A:B."""
-        left = self._joined(adding)
-        while self._tokens.accept("*"):
-            right = self._joined(adding)
-            both = self._union(left, right)
-            left = self._union(both, self._products(left, right))
+    def terms(self, adding: bool, depth: int, binding: int = 1) -> list[FactorSet]:
+        """Read an operand, and any operators after it that bind at least this tightly."""
+        self._parser.require_shallow(depth)
+        tokens = self._tokens
+        starts_with_sign = binding == 1 and tokens.current.kind in ("+", "-")
+        left = [] if starts_with_sign else self._operand(adding, depth)
+        while BINDING.get(tokens.current.kind, 0) >= binding:
+            operator = tokens.take().kind
+            is_adding = not adding if operator == "-" else adding
+            right = self.terms(is_adding, depth, BINDING[operator] + 1)
+            left = self._combined(left, operator, right)
         return left
 
-    def _joined(self, adding: bool) -> list[FactorSet]:
-        """Read A : B : ..."""
-        left = self._operand(adding)
-        while self._tokens.accept(":"):
-            right = self._operand(adding)
-            left = self._products(left, right)
-        return left
+    def _combined(
+        self, left: list[FactorSet], operator: str, right: list[FactorSet]
+    ) -> list[FactorSet]:
+        """Apply an operator to two lists of terms."""
+        if operator == "+":
+            return self._union(left, right)
+        if operator == "-":
+            return [term for term in left if term not in right]
+        if operator == ":":
+            return self._products(left, right)
+        return self._union(self._union(left, right), self._products(left, right))
 
-    def _operand(self, adding: bool) -> list[FactorSet]:
+    def _operand(self, adding: bool, depth: int) -> list[FactorSet]:
         """Read a 0 or a 1, a dot, terms in brackets, or one factor."""
-        if self._tokens.current.kind == NUMERAL:
+        tokens = self._tokens
+        if tokens.current.kind == NUMERAL:
             self._read_intercept(adding)
             return []
         text = "..."  # how an error quotes the operand, if it is not one factor
-        if self._tokens.accept("."):
+        if tokens.accept("."):
             self.has_dot = True
             terms = self._terms_of_dot()
-        elif self._tokens.accept("("):
-            self._parser.enter_level()
-            terms = self.terms(adding)
-            self._parser.leave_level()
-            self._tokens.expect(")", "')'")
+        elif tokens.accept("("):
+            terms = self.terms(adding, depth + 1)
+            tokens.expect(")", "')'")
         else:
-            start = self._tokens.current.start
-            factor = self._parser.atom()
+            start = tokens.current.start
+            parser = self._parser
+            factor = parser.call(depth) if tokens.is_at_call() else parser.numeral_or_column()
             text = factor.text
             if not factor.columns():
-                raise self._tokens.error(f"{text} uses no column", start)
+                raise tokens.error(f"{text} uses no column", start)
             terms = [self._term_of(factor)]
         self._refuse_arithmetic_after(text, len(terms))
         return terms

@@ -8,7 +8,7 @@ from ..arithmetic import Ratio
 from ..data.cells import bad_cell, plain_number
 from ..errors import InputError, LinregError, NotEnoughDataError, OptionError
 from ..runtime import EPSILON, INFINITY, hypot
-from .covariance import usable_covariance
+from . import usable_covariance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

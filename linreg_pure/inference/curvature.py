@@ -11,10 +11,9 @@ import math
 from operator import add
 from typing import NamedTuple
 
-from ..matrix.core import multiply_vector
-from ..moments.terms import times
+from ..matrix import dot, multiply_vector
+from ..moments import times
 from ..observations import Observations
-from ..runtime import dot
 from .distributions import t_tails
 from .second_pass import Batch, SecondPass
 

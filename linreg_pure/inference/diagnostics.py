@@ -9,17 +9,16 @@ import math
 from collections.abc import Sequence
 from operator import sub
 
-from ..data.blocks import Block
-from ..data.cells import NumberColumn
+from ..data.cells import Block, NumberColumn
 from ..errors import PrecisionError
 from ..fitting import Fit
 from ..fitting.equations import Equations
 from ..fitting.float_solution import FloatSolution
-from ..moments import Y
+from ..matrix import dot
+from ..moments import Y, times
 from ..moments.float_kernel import FloatKernel
-from ..moments.terms import times
 from ..observations import Observations
-from ..runtime import INFINITY, NAN, dot
+from ..runtime import INFINITY, NAN
 from ..text_table import Printable, figure
 from .curvature import Curvature
 from .distributions import f_tail

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ..data.blocks import Block
+from ..data.cells import Block
 from ..errors import OutOfRangeError
 from ..fitting import Fit
 

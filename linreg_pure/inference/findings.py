@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from heapq import nlargest, nsmallest
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..runtime import dot
+from ..matrix import dot
 from .distributions import t_tails
 
 if TYPE_CHECKING:

@@ -19,16 +19,14 @@ from operator import add, sub
 from ..arithmetic import Ratio, quotient, to_integer_column
 from ..errors import NotEnoughDataError, OptionError
 from ..fitting import Fit
-from ..fitting.least_squares import ScaledMatrix
+from ..fitting.equations import ScaledMatrix
 from ..fitting.submodels import has_constant
-from ..matrix.core import identity, mirrored, multiply, multiply_vector, transpose
-from ..matrix.elimination import eliminate
-from ..moments import CONSTANT, Y
-from ..moments.terms import times
+from ..matrix import dot, eliminate, identity, mirrored, multiply, multiply_vector, transpose
+from ..moments import CONSTANT, Y, times
 from ..observations import Observations
-from ..runtime import NAN, bit_length, dot
+from ..runtime import NAN, bit_length
 from ..text_table import listing, plural
-from .covariance import RobustCovariance
+from . import RobustCovariance
 from .second_pass import FULL_LEVERAGE, Batch, SecondPass
 
 Scores = Sequence[Sequence[float]]  # a column for each coordinate
@@ -257,7 +255,7 @@ def _beyond_constant(second_pass: SecondPass) -> FloatMatrix:
     each is compared with the one whose mean is largest. If the model has no constant, all are
     tested.
     """
-    combinations = identity(second_pass.rank, 1.0)
+    combinations = identity(second_pass.rank)
     if not has_constant(second_pass.fit):
         return combinations
     totals = second_pass.fit.moments.sums[CONSTANT][:Y]

@@ -11,18 +11,17 @@ from collections.abc import Iterator, Sequence
 from math import hypot
 from typing import NamedTuple
 
-from ..arithmetic import Ratio, integer_root, quotient
-from ..data.blocks import Block
+from ..arithmetic import Ratio, integer_root, moderate_root, quotient
+from ..data.cells import Block
 from ..errors import InputError
 from ..fitting import Fit
-from ..fitting.least_squares import ExactLine
-from ..fitting.row_function import RowFunction, moderate_root
+from ..fitting.equations import ExactLine
+from ..fitting.predict import RowFunction
 from ..fitting.submodels import directions_of
-from ..moments import Y
-from ..moments.terms import times
+from ..matrix import dot
+from ..moments import Y, times
 from ..observations import Observations
-from ..runtime import dot
-from .covariance import usable_covariance
+from . import usable_covariance
 
 # In a sum Σ cⱼzⱼ, the parts |cⱼzⱼ| may be this many times the result, which leaves 10 digits.
 LARGEST_PARTS = 1 << 18

@@ -1,4 +1,4 @@
-"""`Matrix`: the functions of `core` and `elimination` as operators, with their input checked."""
+"""`Matrix`: the plain functions of `matrix` as operators, with their input checked."""
 
 from __future__ import annotations
 
@@ -7,16 +7,15 @@ from ..data.cells import bad_cell, is_finite
 from ..data.sequences import as_list
 from ..errors import InputError, OutOfRangeError, SingularMatrixError
 from ..runtime import NAN
-from .core import identity, multiply, transpose
-from .elimination import gauss_jordan, ignore
+from . import gauss_jordan, identity, multiply, transpose
+from .pivoting import PivotChooser, reduce_columns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-    from .core import UserNumber
-    from .elimination import Recorder
+    from . import Rows, UserNumber
 
 
 class Matrix:
@@ -93,8 +92,7 @@ class Matrix:
         return isinstance(other, Matrix) and self._rows == other._rows
 
     def __add__(self, other: Matrix) -> Matrix:
-        if not isinstance(other, Matrix):
-            return NotImplemented
+        _require_matrix(other, "+")
         if self.shape != other.shape:
             raise InputError(f"the shapes {self.shape} and {other.shape} must be the same")
         row_pairs = zip(self._rows, other._rows)
@@ -104,8 +102,7 @@ class Matrix:
         return self * -1
 
     def __sub__(self, other: Matrix) -> Matrix:
-        if not isinstance(other, Matrix):
-            return NotImplemented
+        _require_matrix(other, "-")
         return self + (-other)
 
     def __mul__(self, factor: UserNumber) -> Matrix:
@@ -128,7 +125,7 @@ class Matrix:
             )
         return _result(multiply(self._rows, other._rows))
 
-    def solve(self, b: Any, record: Recorder = ignore) -> Any:
+    def solve(self, b: Any) -> Any:
         """Return the x for which Ax = b, by reducing [A | b] to [I | x].
 
         x is a Matrix if b is a Matrix, and a flat list if b is a flat list.
@@ -137,26 +134,37 @@ class Matrix:
         [1.0, 2.0]
         """
         if not isinstance(b, Matrix):
-            return _as_flat_list(self.solve(_as_column(b), record))
+            return _as_flat_list(self.solve(_as_column(b)))
         n = self._square_size()
         if b.shape[0] != n:
             raise InputError(f"the matrix has {n} rows but the right-hand side has {b.shape[0]}")
         # Checking them together makes the ints of both exact, if either A or b has Fractions.
         augmented = _checked_rows([left + right for left, right in zip(self._rows, b._rows)])
-        record("augment", augmented)
-        pivots = _reduce(augmented, n, record)
-        rank = len(pivots)
-        if rank < n:
-            raise SingularMatrixError(
-                f"the {n} x {n} matrix is singular, with rank {rank}: up to rounding, a column is"
-                + " a combination of the others. Remove it, or use Fractions if it is only close"
-            )
+        if len(_reduce(augmented, n)) < n:
+            raise self._singular()
         return _result([row[n:] for row in augmented])
 
-    def inverse(self, record: Recorder = ignore) -> Matrix:
+    def inverse(self) -> Matrix:
         """Return A⁻¹, which is the X for which AX = I."""
-        inverse: Matrix = self.solve(Matrix.identity(self._square_size()), record)
-        return inverse
+        chooser = PivotChooser(self._rows, self._square_size())
+
+        def careful_pivot(rows: Rows, c: int) -> int:
+            best = chooser.choose(rows, c, c)
+            if best is None:
+                raise self._singular()
+            return best
+
+        try:
+            return _result(gauss_jordan(self._rows, careful_pivot))
+        except OverflowError:
+            raise _too_long_to_divide()
+
+    def _singular(self) -> SingularMatrixError:
+        n = self._square_size()
+        return SingularMatrixError(
+            f"the {n} x {n} matrix is singular, with rank {self.rank()}: up to rounding, a column"
+            + " is a combination of the others. Remove it, or use Fractions if it is only close"
+        )
 
     def determinant(self) -> UserNumber:
         """Return the product of the pivots, or 0 if the matrix is singular up to rounding."""
@@ -195,6 +203,11 @@ class Matrix:
         return "\n".join(lines)
 
 
+def _require_matrix(other: object, operator: str) -> None:
+    if not isinstance(other, Matrix):
+        raise TypeError(f"{operator} needs a Matrix on both sides, not {type(other).__name__}")
+
+
 def _positions(index: Any, size: int, axis: str) -> range:
     """Return the positions that an int or a slice selects from `size` rows or columns."""
     if isinstance(index, slice):
@@ -210,14 +223,16 @@ def _positions(index: Any, size: int, axis: str) -> range:
     return range(position, position + 1)
 
 
-def _reduce(
-    rows: list[list[UserNumber]], width: int, record: Recorder = ignore
-) -> list[UserNumber]:
-    """Run `gauss_jordan` and return its pivots, with an overflow as this package's own error."""
+def _reduce(rows: list[list[UserNumber]], width: int) -> list[UserNumber]:
+    """Run `reduce_columns` and return its pivots, with an overflow as this package's own error."""
     try:
-        return gauss_jordan(rows, width, record)
+        return reduce_columns(rows, width)
     except OverflowError:
-        raise OutOfRangeError("an int is too large to divide as a float; use Fractions")
+        raise _too_long_to_divide()
+
+
+def _too_long_to_divide() -> OutOfRangeError:
+    return OutOfRangeError("an int is too large to divide as a float; use Fractions")
 
 
 def _balanced_product(first: UserNumber, factors: list[UserNumber]) -> UserNumber:

@@ -1,6 +1,6 @@
 """Inverting XᵀX in long integers, for when floats are too short. This is not for a first reading.
 
-The method is the elimination of `solvers/normal_equation`, but each row waits until its turn
+The method is the elimination of `solvers.normal_equation`, but each row waits until its turn
 comes, and then takes all its subtractions at once as dot products, which Python does quickly.
 
 The numbers are in fixed point: the integer n stands for n / 2^bits. So a product is shifted right
@@ -9,7 +9,7 @@ by `bits`, and a dividend is shifted left by `bits`.
 
 from __future__ import annotations
 
-from ..runtime import dot
+from . import dot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

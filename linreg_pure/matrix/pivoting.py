@@ -1,4 +1,4 @@
-"""Choosing pivots, and telling a small pivot from a zero that has been rounded.
+"""Elimination on any matrix, which must tell a small pivot from a zero that has been rounded.
 
 Dividing by a small pivot magnifies rounding, and dividing by rounding alone gives nonsense. So
 the pivot is the strongest entry of its column that is more than rounding. An entry's strength is
@@ -7,17 +7,50 @@ its absolute value over the largest absolute value that its row began with (scal
 
 from __future__ import annotations
 
-from ..runtime import epsilon
+from ..runtime import EPSILON
+from . import eliminate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .core import UserNumber
+    from collections.abc import Iterator
+
+    from . import Rows, UserNumber
 
 # A pivot needs no closer look unless it is this many times weaker than its column was at first.
 # Rounding alone would leave it far weaker: some 10 million times, even in 32-bit floats.
 SAFE_SHRINKAGE = 10_000
 # A step of elimination rounds an entry twice: in a product, and in a difference.
 ROUNDINGS_PER_STEP = 2
+
+
+def reduce_columns(rows: Rows, width: int) -> list[UserNumber]:
+    """Reduce the first `width` columns in place, so that [A | B] becomes [I | A⁻¹B].
+
+    Return the pivots, each negated if a swap of rows brought it into place. The number of pivots
+    is the rank of A. If A is square and of full rank, their product is its determinant.
+
+    >>> rows = [[0, 2, 4], [3, 1, 5]]
+    >>> reduce_columns(rows, 2), [row[-1] for row in rows]
+    ([-3, 2], [1.0, 2.0])
+    """
+    return [rows[r][c] if old == r else -rows[r][c] for r, old, c in reduction_steps(rows, width)]
+
+
+def reduction_steps(rows: Rows, width: int) -> Iterator[tuple[int, int, int]]:
+    """Reduce the rows in place, pausing before each pivot's column is cleared.
+
+    It yields (r, old, c): the pivot is rows[r][c], and that row has just been swapped with `old`.
+    """
+    chooser = PivotChooser(rows, width)
+    r = 0  # the first row that holds no pivot yet
+    for c in range(width):
+        best = chooser.choose(rows, r, c)
+        if best is None:
+            continue  # column c is a combination of the earlier columns
+        rows[r], rows[best] = rows[best], rows[r]
+        yield r, best, c
+        eliminate(rows, r, c)
+        r += 1
 
 
 class _RowHistory:
@@ -31,21 +64,19 @@ class _RowHistory:
 
 
 class PivotChooser:
-    """A record of an elimination of `rows`, from which each next pivot is chosen."""
+    """A record of an elimination of the `original` rows, from which each next pivot is chosen."""
 
-    def __init__(self, rows: list[list[UserNumber]], width: int) -> None:
-        self._rows = rows
-        self._histories = [_RowHistory(row[:width]) for row in rows]
+    def __init__(self, original: Rows, width: int) -> None:
+        self._histories = [_RowHistory(row[:width]) for row in original]
 
-    def choose(self, r: int, c: int) -> int | None:
+    def choose(self, rows: Rows, r: int, c: int) -> int | None:
         """Return the row, from r down, that has the pivot of column c, or None if no row has.
 
         The caller must then swap that row with row r and eliminate column c, as is recorded here.
         """
-        best = self._strongest_row(r, c)
+        best = self._strongest_row(rows, r, c)
         if best is None:
             return None
-        rows = self._rows
         histories = self._histories
         pivot = rows[best][c]
         for i in range(r, len(rows)):
@@ -55,9 +86,8 @@ class PivotChooser:
         histories[r].pivot_column = c
         return best
 
-    def _strongest_row(self, r: int, c: int) -> int | None:
+    def _strongest_row(self, rows: Rows, r: int, c: int) -> int | None:
         """Return the row, from r down, with the strongest entry in column c that is no rounding."""
-        rows = self._rows
         histories = self._histories
 
         def strength(i: int) -> UserNumber:
@@ -71,8 +101,8 @@ class PivotChooser:
             return best
 
         one = rows[best][c] / rows[best][c]  # in the entries' own kind of number
-        tolerance = ROUNDINGS_PER_STEP * len(rows) * epsilon(one)  # 0 for Fractions
-        sizes = self._cancelled_sizes(r, c)
+        tolerance = ROUNDINGS_PER_STEP * len(rows) * _epsilon(one)  # 0 for Fractions
+        sizes = self._cancelled_sizes(rows, r, c)
         candidates = [i for i in candidates if abs(rows[i][c]) > tolerance * sizes[i]]
         if not candidates:
             return None
@@ -86,7 +116,7 @@ class PivotChooser:
         at_first = max(abs(row.original[c]) / row.largest for row in self._histories if row.largest)
         return bool(magnified > at_first)
 
-    def _cancelled_sizes(self, r: int, c: int) -> list[UserNumber]:
+    def _cancelled_sizes(self, rows: Rows, r: int, c: int) -> list[UserNumber]:
         """Return, for each row, the size of the terms that cancelled to leave its entry in c.
 
         Let a be the row as it began, and p(k) the column of pivot k. The entry is now
@@ -101,7 +131,6 @@ class PivotChooser:
         Rescaling a row or a column rescales entry and size alike, so a matrix is never called
         singular for being tiny or badly scaled.
         """
-        rows = self._rows
         pivot_columns = [history.pivot_column for history in self._histories[:r]]
         sizes: list[UserNumber] = []
         for history in self._histories:
@@ -111,3 +140,14 @@ class PivotChooser:
             inherited = [abs(factor) * size for factor, size in zip(history.multipliers, sizes)]
             sizes.append(max([own] + inherited))
         return sizes
+
+
+def _epsilon(one: UserNumber) -> UserNumber:
+    """Return the gap between 1 and the next number of its kind, or 0 if that kind never rounds.
+
+    4/3 has no finite decimal form, so for a Decimal 3·(4/3 - 1) misses 1 by just that gap.
+    """
+    if isinstance(one, float):
+        return EPSILON
+    third = one * 4 / 3 - one
+    return abs(third * 3 - one)

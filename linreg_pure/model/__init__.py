@@ -10,7 +10,7 @@ from ..errors import DataWarning, InputError, NotEnoughDataError, NotFittedError
 from ..fitting.options import DEFAULT_TOL, NAMES, checked_options
 from ..fitting.pipeline import fit_observations, observe_more, observe_new
 from ..observations.in_memory import MemoryObservations
-from ..runtime import NAN, loads_modules, require_full_python, warn
+from ..runtime import NAN, entry_point, require_full_python, warn
 from .stream import Stream
 
 TYPE_CHECKING = False
@@ -65,7 +65,7 @@ class LinearRegression:
 
     # Learning
 
-    @loads_modules
+    @entry_point
     def fit(
         self, X: object, y: object = None, sample_weight: object = None, groups: object = None
     ) -> LinearRegression:
@@ -86,7 +86,7 @@ class LinearRegression:
         self._stream = Stream(fit)
         return self
 
-    @loads_modules
+    @entry_point
     def partial_fit(
         self, X: object, y: object = None, sample_weight: object = None
     ) -> LinearRegression:
@@ -101,6 +101,7 @@ class LinearRegression:
             self._stream.add(more)
         return self
 
+    @entry_point
     def merge(self, other: LinearRegression) -> LinearRegression:
         """Return a new model, as if fitted on the rows of both."""
         if not isinstance(other, LinearRegression):
@@ -117,7 +118,7 @@ class LinearRegression:
 
     # Predicting
 
-    @loads_modules
+    @entry_point
     def predict(self, X: object) -> list[float]:
         """Return each row's prediction. Named columns are matched by name.
 
@@ -133,7 +134,7 @@ class LinearRegression:
         warn_of_predictions(fit, observations, predictions)
         return predictions.for_every_row(predictions.values, NAN)
 
-    @loads_modules
+    @entry_point
     def predict_interval(
         self, X: object, level: float = 0.95, kind: str = "prediction", sample_weight: object = None
     ) -> list[tuple[float, float]]:
@@ -151,6 +152,7 @@ class LinearRegression:
         warn_of_predictions(fit, observations, predictions)
         return predictions.for_every_row(ends, (NAN, NAN))
 
+    @entry_point
     def inverse_predict(
         self,
         y: float,
@@ -165,6 +167,7 @@ class LinearRegression:
 
     # Judging
 
+    @entry_point
     def score(self, X: object, y: object = None, sample_weight: object = None) -> float:
         """Return the R² of the predictions for X; for a constant y, 1 or 0 as in scikit-learn."""
         from ..metrics import score
@@ -180,7 +183,7 @@ class LinearRegression:
         predictions.require_rows("score")
         return score(predictions.actual, predictions.values, predictions.weights or None)
 
-    @loads_modules
+    @entry_point
     def summary(self, level: float = 0.95) -> Summary:
         """Return the standard errors, tests and intervals, which print as a table."""
         fit = self.solved()
@@ -188,19 +191,21 @@ class LinearRegression:
 
         return Summary(fit, level)
 
+    @entry_point
     def anova(self, kind: int = 2) -> Anova:
         """Test each term: 1 after those before it, or 2 after all those that do not contain it."""
         from ..inference.anova import Anova
 
         return Anova(self.solved(), kind)
 
+    @entry_point
     def compare(self, smaller: LinearRegression) -> tuple[float, float]:
         """Return F and its p-value, for what this model adds to a smaller one of the same rows."""
         if not isinstance(smaller, LinearRegression):
             raise InputError(
                 f"compare needs another LinearRegression, not {type(smaller).__name__}"
             )
-        from ..inference.comparison import compare
+        from ..inference.anova import compare
 
         return compare(self.solved(), smaller.solved())
 
@@ -281,7 +286,7 @@ class LinearRegression:
 
     # Saving
 
-    @loads_modules
+    @entry_point
     def to_json(self) -> str:
         """Return the model as JSON, which holds its sums and none of its rows."""
         from .saving import to_json
@@ -292,7 +297,7 @@ class LinearRegression:
             return to_json(self.learned())
 
     @classmethod
-    @loads_modules
+    @entry_point
     def from_json(cls, text: str | bytes) -> LinearRegression:
         """Return the model that `to_json` saved."""
         from .saving import from_json
@@ -302,12 +307,14 @@ class LinearRegression:
         model._stream = Stream(fit)
         return model
 
-    def to_source(self, language: str, name: str = "predict") -> str:
-        """Return the model as one function in "c" or "python", which needs no library."""
+    def to_source(self, language: str, name: str = "predict", precision: str = "double") -> str:
+        """Return the model as one function in "c" or "python". C's `precision` may be "float"."""
         require_full_python("to_source")
-        from .export import to_source
+        from .export import Export
 
-        return to_source(self.solved(), language, name)
+        export = Export(self.solved(), language, name, precision)
+        warn_of(export.warnings)
+        return export.source
 
     def __getstate__(self) -> dict[str, object]:
         """Pickle the saved format in place of internal classes, which are free to change."""
@@ -378,7 +385,7 @@ class LinearRegression:
         return f"{type(self).__name__}({arguments})"
 
 
-@loads_modules
+@entry_point
 def _solve(fit: Fit) -> None:
     fit.outcome()
     warn_of(fit.dropped_notes())

@@ -5,12 +5,12 @@ from __future__ import annotations
 import json
 
 from ..arithmetic import Ratio
-from ..design.columns import ColumnDesign
+from ..design import ColumnDesign
 from ..errors import LinregError, ModelFileError
 from ..fitting import Fit
-from ..fitting.least_squares import ExactLine, Outcome, ScaledMatrix
+from ..fitting.equations import ExactLine, Outcome, ScaledMatrix
 from ..fitting.options import Options
-from ..matrix.core import mirrored
+from ..matrix import mirrored
 from ..moments import Moments, Sums
 from ..runtime import EPSILON, INFINITY, NAN
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..design import Design
-    from ..inference.covariance import RobustCovariance
+    from ..inference import RobustCovariance
 
     # Plain dicts and lists, which after a trip through a user's file may hold anything.
     Document = dict[str, Any]
@@ -277,7 +277,7 @@ def _read_outcome(document: Document, term_count: int) -> Outcome:
 
 
 def _read_robust(saved: Document) -> RobustCovariance:
-    from ..inference.covariance import RobustCovariance
+    from ..inference import RobustCovariance
 
     n, d = _from_hex(saved["factor"])
     matrix = ScaledMatrix([_from_hex(row) for row in saved["matrix"]], Ratio(n, d))

@@ -9,9 +9,8 @@ from __future__ import annotations
 
 from ..arithmetic import integer_root, to_fixed_point
 from ..errors import ModelFileError
-from ..matrix.core import multiply_vector
+from ..matrix import dot, multiply_vector
 from ..moments import CONSTANT
-from ..runtime import dot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,20 +4,25 @@ Write z for a row's constant, terms and target: z = (1, x₁, …, xₚ, y). Wit
 moments are the sums Σ w·zᵢ·zⱼ over the rows. They hold XᵀX, Xᵀy and yᵀy.
 
 Two kernels make them: `float_kernel` quickly, and `exact_kernel` with no rounding at all.
+
+A term is a product of features, and is written as their places: x₀²·x₁ is (0, 0, 1).
 """
 
 from __future__ import annotations
 
-from ..arithmetic import MOST_FACTORS, Ratio, common_denominator, common_twos, gcd
-from ..matrix.core import mirrored
+from ..arithmetic import MOST_FACTORS, Ratio, common_denominator, common_twos, gcd, moderate_root
+from ..matrix import mirrored
+from ..runtime import mul
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Mapping, Sequence
 
-    from ..data.blocks import Block
+    from ..data.cells import Block
+    from ..runtime import Scalar, T
     from .level_totals import LevelTotals
-    from .terms import Term
+
+    Term = tuple[int, ...]
 
 # Places in z. The terms are 1 to p.
 CONSTANT = 0
@@ -78,6 +83,10 @@ class Moments:
     def mean_square(self, j: int) -> Ratio:
         """Return Σ w·zⱼ² / W."""
         return Ratio(max(self.sums[j][j], 0), self.sums[CONSTANT][CONSTANT])
+
+    def term_sizes(self) -> list[float]:
+        """Return the root mean square of the constant and of each term."""
+        return list(map(moderate_root, map(self.mean_square, range(len(self.sums) - 1))))
 
     def covariance(self, i: int, j: int) -> Ratio:
         """Return Σ w·(zᵢ - z̄ᵢ)(zⱼ - z̄ⱼ) / W."""
@@ -221,3 +230,29 @@ class Kernel:
     def moments(self) -> Moments | None:
         """Return the moments of all the rows, or None if there were none."""
         raise NotImplementedError
+
+
+def term_values(
+    terms: list[Term], features: Sequence[T] | Mapping[int, T], multiply: Callable[[T, T], T]
+) -> list[T]:
+    """Return each term's product of features, given a way to multiply two. None is made twice.
+
+    >>> term_values([(0,), (0, 0), (0, 0, 1)], [2, 5], mul)
+    [2, 4, 20]
+    """
+    known: dict[Term, T] = {}  # the products of two or more, by the start of a term
+    values = []
+    for term in terms:
+        product = features[term[0]]
+        for length in range(2, len(term) + 1):
+            start = term[:length]
+            if start not in known:
+                known[start] = multiply(product, features[start[-1]])
+            product = known[start]
+        values.append(product)
+    return values
+
+
+def times(a: Sequence[Scalar], b: Sequence[Scalar]) -> Sequence[Scalar]:
+    """Multiply two columns, cell by cell."""
+    return list(map(mul, a, b))

@@ -17,7 +17,8 @@ import sys
 from math import dist, frexp, fsum, ldexp, sqrt
 from operator import mul
 
-from ..runtime import HAS_JIT, dot
+from ..matrix import dot
+from ..runtime import HAS_JIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

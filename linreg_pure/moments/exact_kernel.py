@@ -5,17 +5,16 @@ from __future__ import annotations
 import math
 
 from ..arithmetic import IntegerColumn, common_denominator, common_unit
-from ..matrix.core import mirrored
-from ..runtime import bit_length, dot, mul, truncate
-from . import LOG_BITS, Kernel, Moments
-from .terms import term_values
+from ..matrix import dot, mirrored
+from ..runtime import bit_length, mul, truncate
+from . import LOG_BITS, Kernel, Moments, term_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..data.blocks import Block
-    from .terms import Term
+    from ..data.cells import Block
+    from . import Term
 
 # Integers longer than this suggest that a few cells of an extreme size are lengthening the rest.
 LONG_BITS = 200

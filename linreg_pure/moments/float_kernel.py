@@ -30,7 +30,7 @@ from math import dist, fsum, ldexp, log, sqrt
 
 from ..arithmetic import to_integer_column
 from ..errors import PrecisionError
-from ..matrix.core import mirrored
+from ..matrix import mirrored
 from . import LOG_BITS, Kernel, Moments
 from .dot_products import FAR, products, require_range, weighted_total
 
@@ -38,8 +38,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ..data.blocks import Block
-    from ..data.cells import NumberColumn
+    from ..data.cells import Block, NumberColumn
     from .dot_products import ColumnSums
 
 # Up to here every int is a float. A shift is kept below half of it, so that a longer int is at

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 from ..arithmetic import IntegerColumn, gcd
 from ..runtime import FULL_PYTHON, mul
-from .terms import term_values
+from . import term_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Union
 
-    from ..data.blocks import Block
-    from .terms import Term
+    from ..data.cells import Block
+    from . import Term
 
     Level = Union[str, float]  # noqa: UP007
     Cell = tuple[Level, ...]

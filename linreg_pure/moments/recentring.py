@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from ..arithmetic import common_twos, to_integer_column
-from .terms import without_factor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from .terms import Term
+    from . import Term
 
 
 class Substitution:
@@ -73,3 +72,9 @@ def on_both_sides(
     """Apply a linear change to the rows and then to the columns of a symmetric matrix."""
     changed_rows = map(change, matrix)
     return [change(column) for column in zip(*changed_rows)]
+
+
+def without_factor(term: Term, j: int) -> Term:
+    """Return the term with one power fewer of feature j."""
+    k = term.index(j)
+    return term[:k] + term[k + 1 :]

@@ -10,8 +10,7 @@ table, and `files.dataset` those of a file.
 
 from __future__ import annotations
 
-from ..data.blocks import NO_TARGET, Block
-from ..data.cells import NumberColumn, check_numbers, check_weights
+from ..data.cells import NO_TARGET, Block, NumberColumn, check_numbers, check_weights
 from ..data.sequences import pick
 from ..errors import InputError
 from ..runtime import BLOCK_ROWS

@@ -9,7 +9,7 @@ from ..data.cells import is_finite
 from ..data.sequences import as_list, is_row
 from ..errors import InputError
 from ..fitting import Fit
-from ..matrix.core import identity
+from ..matrix import identity
 from ..model import LinearRegression, warn_of_predictions
 from ..observations.in_memory import MemoryObservations
 from .figure import Figure

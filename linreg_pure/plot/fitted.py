@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..fitting import Fit
 from ..fitting.pipeline import observe_new
 from ..fitting.predict import Predictions
-from ..inference.covariance import covariance_of
+from ..inference import covariance_of
 from ..inference.intervals import Intervals
 from ..observations.in_memory import MemoryObservations
 from ..runtime import EPSILON

@@ -45,14 +45,8 @@ def descent(
     X = _rereadable(X)
     y = _rereadable(y)
     bowl = _CostBowl(X, y)
-    path: list[Sequence[float]] = []
-
-    def record(event: str, theta: Sequence[float], *cost_and_gradient: object) -> None:
-        path.append(theta)
-
-    textbook.gradient_descent(
-        X, y, learning_rate, steps, record, start=start, batch_size=batch_size
-    )
+    run = textbook.DescentRun(X, y, learning_rate, steps, start, batch_size)
+    path: list[Sequence[float]] = list(run.path())
     radii = [bowl.radius(theta) for theta in path]
     start_radius = _start_radius(radii)
     # However near they start, stable steps on batches wander about as far as the data's own noise.

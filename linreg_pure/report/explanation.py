@@ -10,9 +10,9 @@ from ..design import Design
 from ..errors import InputError, NotEnoughDataError, OptionError
 from ..fitting.options import Options
 from ..fitting.pipeline import fit_observations, plan_for
-from ..matrix import Matrix
+from ..matrix.dense import Matrix
 from ..model import LinearRegression, warn_of
-from ..moments.terms import term_values, times
+from ..moments import term_values, times
 from ..observations.in_memory import MemoryObservations
 from .typesetting import Value
 from .working import Working

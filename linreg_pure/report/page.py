@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..errors import NotEnoughDataError
 from ..fitting import Fit
 from ..fitting.pipeline import observe_more
-from ..inference.covariance import covariance_of
+from ..inference import covariance_of
 from ..inference.diagnostics import Diagnostics
 from ..inference.summary import Summary
 from ..model import LinearRegression

@@ -9,18 +9,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from .. import textbook
 from ..arithmetic import Ratio
 from ..data.cells import is_finite
-from ..errors import SingularMatrixError
-from ..matrix import Matrix
-from ..matrix.core import identity
-from ..matrix.elimination import gauss_jordan
-from ..runtime import dot
+from ..matrix import dot, eliminate, identity
+from ..matrix.dense import Matrix
+from ..matrix.pivoting import reduction_steps
+from ..textbook.first_week import deviations, gradient, mean
 from .equation import equation
 from .typesetting import MOST_COLUMNS, Cell, Value, bracketed, grid, rounded, with_decimal
+
+if TYPE_CHECKING:
+    from ..matrix import Rows
 
 # Only this many row operations are shown, since each prints the whole matrix.
 MOST_OPERATIONS = 24
@@ -44,7 +46,7 @@ class Working:
         self.paragraphs: list[str] = []
         self._parameter_names = ["intercept", *names]
         self._left_width = len(names) + 1  # of A, in the matrix [A | I] that is being reduced
-        self._augmented: list[list[Value]] = []  # [XᵀX | I], which becomes [I | (XᵀX)⁻¹] in place
+        self._inverse: list[list[Value]] = []  # (XᵀX)⁻¹, once it has been worked out
         self._operation_count = 0
         self._descent = _DescentTable()
 
@@ -53,28 +55,27 @@ class Working:
     def closed_form(self) -> None:
         """Work out the slope and the intercept from the sums."""
         self._heading("The closed form")
-        intercept, slope = textbook.closed_form(self.X, self.y, self._record)
+        intercept, slope = textbook.closed_form(self.X, self.y)
+        self._say_sums()
         self._say(
             f"slope     = sum(dx*dy) / sum(dx*dx)   = {with_decimal(slope)}",
             f"intercept = mean(y) - slope * mean(x) = {with_decimal(intercept)}",
         )
         self._say_equation([intercept, slope])
 
-    def _on_sums(
-        self,
-        x_mean: Value,
-        y_mean: Value,
-        x_deviations: Sequence[Value],
-        y_deviations: Sequence[Value],
-        sxy: Value,
-        sxx: Value,
-    ) -> None:
-        """Tabulate the deviations dx and dy from the means, with sxy = Σdx·dy and sxx = Σdx²."""
-        self._say(f"mean(x) = {with_decimal(x_mean)}", f"mean(y) = {with_decimal(y_mean)}")
+    def _say_sums(self) -> None:
+        """Tabulate the deviations dx and dy from the means, with Σdx·dy and Σdx²."""
+        xs = [x for (x,) in self.X]
+        ys = list(self.y)
+        x_deviations = deviations(xs)
+        y_deviations = deviations(ys)
+        self._say(f"mean(x) = {with_decimal(mean(xs))}", f"mean(y) = {with_decimal(mean(ys))}")
         self._say("Take the means away, dx = x - mean(x) and dy = y - mean(y), and multiply:")
         table: list[list[Cell]] = [["", "x", "y", "dx", "dy", "dx*dy", "dx*dx"]]
-        for (x,), y, dx, dy in zip(self.X, self.y, x_deviations, y_deviations):
+        for x, y, dx, dy in zip(xs, ys, x_deviations, y_deviations):
             table.append(["", x, y, dx, dy, dx * dy, dx * dx])
+        sxy = dot(x_deviations, y_deviations)
+        sxx = dot(x_deviations, x_deviations)
         table.append(["sum", "", "", "", "", sxy, sxx])
         self._say(*grid(table))
 
@@ -83,32 +84,33 @@ class Working:
     def normal_equation(self) -> None:
         """Invert XᵀX, and go on to R² and the standard errors."""
         self._heading("The normal equation: theta = inverse(X'X) X'y, where ' transposes")
-        try:
-            solution = textbook.normal_equation(self.X, self.y, self._record)
-        except SingularMatrixError:
+        xtx, xty = self._say_products()
+        augmented = _beside_identity(xtx)
+        self._say("To invert X'X, set the identity beside it and reduce:", *self._halves(augmented))
+        if self._reduce(augmented) < len(xtx):
             self._say(
                 "A column has no pivot left, so X'X is singular: that column of X is a combination",
                 "of the others, and many thetas fit equally well. LinearRegression drops it.",
             )
             return
         self._say_operations_left_out()
-        theta = self._theta_without_dust(solution)
+        self._inverse = [row[len(xtx) :] for row in augmented]
+        theta = self._theta_without_dust(Matrix(self._inverse) @ xty)
         self._say("The right half is now inverse(X'X). Multiplying X'y by it gives theta:")
         table = [[name, with_decimal(t)] for name, t in zip(self._parameter_names, theta)]
         self._say(*grid(table))
         self._say_equation(theta)
         self._say_quality(theta)
 
-    def _on_products(self, X: Matrix, xtx: Matrix, xty: Sequence[Value]) -> None:
-        """Show X with its column of ones, XᵀX and Xᵀy."""
+    def _say_products(self) -> tuple[list[list[Value]], list[Value]]:
+        """Show X with its column of ones, and show and return XᵀX and Xᵀy."""
+        X = Matrix([[1, *row] for row in self.X])
+        xtx = (X.T @ X).tolist()
+        xty = X.T @ self.y
         self._say("X has a column of ones for the intercept:", *grid(X.tolist()))
-        self._say("X'X =", *grid(xtx.tolist()))
+        self._say("X'X =", *grid(xtx))
         self._say("X'y =", *grid([[value] for value in xty]))
-
-    def _on_augment(self, rows: list[list[Value]]) -> None:
-        """Show [XᵀX | I], and keep it, to read the inverse from once it has been reduced."""
-        self._say("To invert X'X, set the identity beside it and reduce:", *self._halves(rows))
-        self._augmented = rows
+        return xtx, xty
 
     def _say_quality(self, theta: Sequence[Value]) -> None:
         """Work out R² = 1 - RSS/TSS and the standard errors, where the data allow them."""
@@ -122,7 +124,7 @@ class Working:
 
     def _work_out_squares(self, theta: Sequence[Value]) -> tuple[Value, Value]:
         """Show and return the residual and total sums of squares, Σ(y - h)² and Σ(y - ȳ)²."""
-        y_mean = textbook.mean(self.y)
+        y_mean = mean(list(self.y))
         fitted = textbook.predict(self.X, theta)
         residuals = [y - h for y, h in zip(self.y, fitted)]
         residuals = _without_dust(residuals, _largest_size(self.y))
@@ -152,10 +154,9 @@ class Working:
             f" parameters) = {with_decimal(variance)}",
             "Each standard error is sqrt(s^2 * d), where d is on the diagonal of inverse(X'X):",
         )
-        inverse = [row[parameters:] for row in self._augmented]
         table: list[list[Cell]] = [["", "d", "std error"]]
         for j, name in enumerate(self._parameter_names):
-            diagonal = inverse[j][j]
+            diagonal = self._inverse[j][j]
             table.append([name, diagonal, _written_root(variance * diagonal)])
         self._say(*grid(table))
 
@@ -168,17 +169,13 @@ class Working:
         is_square = len(rows) == width
         self._left_width = width
         if is_square:
-            one = rows[0][0] * 0 + 1  # as the matrix's own kind of number
-            rows = [
-                row + unit_row for row, unit_row in zip(rows, identity(width, cast(float, one)))
-            ]
+            rows = _beside_identity(rows)
             self._say("Set the identity beside it and reduce:", *self._halves(rows))
         else:
             self._say("Reduce:", *self._halves(rows))
 
-        pivots = gauss_jordan(rows, width, self._record)
+        rank = self._reduce(rows)
         self._say_operations_left_out()
-        rank = len(pivots)
         if is_square and rank == width:
             verdict = "The left half is now the identity, so the right half is the inverse:"
             self._say(verdict, *grid([row[width:] for row in rows]))
@@ -187,20 +184,32 @@ class Working:
         left_half = [row[:width] for row in rows]
         self._say(f"No pivot is left. Its rank is {rank}; {verdict}:", *grid(left_half))
 
-    def _on_swap(self, rows: list[list[Value]], r: int, other: int) -> None:
-        """Show that the pivot's row, r, has changed places with another.
+    def _reduce(self, rows: list[list[Value]]) -> int:
+        """Reduce the left half in place, showing each row operation, and return its rank.
 
         The stronger pivot is the entry that is larger in proportion to the rest of its own row.
         """
-        self._say_operation(f"Swap R{r + 1} and R{other + 1}, for the stronger pivot", rows)
+        rank = 0
+        for r, old, c in reduction_steps(rows, self._left_width):
+            if old != r:
+                self._say_operation(f"Swap R{r + 1} and R{old + 1}, for the stronger pivot", rows)
+            self._say_clearing(rows, r, c)
+            rank += 1
+        return rank
 
-    def _on_divide(self, rows: list[list[Value]], r: int, pivot: Value) -> None:
-        """Show that row r has been divided by its pivot."""
-        self._say_operation(f"R{r + 1} = R{r + 1} / {bracketed(pivot)}", rows)
-
-    def _on_subtract(self, rows: list[list[Value]], i: int, factor: Value, r: int) -> None:
-        """Show that a multiple of the pivot's row, r, has been taken from row i."""
-        self._say_operation(f"R{i + 1} = R{i + 1} - {bracketed(factor)} * R{r + 1}", rows)
+    def _say_clearing(self, before: list[list[Value]], r: int, c: int) -> None:
+        """Show how the pivot in row r is about to clear column c, one row at a time."""
+        after: Rows = before
+        if self._operation_count < MOST_OPERATIONS:  # or else they are only counted
+            after = list(map(list, before))
+            eliminate(after, r, c)
+        shown = list(before)
+        shown[r] = after[r]
+        self._say_operation(f"R{r + 1} = R{r + 1} / {bracketed(before[r][c])}", shown)
+        for i, row in enumerate(before):
+            if row[c] and i != r:
+                shown[i] = after[i]
+                self._say_operation(f"R{i + 1} = R{i + 1} - {bracketed(row[c])} * R{r + 1}", shown)
 
     def _say_operation(self, operation: str, rows: list[list[Value]]) -> None:
         """Count a row operation. Show it if it is an early one, with the matrix if that fits."""
@@ -239,10 +248,12 @@ class Working:
             means = [0.0] * len(self.names)
             sds = [1.0] * len(self.names)
         y = [float(value) for value in self.y]
-        theta, costs = textbook.gradient_descent(features, y, rate, steps, self._record)
+        run = textbook.DescentRun(features, y, rate, steps)
+        for theta in run.path():
+            self._descent.add(theta, run.cost(theta), gradient(run.X, run.y, theta))
         self._say_steps(rate, "Z" if standardize else "X")
 
-        if costs and not self._descent.last_cost <= costs[0]:  # a NaN counts as growth
+        if not self._descent.last_cost <= run.cost(run.start):  # a NaN counts as growth
             self._say("The cost is growing: the learning rate is too large.")
             return
         if standardize:
@@ -250,10 +261,6 @@ class Working:
         else:
             self._say("The line reached so far:")
         self._say_equation(_unstandardized(theta, means, sds))
-
-    def _on_step(self, theta: Sequence[float], cost: float, gradient: Sequence[float]) -> None:
-        """Add a step of descent to the table."""
-        self._descent.add(theta, cost, gradient)
 
     def _say_steps(self, rate: float, matrix: str) -> None:
         """State the rule of descent, with `matrix` as the features' letter, and show its steps."""
@@ -276,10 +283,6 @@ class Working:
         self._say_equation(theta)
 
     # What the sections share
-
-    def _record(self, step: str, *values: object) -> None:
-        """Pass a step that an algorithm reports to its method: "swap" to `_on_swap`, and so on."""
-        getattr(self, "_on_" + step)(*values)
 
     def _say(self, *lines: str) -> None:
         """Add a paragraph of these lines."""
@@ -330,6 +333,11 @@ class _DescentTable:
         shown_theta = _without_dust(theta, _largest_size(theta))
         shown_gradient = _without_dust(gradient, self._gradient_scale)
         self.rows.append([step, self.last_cost, *shown_theta, *shown_gradient])
+
+
+def _beside_identity(rows: list[list[Value]]) -> list[list[Value]]:
+    """Return [A | I] for a square A."""
+    return [row + unit_row for row, unit_row in zip(rows, identity(len(rows)))]
 
 
 def _unstandardized(

@@ -1,14 +1,16 @@
 """A fit that follows live data one sample at a time, in floats and in fixed memory.
 
-This file checks the samples, keeps the window, and turns sums into answers. `sums` describes those
-sums, which `line` keeps for one feature and `plane` for several. A board is a microcontroller that
-runs MicroPython.
+This file checks the samples, keeps the window, and turns sums into answers. `sums` keeps those
+sums. A board is a microcontroller that runs MicroPython.
 """
 
 from __future__ import annotations
 
+import math
+
 from ..errors import InputError, NotEnoughDataError, NotFittedError, OptionError
-from ..runtime import EPSILON, FLOAT_BITS, INFINITY, NAN
+from ..runtime import EPSILON, INFINITY, MAX_EXPONENT, NAN
+from .sums import CompensatedLineSums, CompensatedPlaneSums, LineSums, PlaneSums
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,8 +26,8 @@ OTHER_SEQUENCES = ("array", "deque", "range")
 MAX_FEATURES = 500
 # A window this long takes 1.6 GB while it is empty, and several times that when it is full.
 MAX_WINDOW = 100_000_000
-# A larger int raises OverflowError in float arithmetic. The second value is for 32-bit floats.
-LARGEST_FLOAT = 1.7976931348623157e308 if FLOAT_BITS > 24 else 3.4028234e38
+# A larger int raises OverflowError in float arithmetic.
+LARGEST_FLOAT = math.ldexp(2 - EPSILON, MAX_EXPONENT - 1)
 # Taking samples out of a window leaves their rounding behind (`sums` calls that wear). In steady
 # data it grows by one sum of squares with each sample, so new sums begin after this many windows.
 WEAR_TO_RENEW = 4
@@ -142,14 +144,10 @@ class RunningRegression:
             raise InputError(f"the sums for {width} feature(s) do not fit in memory")
 
     def _empty_sums(self, width: int) -> RunningSums:
-        """Return the kind of sums that suits this model. A board loads only the file it needs."""
+        """Return the kind of sums that suits this model."""
         never_forgets = self.window is None and self._keep == 1
         if width == 1:
-            from .line import CompensatedLineSums, LineSums
-
             return CompensatedLineSums() if never_forgets else LineSums()
-        from .plane import CompensatedPlaneSums, PlaneSums
-
         return CompensatedPlaneSums(width) if never_forgets else PlaneSums(width)
 
     def _checked_features(self, x: Any) -> list[float]:

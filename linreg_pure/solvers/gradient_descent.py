@@ -9,15 +9,14 @@ from __future__ import annotations
 
 import math
 
-from ..matrix.core import multiply_vector
-from ..runtime import EPSILON, FLOAT_BITS, dot
-from ..textbook import descend
+from ..matrix import dot, multiply_vector
+from ..runtime import EPSILON, FLOAT_BITS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from .problem import Problem
+    from . import Problem
 
     Vector = list[float]
 
@@ -103,10 +102,20 @@ def gradient_descent(
     return Descent(theta, costs, steepness, diverged)
 
 
+def descend(
+    cost_and_gradient: Callable[[Vector], tuple[float, Vector]], theta: Vector, step: float
+) -> Iterator[tuple[Vector, float, Vector]]:
+    """Yield θ, J(θ) and ∇J(θ) without end, stepping θ ← θ - step·∇J in between."""
+    while True:
+        cost, gradient = cost_and_gradient(theta)
+        yield theta, cost, gradient
+        theta = [t - step * g for t, g in zip(theta, gradient)]
+
+
 def descend_with_momentum(
     cost_and_gradient: Callable[[Vector], tuple[float, Vector]], theta: Vector, step: float
 ) -> Iterator[tuple[Vector, float, Vector]]:
-    """Yield θ, J(θ) and ∇J(θ) without end, as `textbook.descend` does, but by Nesterov's method.
+    """Do as `descend` does, but by Nesterov's method.
 
         landing = θ - step·∇J        θ ← landing + momentum·(landing - the previous landing)
 

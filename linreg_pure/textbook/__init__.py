@@ -1,48 +1,30 @@
-"""The three algorithms for least squares, as a course writes them. Start reading here.
+"""The algorithms of `first_week` and `second_week`, with their input checked. Read those first.
 
-X is m rows of p features, y holds the m targets, and θ (theta) the coefficients, intercept first.
-The prediction for a row is h = θ₀ + θ₁x₁ + … + θₚxₚ, and the best θ is the one with the least cost,
+These functions take any table that a model takes, name a bad cell, and invert by `Matrix`, which
+chooses its pivots with more care. X has no column of ones; it is added here.
 
-    J(θ) = Σ(hᵢ - yᵢ)² / 2m.
-
-The design matrix is X with a column of ones in front. In the formulas X stands for that matrix, so
-that all the predictions are h = Xθ.
-
-On Fractions these functions are exact, except the two that take square roots: `standardize` and
-`standard_errors`. On floats they fail as the books warn, which docs/tutorial.md shows; for real
-work use LinearRegression. A first reading can skip the calls that check the input (see checks.py),
-and those to `record`, which show `explain` the steps.
+On Fractions they are exact, except those that take square roots. On floats they fail as the books
+warn, which the tutorial shows; for real work use LinearRegression.
 """
 
 from __future__ import annotations
 
-from ..matrix.core import multiply_vector, transpose
-from ..matrix.elimination import ignore
-from ..runtime import dot
-from .checks import (
-    checked_count,
-    checked_rows,
-    checked_theta,
-    design_and_targets,
-    only_feature,
-    require_learning_rate,
-    require_sd_in_range,
-    require_spare_rows,
-    require_spread,
-    require_sums_in_range,
-)
+from ..data import as_rows
+from ..data.cells import is_finite
+from ..data.sequences import require_paired
+from ..errors import InputError, NotEnoughDataError, OptionError, OutOfRangeError
+from ..matrix import dot, transpose
+from ..matrix.dense import Matrix
+from . import first_week, second_week
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Iterator
 
-    from ..matrix.core import UserNumber
-    from ..matrix.elimination import Recorder
-
-    Vector = list[UserNumber]
+    from ..matrix import Rows, UserNumber, Vector
 
 
-def closed_form(x: object, y: object, record: Recorder = ignore) -> tuple[UserNumber, UserNumber]:
+def closed_form(x: object, y: object) -> tuple[UserNumber, UserNumber]:
     """Return the intercept and slope of the best line through the points (xᵢ, yᵢ).
 
         slope = Σ(xᵢ - x̄)(yᵢ - ȳ) / Σ(xᵢ - x̄)²        intercept = ȳ - slope·x̄
@@ -50,36 +32,27 @@ def closed_form(x: object, y: object, record: Recorder = ignore) -> tuple[UserNu
     >>> closed_form([0, 1, 2], [1, 4, 7])
     (1.0, 3.0)
     """
-    design, y = design_and_targets(x, y)
-    x = only_feature(design)
-    require_spread(x, "x")
-
-    x_mean = mean(x)
-    y_mean = mean(y)
-    dx = [xi - x_mean for xi in x]
-    dy = [yi - y_mean for yi in y]
-    sxy = dot(dx, dy)
-    sxx = dot(dx, dx)
-    require_sums_in_range(sxx, sxy)
-
-    slope = sxy / sxx
-    record("sums", x_mean, y_mean, dx, dy, sxy, sxx)
-    intercept = y_mean - slope * x_mean
+    rows, targets = _checked_table(x, y)
+    if len(rows[0]) != 1:
+        raise InputError(f"closed_form takes one feature, not {len(rows[0])}")
+    [feature] = transpose(rows)
+    _require_spread(feature, "x")
+    intercept, slope = first_week.closed_form(feature, targets)
+    if not is_finite(slope):
+        raise InputError(
+            "the products are out of a float's range; rescale, or use LinearRegression"
+        )
     return intercept, slope
 
 
-def normal_equation(X: object, y: object, record: Recorder = ignore) -> Vector:
-    """Return θ = (XᵀX)⁻¹Xᵀy, where the gradient of J is zero.
+def normal_equation(X: object, y: object) -> Vector:
+    """Return θ = (XᵀX)⁻¹Xᵀy, where the gradient of the cost is zero.
 
     >>> normal_equation([[0, 0], [1, 0], [0, 1], [1, 1]], [1, 3, 4, 6])
     [1.0, 2.0, 3.0]
     """
-    X, y = design_and_targets(X, y)
-    xtx = X.T @ X
-    xty = X.T @ y
-    record("products", X, xtx, xty)
-    theta: Vector = xtx.inverse(record) @ xty
-    return theta
+    rows, targets = _checked_table(X, y)
+    return _in_range(first_week.normal_equation(rows, targets, _careful_inverse))
 
 
 def gradient_descent(
@@ -87,7 +60,6 @@ def gradient_descent(
     y: object,
     learning_rate: UserNumber,
     steps: int,
-    record: Recorder = ignore,
     *,
     start: object = None,
     batch_size: int | None = None,
@@ -102,46 +74,50 @@ def gradient_descent(
     >>> gradient_descent([-1, 1], [2, 6], learning_rate=0.5, steps=3)
     ([3.5, 1.75], [10.0, 2.5, 0.625])
     """
-    require_learning_rate(learning_rate)
-    steps = checked_count(steps, "steps", least=0)
-    design, targets = design_and_targets(X, y)
-    m, parameters = design.shape
-    size = m if batch_size is None else checked_count(batch_size, "batch_size", least=1)
-    first_theta = [0] * parameters if start is None else checked_theta(start, parameters)
-
-    rows = design.tolist()
-    transposed_batches = [transpose(rows[i : i + size]) for i in range(0, m, size)]
+    run = DescentRun(X, y, learning_rate, steps, start, batch_size)
+    if start is None and batch_size is None:
+        theta, costs = first_week.gradient_descent(run.X, run.y, learning_rate, run.steps)
+        history = Costs(costs)
+        history.final = run.cost(theta)
+        return theta, history
     history = Costs()
-
-    def cost_and_gradient(theta: Vector) -> tuple[UserNumber, Vector]:
-        """Return J over all the rows, and ∇J over the batch whose turn it is."""
-        errors = _errors(multiply_vector(rows, theta), targets)
-        steps_taken = len(history)
-        batch = steps_taken % len(transposed_batches)
-        batch_errors = errors[batch * size : (batch + 1) * size]
-        totals = multiply_vector(transposed_batches[batch], batch_errors)
-        gradient = [total / len(batch_errors) for total in totals]
-        return dot(errors, errors) / (2 * m), gradient
-
-    for theta, J, gradient in descend(cost_and_gradient, first_theta, learning_rate):
-        record("step", theta, J, gradient)
-        if len(history) == steps:
-            break
-        history.append(J)
-    history.final = J
+    for theta in run.path():
+        history.append(run.cost(theta))
+    history.final = history.pop()
     return theta, history
 
 
-def descend(
-    cost_and_gradient: Callable[[Vector], tuple[UserNumber, Vector]],
-    theta: Vector,
-    learning_rate: UserNumber,
-) -> Iterator[tuple[Vector, UserNumber, Vector]]:
-    """Yield θ, J(θ) and ∇J(θ) without end, stepping θ ← θ - learning_rate·∇J in between."""
-    while True:
-        J, gradient = cost_and_gradient(theta)
-        yield theta, J, gradient
-        theta = [t - learning_rate * g for t, g in zip(theta, gradient)]
+class DescentRun:
+    """The arguments of `gradient_descent`, checked. The plots and `explain` follow its `path`."""
+
+    def __init__(
+        self,
+        X: object,
+        y: object,
+        learning_rate: UserNumber,
+        steps: int,
+        start: object = None,
+        batch_size: int | None = None,
+    ) -> None:
+        if not (is_finite(learning_rate) and learning_rate > 0):
+            raise OptionError(f"learning_rate is {learning_rate!r}; it must be a number above 0")
+        self.learning_rate = learning_rate
+        self.steps = _checked_count(steps, "steps", least=0)
+        self.X, self.y = _checked_table(X, y)
+        self.batch_size = len(self.y)
+        if batch_size is not None:
+            self.batch_size = _checked_count(batch_size, "batch_size", least=1)
+        self.start = [0] * (len(self.X[0]) + 1) if start is None else _checked_theta(start, self.X)
+
+    def path(self) -> Iterator[Vector]:
+        """Yield θ as it starts, and after each step."""
+        return second_week.descent_path(
+            self.X, self.y, self.learning_rate, self.steps, self.start, self.batch_size
+        )
+
+    def cost(self, theta: Vector) -> UserNumber:
+        """Return J(θ) over all the rows."""
+        return first_week.cost(self.X, self.y, theta)
 
 
 class Costs(list):  # type: ignore[type-arg]  # MicroPython cannot subscript `list`
@@ -156,9 +132,8 @@ def predict(X: object, theta: object) -> Vector:
     >>> predict([0, 10], [1, 3])
     [1, 31]
     """
-    rows = [[1] + row for row in checked_rows(X, "X")]
-    theta = checked_theta(theta, len(rows[0]))
-    return multiply_vector(rows, theta)
+    rows = _checked_rows(X, "X")
+    return first_week.predict(rows, _checked_theta(theta, rows))
 
 
 def cost(X: object, y: object, theta: object) -> UserNumber:
@@ -167,11 +142,8 @@ def cost(X: object, y: object, theta: object) -> UserNumber:
     >>> cost([1, 2], [1, 2], [0, 0])
     1.25
     """
-    X, y = design_and_targets(X, y)
-    m, parameters = X.shape
-    theta = checked_theta(theta, parameters)
-    errors = _errors(X @ theta, y)
-    return dot(errors, errors) / (2 * m)
+    rows, targets = _checked_table(X, y)
+    return first_week.cost(rows, targets, _checked_theta(theta, rows))
 
 
 def standard_errors(X: object, y: object) -> list[float]:
@@ -180,17 +152,15 @@ def standard_errors(X: object, y: object) -> list[float]:
     >>> [round(se, 4) for se in standard_errors([1, 2, 3], [1, 2, 2])]
     [0.6236, 0.2887]
     """
-    X, y = design_and_targets(X, y)
-    m, parameters = X.shape
-    require_spare_rows(m, parameters)
-    inverse = (X.T @ X).inverse()
-    theta = inverse @ (X.T @ y)
-    errors = _errors(X @ theta, y)
-    variance = dot(errors, errors) / (m - parameters)
-    return [float(variance * inverse[j, j]) ** 0.5 for j in range(parameters)]
+    rows, targets = _checked_table(X, y)
+    m = len(rows)
+    parameters = len(rows[0]) + 1
+    if m <= parameters:
+        raise NotEnoughDataError(f"{m} row(s) show no noise about a fit of {parameters} parameters")
+    return _in_range(second_week.standard_errors(rows, targets, _careful_inverse))
 
 
-def standardize(X: object) -> tuple[list[Vector], Vector, Vector]:
+def standardize(X: object) -> tuple[Rows, Vector, Vector]:
     """Return Z, the means and the standard deviations, where z = (x - mean) / sd in each column.
 
     The sd is the population's, √(Σ(xᵢ - x̄)² / m).
@@ -198,26 +168,73 @@ def standardize(X: object) -> tuple[list[Vector], Vector, Vector]:
     >>> standardize([[1, 10], [3, 50]])
     ([[-1.0, -1.0], [1.0, 1.0]], [2.0, 30.0], [1.0, 20.0])
     """
-    rows = checked_rows(X, "X")
-    means = []
-    sds = []
-    for j, column in enumerate(zip(*rows)):
-        require_spread(column, f"column {j}")
-        x_mean = mean(column)
-        deviations = [x - x_mean for x in column]
-        sd = (dot(deviations, deviations) / len(rows)) ** 0.5
-        require_sd_in_range(sd, f"column {j}")
-        means.append(x_mean)
-        sds.append(sd)
-    Z = [[(x - x_mean) / sd for x, x_mean, sd in zip(row, means, sds)] for row in rows]
-    return Z, means, sds
+    rows = _checked_rows(X, "X")
+    for j, column in enumerate(transpose(rows)):
+        _require_spread(column, f"column {j}")
+    return second_week.standardize(rows)
 
 
-def mean(values: Sequence[UserNumber]) -> UserNumber:
-    """Return Σxᵢ / m."""
-    return sum(values) / len(values)
+# The checks
 
 
-def _errors(h: Vector, y: Vector) -> Vector:
-    """Return hᵢ - yᵢ for each row."""
-    return [hi - yi for hi, yi in zip(h, y)]
+def _checked_table(X: object, y: object) -> tuple[Rows, Vector]:
+    """Return X as rows and y as a flat list. Fractions in either make the ints of both exact."""
+    require_paired([("X", X), ("y", y)])
+    x_rows = _checked_rows(X, "X")
+    y_rows = _checked_rows(y, "y")
+    if len(x_rows) != len(y_rows) or len(y_rows[0]) != 1:
+        raise InputError(f"X has {len(x_rows)} rows, so y must be as many numbers, in one column")
+    table = Matrix([x_row + y_row for x_row, y_row in zip(x_rows, y_rows)]).tolist()
+    return [row[:-1] for row in table], [row[-1] for row in table]
+
+
+def _checked_rows(values: object, name: str) -> Rows:
+    """Return the argument called `name` as rows of finite numbers. A flat sequence is a column."""
+    rows = as_rows(values, name)
+    is_flat = not any(isinstance(item, (list, tuple)) for item in rows)
+    if is_flat:
+        rows = [[item] for item in rows]
+    try:
+        return Matrix(rows).tolist()
+    except InputError as error:
+        raise InputError(f"{name}: {error}")
+
+
+def _checked_theta(values: object, rows: Rows) -> Vector:
+    """Return θ as a flat list of finite numbers, one for each column and one for the intercept."""
+    theta = [entry for row in _checked_rows(values, "theta") for entry in row]
+    size = len(rows[0]) + 1
+    if len(theta) != size:
+        raise InputError(f"theta has {len(theta)} value(s), but needs {size}, the intercept first")
+    return theta
+
+
+def _checked_count(value: UserNumber, name: str, least: int) -> int:
+    """Return the option called `name` as an int, which must be `least` or more."""
+    if not (is_finite(value) and value >= least and value == int(value)):
+        raise OptionError(f"{name} is {value!r}; it must be a whole number, {least} or more")
+    return int(value)
+
+
+def _require_spread(column: Vector, name: str) -> None:
+    """Refuse a constant column, or one whose Σ(x - x̄)² overflows, or underflows to 0.
+
+    That sum cannot show the first: rounding in x̄ can leave it above 0.
+    """
+    if min(column) == max(column):
+        raise NotEnoughDataError(f"{name} is constant at {column[0]}; it needs two distinct values")
+    deviations = first_week.deviations(column)
+    variance = dot(deviations, deviations) / len(column)
+    if variance == 0 or not is_finite(variance):
+        raise InputError(f"the squares of {name} are out of a float's range; rescale it")
+
+
+def _careful_inverse(rows: Rows) -> Rows:
+    return Matrix(list(map(_in_range, rows))).inverse().tolist()
+
+
+def _in_range(results: Vector) -> Vector:
+    """Return numbers that were worked out from finite ones, or refuse if any has overflowed."""
+    if not all(map(is_finite, results)):
+        raise OutOfRangeError("the result is too large for a float; rescale, or use Fractions")
+    return results

@@ -15,7 +15,7 @@ from ..errors import InputError, NotEnoughDataError, OptionError, PrecisionError
 from ..fitting import Fit
 from ..fitting.options import Options
 from ..fitting.pipeline import SMALL_ROWS, plan_for, summed
-from ..inference.measures import r_squared
+from ..inference.summary import r_squared
 from ..model import LinearRegression, warn_of
 from ..moments import Y
 from ..observations.in_memory import MemoryObservations

@@ -11,7 +11,7 @@ from typing import Any
 from ..data.cells import plain_number
 from ..data.sequences import as_list, recognised, require_paired
 from ..errors import InputError, NotEnoughDataError, OptionError
-from ..matrix import Matrix
+from ..matrix.dense import Matrix
 
 # The share of the rows that is for testing, unless a size is given.
 USUAL_TEST_SHARE = 0.25

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from oracle import inner
 
-from linreg_pure.design.columns import ColumnDesign
+from linreg_pure.design import ColumnDesign
+from linreg_pure.moments import term_values
 from linreg_pure.moments.recentring import Substitution
-from linreg_pure.moments.terms import term_values
 
 pairs = st.lists(st.integers(-99, 99), min_size=2, max_size=2)
 TERMS = [(0,), (1,), (0, 0), (0, 1), (0, 0, 1), (0, 0, 0)]

@@ -9,7 +9,7 @@ from oracle import inner, sqrt
 from strategies import raw_tables, tables, weights_for
 
 from linreg_pure import PrecisionError
-from linreg_pure.design.columns import ColumnDesign
+from linreg_pure.design import ColumnDesign
 from linreg_pure.moments import dot_products, float_kernel
 from linreg_pure.observations.in_memory import MemoryObservations
 

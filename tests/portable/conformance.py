@@ -8,6 +8,8 @@ import json
 import math
 import sys
 
+import linreg
+
 import linreg_pure
 from linreg_pure import LinearRegression, Matrix, mae, mse, r2_score, rmse, textbook
 from linreg_pure.runtime import EPSILON, FULL_PYTHON
@@ -49,12 +51,27 @@ def check_the_textbook():
     a = Matrix([[0, 2], [4, 1]])
     assert a.solve([4, 6]) == [1, 2] and a @ a.inverse() == Matrix.identity(2)
     assert (a.determinant(), a.rank(), str(2 * a.T - a)) == (-8, 2, "[ 0  6 ]\n[ 0  1 ]")
+    raises(TypeError, "both sides", lambda: a + 1)
+    assert a[:, 1] == [2, 1] and a[-1:, :] == Matrix([[4, 1]])
     singular = Matrix([[0.1, 0.2, 0.3], [0.4, 0.5, 0.6], [0.7, 0.8, 0.9]])
     raises(linreg_pure.SingularMatrixError, "rank 2", singular.inverse)
     near(textbook.closed_form(HEAD, BRAIN), LINE)
     near(textbook.normal_equation(HEAD, BRAIN), LINE, 10_000)  # its condition number is 1e9
     Z, _, sds = textbook.standardize(HEAD)
     near(textbook.gradient_descent(Z, BRAIN, 1, 1)[0], [1360, LINE[1] * sds[0]])
+
+
+def check_the_one_file():
+    near(linreg.fit(HEAD, BRAIN), LINE)
+    near(linreg.closed_form(HEAD, BRAIN), LINE)
+    near(linreg.fit([1_750_000_000 + k for k in (0, 1, 5)], [1, 4, 16])[1:], [3])
+    assert linreg.inverse([[0, 2], [4, 1]]) == [[-0.125, 0.25], [0.5, 0]]
+    assert linreg.gradient_descent([-1, 1], [2, 6], 0.5, 2) == ([3, 1.5], [10, 2.5])
+    h = linreg.predict([0, 0, 2, 2], [1, 1])
+    assert (linreg.rmse([0, 0, 4, 4], h), linreg.r2_score([0, 0, 4, 4], h)) == (1, 0.75)
+    dependent = [[x / 7, y / 3, x / 7 + y / 3] for x, y in zip(HEAD, BRAIN)]
+    raises(ValueError, "dependent", lambda: linreg.fit(dependent, list(range(10))))
+    raises(ValueError, "equal", lambda: linreg.fit(HEAD, BRAIN[1:]))
 
 
 def check_the_solvers():
@@ -106,7 +123,7 @@ def check_formulas():
     low, high = logs.predict_interval({"x": [3], "g": ["a"]})[0]
     assert low < math.log(7) < high and logs.score(X) > 0.9
     raises(linreg_pure.InputError, "never saw", lambda: model.predict({"x": [1], "g": ["z"]}))
-    raises(
+    raises(  # a board's stack may run out before the limit is reached, and says so alike
         linreg_pure.OptionError, "nesting", lambda: LinearRegression(formula="y~" + "(" * 99).fit(X)
     )
 

@@ -11,7 +11,7 @@ loadPyodide()
     pyodide.runPython(`
 import sys
 sys.dont_write_bytecode = True
-sys.path.insert(0, "/project")
+sys.path[:0] = ["/project", "/project/docs"]
 sys.argv = ["script", "/input"]`);
     pyodide.runPython(fs.readFileSync(script, "utf8"));
   })

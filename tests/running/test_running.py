@@ -63,7 +63,7 @@ def test_the_portable_checks_pass_here():
 
 
 def test_only_a_spike_makes_one_call_sum_the_window_again(monkeypatch):
-    from linreg_pure.running.line import LineSums
+    from linreg_pure.running.sums import LineSums
 
     model, calls, add = RunningRegression(window=100), [], LineSums.add
     monkeypatch.setattr(LineSums, "add", lambda *arguments: calls.append(k) or add(*arguments))

@@ -49,20 +49,10 @@ def test_the_two_doors_descend_step_by_step(table, steps):
 
 
 @given(mild_tables(rows=[12]))
-def test_the_gradient_equals_finite_differences(table):
-    X, y = in_fractions(table)
-    steps = []
-    textbook.gradient_descent(X, y, Fraction(1, 1000), 1, lambda _, *step: steps.append(step))
-
-    def cost(theta):
-        errors = [theta[0] + sum(t * x for t, x in zip(theta[1:], row)) for row in X]
-        return sum((h - target) ** 2 for h, target in zip(errors, y)) / (2 * len(y))
-
-    for theta, recorded, gradient in steps:
-        assert recorded == cost(theta)
-        for j, slope in enumerate(gradient):  # for a quadratic, the central difference is exact
-            up, down = ([t + h * (k == j) for k, t in enumerate(theta)] for h in (1, -1))
-            assert slope == (cost(up) - cost(down)) / 2
+def test_the_first_weeks_descent_is_one_whose_batch_is_every_row(table):
+    plain = textbook.gradient_descent(*table, 1e-7, 4)
+    batched = textbook.gradient_descent(*table, 1e-7, 4, batch_size=12)
+    assert plain == batched and plain[1].final == batched[1].final
 
 
 @given(mild_tables(rows=[12]))
