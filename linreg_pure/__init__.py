@@ -43,12 +43,14 @@ _EVERYWHERE = {
     "textbook": "textbook",
 }
 _FULL_PYTHON_ONLY = {
+    "Estimates": "inference.estimates",
     "cross_validate": "validation.folds",
     "explain": "report.explanation",
     "html_report": "report.page",
     "plot": "plot",
     "read_csv": "files.reading",
     "read_table": "files.reading",
+    "side_by_side": "report.models_table",
     "train_test_split": "validation.split",
 }
 # What a module rests on, from the bottom up. Loading those first keeps imports from nesting more

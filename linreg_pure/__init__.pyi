@@ -14,11 +14,13 @@ from .errors import (
     SingularMatrixError,
 )
 from .files.reading import read_csv, read_table
+from .inference.estimates import Estimates
 from .inference.summary import Summary
 from .matrix.dense import Matrix
 from .metrics import mae, mse, r2_score, rmse
 from .model import LinearRegression
 from .report.explanation import explain
+from .report.models_table import side_by_side
 from .report.page import html_report
 from .running import RunningRegression
 from .validation.folds import cross_validate
@@ -28,6 +30,7 @@ __version__: str
 __all__ = [
     "ConvergenceError",
     "DataWarning",
+    "Estimates",
     "InputError",
     "LinearRegression",
     "LinregError",
@@ -51,6 +54,7 @@ __all__ = [
     "read_csv",
     "read_table",
     "rmse",
+    "side_by_side",
     "textbook",
     "train_test_split",
 ]

@@ -22,6 +22,8 @@ MIN_EXPONENT = 3 - MAX_EXPONENT - FLOAT_BITS
 MOST_DIGITS = 400
 # A sum multiplies at most this many cells: two terms of degree 20, and a weight.
 MOST_FACTORS = 41
+# Many Ratios are added to this many bits, since their exact denominators would multiply up.
+SUM_BITS = 200
 # Products of a few numbers between this and its reciprocal stay within a float's range.
 HUGE = math.ldexp(1.0, MAX_EXPONENT // 4)
 
@@ -29,7 +31,7 @@ HUGE = math.ldexp(1.0, MAX_EXPONENT // 4)
 class Ratio:
     """The fraction n / d, with d > 0. It is light enough for a board, which has no `fractions`.
 
-    It is never reduced to lowest terms, so it suits a short formula and not a loop. Its only
+    It is not reduced to lowest terms unasked, so it suits a short formula and not a loop. Its only
     comparison is <=, and any other number must be on its right, except in 1 - ratio.
 
     >>> float(1 - Ratio(1, 3) / 2), Ratio(10**400, 4).sqrt()
@@ -74,6 +76,11 @@ class Ratio:
     def __float__(self) -> float:
         return quotient(self.n, self.d)
 
+    def reduced(self) -> Ratio:
+        """Return the same fraction in lowest terms."""
+        common = gcd(self.n, self.d)
+        return Ratio(self.n // common, self.d // common)
+
     def sqrt(self) -> float:
         """Return the square root, which can be in a float's range though the fraction is not."""
         # √(n/d) = √(n·4ˢ/d) / 2ˢ, with s large enough that the integer root has a float's digits.
@@ -82,12 +89,24 @@ class Ratio:
         return quotient(integer_root(scaled), 1 << shift)
 
 
+def as_ratio(number: float) -> Ratio:
+    """Return an int, a float, a Decimal or a Fraction as a Ratio."""
+    return Ratio(*(number.as_integer_ratio() if FULL_PYTHON else _as_fraction(number)))
+
+
 def _as_fraction(number: Ratio | float) -> tuple[int, int]:
     """Return the numerator and the denominator."""
     if isinstance(number, Ratio):
         return number.n, number.d
     n, shift = to_fixed_point(number)
     return n, 1 << shift
+
+
+def total_of(parts: list[Ratio]) -> Ratio:
+    """Return the sum, with at least SUM_BITS of even the smallest part."""
+    leading_zeros = [bit_length(part.d) - bit_length(part.n) for part in parts if part]
+    shift = max(leading_zeros + [0]) + SUM_BITS
+    return Ratio(sum([(part.n << shift) // part.d for part in parts]), 1 << shift)
 
 
 def moderate_root(square: Ratio) -> float:

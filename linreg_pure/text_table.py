@@ -25,8 +25,8 @@ class Printable:
         raise NotImplementedError
 
     def to_dict(self) -> dict[str, object]:
-        """Return every field by name."""
-        return {name: getattr(self, name) for name in self.FIELDS.split()}
+        """Return every field by name. A result from an older pickle has only those of its time."""
+        return {name: getattr(self, name) for name in self.FIELDS.split() if hasattr(self, name)}
 
     def __repr__(self) -> str:
         lines = aligned(self.table())

@@ -21,7 +21,9 @@ FULL_PYTHON_ONLY = (
     r"cli/|files/|plot/|report/|validation/|__main__|data/unread|expressions/dates"
     r"|moments/(float_kernel|dot_products)|formula/date_units|running/(line|plane)"
     r"|model/(export|languages|scikit_learn)"
-    r"|inference/(second_pass|sandwich|diagnostics|curvature|findings|extrapolation)"
+    r"|inference/(second_pass|sandwich|diagnostics|curvature|findings|extrapolation|inflation)"
+    r"|inference/(combinations|hypotheses|estimates|term_tests|averaging|means|studentized_range)"
+    r"|inference/(scales|curved_calibration)"
 )
 ONLY_FOR_FORMULAS = r"formula/|expressions/|moments/level_totals|data/cell_types|observations/gaps"
 FOR_LIVE_FITS = r"(__init__|errors|runtime|matrix/__init__|running/__init__|running/sums)\.py"

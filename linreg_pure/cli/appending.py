@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import compress
 
 from ..data.cell_types import DATE, DATES, TEXT, TypedRows
-from ..errors import InputError, LinregError
+from ..errors import InputError, LinregError, NotEnoughDataError
 from ..expressions import Expression
 from ..expressions.evaluate import Calculator
 from ..files.account import Account, LineCount
@@ -16,17 +17,22 @@ from ..files.selection import KeptRows, Selection
 from ..files.sheet import Sheet
 from ..fitting import Fit
 from ..fitting.predict import Predictions
+from ..inference.calibration import Calibration
 from ..inference.calibration import X as X_PLACE
-from ..inference.calibration import inverse_prediction
 from ..inference.extrapolation import far_rows, far_values
 from ..inference.intervals import Intervals
+from ..inference.scales import Scale
 from ..observations.in_memory import MemoryObservations
+from ..text_table import MOST_LISTED, listing
 
 BYTE_ORDER_MARK = "\ufeff"
 
+# The lines that have a result, and each new column's values on them.
+NewColumns = tuple[Sequence[int], list[list[float]]]
+
 
 class Appender:
-    """Streams the rows, with new columns. In a row that has a gap, the new cells are empty."""
+    """Streams the rows, with new columns. In a row with no result, the new cells are empty."""
 
     def __init__(self, fit: Fit, sheet: Sheet) -> None:
         self.count = 0  # of the rows so far
@@ -53,16 +59,15 @@ class Appender:
         for typed in self._selection.chunks():
             self._selection.require_sound(typed)
             complete = typed.without(typed.gaps)
-            new_columns = (
-                self._new_columns(complete) if complete.lines else [[]] * len(self._new_names)
-            )
+            lines, new_columns = self._new_columns(complete) if complete.lines else ([], [])
             if decimal_mark is None:
                 decimal_mark = self._selection.number_style.mark or likely_mark(self._sheet)
             columns = list(typed.chunk.columns)
-            for values in new_columns:
+            for values in new_columns or [[]] * len(self._new_names):
                 texts = [repr(value).replace(".", decimal_mark) for value in values]
-                for row in sorted(typed.gaps):
-                    texts.insert(row, "")
+                if len(texts) < len(typed.lines):
+                    by_line = dict(zip(lines, texts))
+                    texts = [by_line.get(line, "") for line in typed.lines]
                 columns.append(texts)
             if self._sheet.skipped:
                 is_kept = [line not in self._sheet.skipped for line in typed.lines]
@@ -70,8 +75,8 @@ class Appender:
             self.count += len(typed.lines)
             yield as_csv(columns, self._sheet)
 
-    def _new_columns(self, rows: KeptRows) -> list[list[float]]:
-        """Return the values of the new columns, for some rows that have no gap."""
+    def _new_columns(self, rows: KeptRows) -> NewColumns:
+        """Return the results for some rows that have no gap."""
         raise NotImplementedError
 
     def _evaluate(self, expression: Expression, rows: TypedRows) -> Sequence[float]:
@@ -111,17 +116,25 @@ class PredictionAppender(Appender):
         interval: str | None,
         level: float,
         weights: str | None,
+        scale: str,
     ) -> None:
         super().__init__(fit, sheet)
+        self._unknown = LineCount()
+        self._unknown_levels: set[str] = set()
+        self._scale = None if scale == "fitted" else Scale(fit, scale)
         response = fit.design.response
         self._new_names = ["prediction"]
         if response is not None and response.parts:  # y is a function of a column, such as its log
-            self._new_names = [f"prediction of {response.text}"]
+            what = response.text if self._scale is None else f"{scale} {self._scale.name}"
+            self._new_names = [f"prediction of {what}"]
         self._intervals = None
+        needs_weights = self._scale is not None and self._scale.needs_weights
+        if needs_weights:
+            self._weights = self._find_weights(weights, are_needed=True)
         if interval is not None:
             self._intervals = Intervals(fit, level, interval)
             self._new_names += ["lower", "upper"]
-            if self._intervals.is_for_new_y:
+            if self._intervals.is_for_new_y and not needs_weights:
                 self._weights = self._find_weights(weights, self._intervals.needs_weights)
         self._features = self._use_features(features)
         self._selection.add_all(self._weights)
@@ -138,8 +151,9 @@ class PredictionAppender(Appender):
                 return self._selection.parse_weights(own)
         source = "" if own is None else f" by {own!r}"
         raise InputError(
-            f"the model was weighted{source}, so a prediction interval needs the new rows' weights."
-            " Name their column with --weights, or give --interval confidence"
+            f"the model was weighted{source}, so the spread of a new y needs its row's weight."
+            " Name their column with --weights, or ask only for the median or for --interval"
+            " confidence"
         )
 
     def _use_features(self, given: Sequence[str] | None) -> list[str]:
@@ -166,7 +180,7 @@ class PredictionAppender(Appender):
         else:
             self._selection.add(name, DATE if learned_type in DATES else learned_type)
 
-    def _new_columns(self, rows: KeptRows) -> list[list[float]]:
+    def _new_columns(self, rows: KeptRows) -> NewColumns:
         fit = self._fit
         table = dict(zip(self._selection.used, rows.columns))
         X = dict(zip(fit.design.column_names(), [table[name] for name in self._features]))
@@ -177,6 +191,7 @@ class PredictionAppender(Appender):
             to_predict=True,
             lines=rows.lines,
         )
+        observations.skips_unknown = True
         predictions = Predictions()
         ends = []
         for block in fit.design.encode(observations):
@@ -186,9 +201,27 @@ class PredictionAppender(Appender):
                 ends += self._intervals.add_block(block, predictions)
             self._far.add(far_rows(fit, block))
         self._doubtful.add(predictions.doubtful)
+        self._unknown.add(observations.unknown)
+        if len(self._unknown_levels) < MOST_LISTED:
+            self._unknown_levels |= observations.unknown_levels
+
+        values = predictions.values
+        if self._scale is not None:
+            values = self._scale.predictions(values, predictions.weights)
         if self._intervals is None:
-            return [predictions.values]
-        return [predictions.values, [low for low, _ in ends], [high for _, high in ends]]
+            return predictions.labels, [values]
+        if self._scale is not None:
+            ends = self._scale.intervals(ends, predictions.weights, self._intervals.is_for_new_y)
+        return predictions.labels, [values, [low for low, _ in ends], [high for _, high in ends]]
+
+    def notes(self) -> list[str]:
+        notes = super().notes()
+        if self._unknown.count:
+            levels = listing(sorted(self._unknown_levels))
+            notes.append(
+                f"Left blank, for a level that the fit never saw: {self._unknown} ({levels})"
+            )
+        return notes
 
 
 def _require_count(found: list[str], own_names: list[str]) -> None:
@@ -207,8 +240,10 @@ class InversionAppender(Appender):
     ) -> None:
         """`name` is that of the column of readings, or "" to have it found."""
         super().__init__(fit, sheet)
-        self._level = level
-        x_name = fit.design.term_names()[0] if fit.design.terms else ""
+        self._calibration = Calibration(fit, level)
+        self._outside = LineCount()
+        self._unreached = LineCount()
+        x_name = fit.design.feature_names()[0]
         self._new_names = ["estimated " + x_name, "lower", "upper"]
         self._weights = self._find_weights(weights, x_name)
         name = name or self._find_readings()
@@ -229,7 +264,7 @@ class InversionAppender(Appender):
     def _find_weights(self, given: str | None, x_name: str) -> Expression | None:
         """Return the given weights, or else the fit's own if the file has their columns.
 
-        Otherwise, or if they depend on x, return None. `inverse_prediction` then works them out.
+        Otherwise, or if they depend on x, return None. The calibration then works them out.
         """
         if given:
             return self._selection.parse_weights(given)
@@ -255,20 +290,40 @@ class InversionAppender(Appender):
             )
         return names[0]
 
-    def _new_columns(self, rows: KeptRows) -> list[list[float]]:
+    def _new_columns(self, rows: KeptRows) -> NewColumns:
         readings: Sequence[object] = rows.columns[0]
         if self._transform is not None:
             raw = TypedRows({self._transform.columns()[0]: readings}, rows.lines, "line")
             readings = self._evaluate(self._transform, raw)
         weights = self._row_weights(rows)
-        estimates, lows, highs = [], [], []
-        for i, y in enumerate(readings):
-            weight = None if weights is None else weights[i]
-            x, low, high = inverse_prediction(
-                self._fit, y, self._level, replicates=1, weight=weight
-            )
+        lines, estimates, lows, highs = [], [], [], []
+        for i, (line, y) in enumerate(zip(rows.lines, readings)):
+            try:
+                x, low, high = self._calibration.invert(
+                    y, 1, None if weights is None else weights[i]
+                )
+            except NotEnoughDataError as error:
+                raise NotEnoughDataError(f"line {line}: {error}") from None
+            if math.isnan(x):
+                self._unreached.add([line])
+                continue
+            lines.append(line)
             estimates.append(x)
             lows.append(low)
             highs.append(high)
-        self._far.add(rows.lines[i] for i in far_values(self._fit, X_PLACE, estimates, weights))
-        return [estimates, lows, highs]
+        if self._calibration.standards():
+            self._outside.add(compress(lines, map(self._calibration.is_outside, estimates)))
+        elif len(lines) == len(rows.lines):  # the model was saved without its range
+            self._far.add(lines[i] for i in far_values(self._fit, X_PLACE, estimates, weights))
+        return lines, [estimates, lows, highs]
+
+    def notes(self) -> list[str]:
+        notes = super().notes()
+        if self._outside.count:
+            low, high = self._calibration.standards()
+            notes.append(
+                f"Outside the standards, which run from {low:g} to {high:g}: {self._outside}"
+            )
+        if self._unreached.count:
+            notes.append(f"Left blank, as the curve never reaches the reading: {self._unreached}")
+        return notes

@@ -60,6 +60,7 @@ def parser() -> argparse.ArgumentParser:
     _define_fit(command("fit", "fit a CSV file and print the equation and its summary"))
     _define_predict(command("predict", "write a CSV file's rows back with a prediction for each"))
     _define_export(command("export", "write a saved model as one C or Python function"))
+    _define_table(command("table", "set saved models side by side, for a paper or a spreadsheet"))
     _define_explain(command("explain", "work a fit through, step by step"))
     _define_demo(command("demo", "fit the built-in head-size data with all three solvers"))
     return top
@@ -99,6 +100,12 @@ def _define_predict(command: argparse.ArgumentParser) -> None:
         choices=["prediction", "confidence"],
         help="add lower and upper bounds",
     )
+    command.add_argument(
+        "--scale",
+        choices=["fitted", "median", "mean"],
+        default="fitted",
+        help="median and mean undo a log or a root on the formula's left side",
+    )
     command.add_argument("--level", type=float, help="of the interval (default 0.95)")
     command.add_argument(
         "--weights", metavar="COL", help="the column of row weights, for a prediction interval"
@@ -120,6 +127,15 @@ def _define_export(command: argparse.ArgumentParser) -> None:
         choices=["double", "float"],
         default="double",
         help="C's type for numbers (default double)",
+    )
+    command.add_argument("-o", "--output", metavar="FILE", help=OUTPUT_HELP)
+
+
+def _define_table(command: argparse.ArgumentParser) -> None:
+    """Add the arguments of `table`."""
+    command.add_argument("models", nargs="+", metavar="MODEL", help=MODEL_HELP)
+    command.add_argument(
+        "--to", choices=["text", "markdown", "latex", "csv"], default="text", help="default: text"
     )
     command.add_argument("-o", "--output", metavar="FILE", help=OUTPUT_HELP)
 
@@ -212,8 +228,19 @@ def _add_testing_flags(command: argparse.ArgumentParser) -> None:
         "--no-shuffle", action="store_true", help="hold back the last rows, or folds in order"
     )
     group.add_argument(
-        "--anova", nargs="?", const=2, type=int, choices=[1, 2], help="test each term (default 2)"
+        "--anova",
+        nargs="?",
+        const=2,
+        type=int,
+        choices=[1, 2, 3],
+        help="test each term (default 2)",
     )
+    for flag, metavar, purpose in [
+        ("--estimate", "SUM", 'estimate a combination of coefficients, such as "2*x + g[T.b]"'),
+        ("--hypothesis", "EQUATION", 'test that these all hold, such as "x = 2" "z = 0"'),
+        ("--means", "COL", "give a category's adjusted means and their differences; or a:b"),
+    ]:
+        group.add_argument(flag, nargs="+", action="extend", metavar=metavar, help=purpose)
 
 
 def _add_output_flags(command: argparse.ArgumentParser) -> None:
@@ -224,6 +251,8 @@ def _add_output_flags(command: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--plot", metavar="FILE.svg", help="draw the fit and its residuals; - draws them as text"
     )
+    group.add_argument("--plot-x", metavar="COL", help="draw the fit against this column")
+    group.add_argument("--plot-by", metavar="COL", help="draw a line for each level of this one")
     group.add_argument(
         "--report", metavar="FILE.html", help="write the results and the plots as one page"
     )

@@ -41,8 +41,12 @@ def run(args: Namespace) -> None:
             results = _analyse(data, args)
         except NotEnoughDataError as error:  # for which the rows left out may be to blame
             raise NotEnoughDataError("\n".join([str(error), *data.account.notes()])) from None
+        if sample is not None:
+            sample.add_rows_ahead(results.fit, data)
 
-    figures = [] if sample is None else sample.figures(results.fit, data.y_name, args.level)
+    figures = []
+    if sample is not None:
+        figures = sample.figures(results.fit, data.y_name, args.level, args.plot_x, args.plot_by)
     if args.save:
         from ..model.saving import to_json
 
@@ -81,11 +85,11 @@ def _analyse(data: Dataset, args: Namespace) -> Results:
         from . import holdout
 
         training, held_back = holdout.split(in_memory, args.test_size, seed)
-        results = Results(_fit(training, options), data, args.level)
+        results = Results(_fit(training, options), data, args)
         results.test = holdout.score(results.fit, held_back, seed)
     else:
         observations = data if in_memory is None else in_memory
-        results = Results(_fit(observations, options), data, args.level)
+        results = Results(_fit(observations, options), data, args)
         is_quick = results.fit.row_count <= SHORT and (in_memory is not None or data.can_repeat())
         if (is_quick or args.report) and not covariance_of(results.fit).obstacle:
             from ..inference.diagnostics import Diagnostics
@@ -93,10 +97,6 @@ def _analyse(data: Dataset, args: Namespace) -> Results:
             with suppress(OutOfRangeError, OverflowError):  # numbers beyond a float's range
                 results.checks = Diagnostics(results.fit, observations)
 
-    if args.anova:
-        from ..inference.anova import Anova
-
-        results.anova = Anova(results.fit, args.anova)
     if in_memory is not None and args.cv is not None:
         from ..validation.folds import score_folds
 
@@ -124,9 +124,10 @@ def _check_flags(args: Namespace) -> None:
         raise OptionError("--seed and --no-shuffle choose rows, so they need --test-size or --cv")
     if args.seed is not None and args.no_shuffle:
         raise OptionError("--seed has no effect with --no-shuffle")
-    if args.anova and (args.groups or "cov_type" in args):
-        robust = "--groups" if args.groups else "--cov-type"
-        raise OptionError(f"--anova works from sums alone, so it cannot honour {robust}")
+    if (args.plot_x or args.plot_by) and not (args.plot or args.report):
+        raise OptionError(
+            "--plot-x and --plot-by choose a picture, so they need --plot or --report"
+        )
     if args.groups and getattr(args, "ridge", 0):
         raise OptionError("a ridge fit has no standard errors, so it takes no --groups")
     if args.report and not args.report.lower().endswith((".html", ".htm")):

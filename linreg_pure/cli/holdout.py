@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..fitting import Fit
-from ..metrics import r2_score, rmse
 from ..observations.in_memory import MemoryObservations
+from ..validation.scoring import original_units, score_rows
 from ..validation.split import train_test_split
 
 
@@ -17,6 +17,9 @@ class HeldBackScore(NamedTuple):
     seed: int | None
     r_squared: float
     rmse: float
+    original_name: str | None  # that of y, if the left side is its log or its root
+    original_rmse: float | None
+    notes: list[str]
 
     def to_dict(self) -> dict[str, object]:
         """Return the figures by name."""
@@ -30,18 +33,13 @@ def split(
     places = range(observations.row_count)
     shuffle = seed is not None
     train, test = train_test_split(places, test_size=test_size, random_state=seed, shuffle=shuffle)
-    return observations.take(sorted(train)), observations.take(test)
+    return observations.take(sorted(train)), observations.take(sorted(test))
 
 
 def score(fit: Fit, held_back: MemoryObservations, seed: int | None) -> HeldBackScore:
     """Return the fit's figures on the rows that were held back."""
-    predictions = fit.predictor().predict(held_back)
-    predictions.require_rows("test on")
-    actual = predictions.actual
-    weights = predictions.weights or None
-    return HeldBackScore(
-        len(actual),
-        seed,
-        r2_score(actual, predictions.values, weights),
-        rmse(actual, predictions.values, weights),
-    )
+    n_rows, r_squared, rmse, original_rmse = score_rows(fit, held_back)
+    notes = held_back.unknown_notes("Did not score")
+    inverse = original_units(fit)
+    name = None if inverse is None else inverse.name
+    return HeldBackScore(n_rows, seed, r_squared, rmse, name, original_rmse, notes)

@@ -27,10 +27,13 @@ CELL_TEXT = re.compile(r"[^\t\n\ufeff]+")
 
 def run(args: Namespace) -> None:
     """Stream the rows through the model."""
-    if not args.interval and args.inverse is None and (args.level is not None or args.weights):
+    has_spare_weights = args.weights and args.scale != "mean"
+    if not args.interval and args.inverse is None and (args.level is not None or has_spare_weights):
         raise OptionError("--level and --weights apply to an interval, so they need --interval")
     if args.inverse is not None and args.interval == "confidence":
         raise OptionError("--inverse gives the interval for a new reading, so leave out --interval")
+    if args.inverse is not None and args.scale != "fitted":
+        raise OptionError("--scale is for predictions of y, so it cannot go with --inverse")
     refuse_overwriting([args.file, args.model], [args.output or "-"])
     fit = load(args.model)
     on_terminal = args.output in (None, "-") and sys.stdout.isatty()
@@ -51,7 +54,9 @@ def run(args: Namespace) -> None:
 def _appender(fit: Fit, sheet: Sheet, args: Namespace) -> Appender:
     level = USUAL_LEVEL if args.level is None else args.level
     if args.inverse is None:
-        return PredictionAppender(fit, sheet, args.features, args.interval, level, args.weights)
+        return PredictionAppender(
+            fit, sheet, args.features, args.interval, level, args.weights, args.scale
+        )
     readings = args.inverse
     if not readings and args.features:
         readings = args.features[0]

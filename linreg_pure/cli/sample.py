@@ -5,6 +5,8 @@ from __future__ import annotations
 import random
 from itertools import repeat
 
+from ..data.cell_types import DATES
+from ..files.dataset import Dataset
 from ..fitting import Fit
 from ..fitting.descent import cost_history
 from ..observations import RawRows
@@ -44,7 +46,15 @@ class Sample:
             if place < MOST_ROWS:
                 self._rows[place] = row
 
-    def figures(self, fit: Fit, target: str, level: float) -> list[Figure]:
+    def add_rows_ahead(self, fit: Fit, data: Dataset) -> None:
+        """Add the rows that have a date but no y, through which a forecast's line runs on."""
+        if fit.design.response and set(fit.design.column_types.values()).intersection(DATES):
+            weight = None if self._rows[0][1] is None else 1
+            self._rows += [(None, weight, *row) for row in data.rows_with_gaps(self._names)]
+
+    def figures(
+        self, fit: Fit, target: str, level: float, x: str | None, by: str | None
+    ) -> list[Figure]:
         """Return the pictures of the fit, of its residuals and of any descent."""
         y, weights, *features = zip(*self._rows)
         observations = MemoryObservations(
@@ -54,7 +64,7 @@ class Sample:
             exact=fit.options.exact,
         )
         rows = FittedRows(fit, observations, target)
-        figures = [rows.fit_figure(level, "confidence"), rows.residual_figure()]
+        figures = [rows.fit_figure(level, "confidence", x, by), rows.residual_figure()]
         if self._seen > MOST_ROWS:
             for figure in figures:
                 figure.title += f" (a sample of {MOST_ROWS:,} rows)"

@@ -186,8 +186,11 @@ class Block:
     """Some rows, as columns of numbers.
 
     A row's label is its number in the user's table, or its line in a file. Any weights are all
-    above zero. `groups` has each row's cluster, for clustered errors.
+    above zero. `groups` has each row's cluster, for clustered errors. Any `offsets` of a
+    formula have been taken from y.
     """
+
+    offsets: Sequence[float] = ()
 
     def __init__(
         self,
@@ -206,11 +209,23 @@ class Block:
 
     def with_columns(self, features: list[NumberColumn], y: NumberColumn) -> Block:
         """Return the same rows, with these for their features and their y."""
-        return Block(self.labels, features, y, self.weights, self.groups)
+        block = Block(self.labels, features, y, self.weights, self.groups)
+        block.offsets = self.offsets
+        return block
 
     def take(self, places: list[int]) -> Block:
-        """Return the rows at these places, for summing. They need a y, and lose their groups."""
+        """Return the rows at these places, of which there must be some. They lose their groups."""
         labels = [self.labels[i] for i in places]
         features = [column.take(places) for column in self.features]
+        y = self.y.take(places) if self.y.cells else self.y
         weights = None if self.weights is None else self.weights.take(places)
-        return Block(labels, features, self.y.take(places), weights)
+        block = Block(labels, features, y, weights)
+        if self.offsets:
+            block.offsets = [self.offsets[i] for i in places]
+        return block
+
+    def plus_offsets(self, values: Sequence[float]) -> Sequence[float]:
+        """Return a value of y for each row, with any offset put back."""
+        if not self.offsets:
+            return values
+        return [float(value) + offset for value, offset in zip(values, self.offsets)]

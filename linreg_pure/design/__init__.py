@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from ..data.cells import bad_cell
 from ..errors import InputError, PrecisionError
-from ..moments import Sums
+from ..moments import NO_EXTENTS, Extents, Sums
 from ..moments.exact_kernel import ExactKernel
 
 TYPE_CHECKING = False
@@ -47,10 +47,13 @@ class TermGroup:
     """The terms that an ANOVA tests together, such as all the levels of a category.
 
     `places` are those of the terms in the design. One group contains another if it has all of the
-    other's `factors`, as a:b contains a.
+    other's `factors`, as a:b contains a. It `is_categorical` if those are all categories.
     """
 
-    def __init__(self, name: str, places: Sequence[int], factors: set[int]) -> None:
+    def __init__(
+        self, name: str, places: Sequence[int], factors: set[int], is_categorical: bool = False
+    ) -> None:
+        self.is_categorical = is_categorical
         self.name = name
         self.places = places
         self.factors = factors
@@ -75,6 +78,7 @@ class Design(Plan):
     has_intercept: bool
 
     response: Expression | None = None  # the left side of a formula, which gives y
+    offset: Expression | None = None  # what a formula adds to each prediction as it is
     weights_name: str | None  # the column or the expression that gave the weights, if one did
 
     # From rows to sums
@@ -98,10 +102,8 @@ class Design(Plan):
         """Return the moments of all the terms."""
         return sums.moments
 
-    def moments_of_smaller(
-        self, other: Design, twins: dict[int, int], sums: Sums
-    ) -> Moments | None:
-        """Return the moments that another design would have on the rows behind these sums.
+    def joint_moments(self, other: Design, twins: dict[int, int], sums: Sums) -> Moments | None:
+        """Return the moments of another design's terms and then our own, on these sums' rows.
 
         Return None unless each of its terms is known to be a combination of this design's. If its
         term i is already known to equal our term j in every row, then twins[i] is j.
@@ -154,6 +156,10 @@ class Design(Plan):
     def column_names(self) -> list[str]:
         """Return a name for each column of X that it reads, made up if need be."""
         return self.feature_names() if self.names is None else self.names
+
+    def even_shares(self, varying: set[str]) -> dict[int, float]:
+        """Return the features that average each category whose columns are not among these."""
+        return {}
 
     def has_categories(self) -> bool:
         """Say whether any feature is the 0 or 1 of a level."""
@@ -235,15 +241,18 @@ class ColumnDesign(Design):
                 raise InputError(f"X has {extra}, which earlier rows did not")
         observations.require_even_rows()
         kernel = new_kernel(self.terms, in_floats)
+        extents = NO_EXTENTS
         for block in self.encode(observations):
             kernel.add(block)
+            extents = extents + Extents.of_features(block.features)
         moments = kernel.moments()
         if moments is None:
             return None
         moments = moments.with_single(
             observations.single_columns(self._matching_columns(observations))
         )
-        return self._changed(self.has_intercept, observations.weights_name), Sums(moments)
+        design = self._changed(self.has_intercept, observations.weights_name)
+        return design, Sums(moments, None, extents)
 
     def rows_for_folds(self, observations: MemoryObservations) -> MemoryObservations:
         """Return them all, those of zero weight too, so that the folds are scikit-learn's."""

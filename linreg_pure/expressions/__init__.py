@@ -4,15 +4,17 @@ In this grammar, square brackets enclose what is optional, and braces what may c
 times. `BINDING` says which operators are applied first.
 
     expression = operand {operator operand}
-    operand    = "-" operand | numeral | column | call | "(" expression ")"
-    call       = function "(" expression ["," "ref" "=" level] ")"      only C() takes a level
+    operand    = ("-" | "!") operand | numeral | string | column | call | "(" expression ")"
+    call       = function "(" expression ["," "ref" "=" level | "," ["base" "="] expression] ")"
+
+Only C() takes a level, and only log() a base.
 """
 
 from __future__ import annotations
 
 from ..errors import InputError
 from ..text_table import listing
-from .tokens import END, NAME, NUMERAL, STRING, Token, Tokenizer, quoted
+from .tokens import COMPARISONS, END, NAME, NUMERAL, STRING, Token, Tokenizer, quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,19 +25,45 @@ MAX_DEPTH = 20  # of brackets, signs and powers inside one another, counting the
 MAX_OPERATIONS = 50  # in a row, as in a + b + c, where each adds a level to the tree
 
 # How tightly each operator binds. As in algebra, -x^2 is -(x^2), and x^y^z is x^(y^z).
-BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4, "**": 4}
-SIGN_BINDING = 3
+BINDING = {"|": 1, "&": 2, "+": 4, "-": 4, "*": 5, "/": 5, "^": 7, "**": 7}
+COMPARISON_BINDING = 3
+SIGN_BINDING = 6
+for sign in COMPARISONS:
+    BINDING[sign] = COMPARISON_BINDING
+# These give true or false, which in arithmetic are 1 and 0.
+LOGICAL = COMPARISONS + ("&", "|", "!")
 
 MATHS = ("log", "log2", "log10", "exp", "sqrt", "abs", "sin", "cos")  # functions of a number
-CALENDAR = ("year", "month", "weekday", "hour")  # functions of a date
+CALENDAR = ("year", "quarter", "month", "weekday", "hour")  # functions of a date
 # I(x) is x, read as arithmetic. C(x) is x, read as categories. lower(x) is x in lower case.
 FUNCTIONS = ("I", "C", "lower") + MATHS + CALENDAR
+OTHER_NAMES_FOR_C = ("factor", "as.factor")
+# These are whole terms of a formula, so `formula.terms` reads them.
+TERM_FUNCTIONS = ("poly", "offset")
 # Dates and text cannot be computed, so a function of either takes a bare column.
 COLUMN_FUNCTIONS = CALENDAR + ("lower",)
-# What to write in place of some of R's other functions.
-SUBSTITUTES = {"factor": "C(x)", "as.factor": "C(x)", "poly": "x + I(x^2)", "log1p": "log(1 + x)"}
+# What to do in place of some of R's other functions.
+SUBSTITUTES = {
+    "log1p": "write log(1 + x)",
+    "ln": "write log(x)",
+    "relevel": 'write C(g, ref="level")',
+    "ordered": "write C(g)",
+    "as.numeric": "give that column as numbers",
+    "scale": "write I((x - 10) / 2), with the column's own mean and sd",
+    "interaction": "write a:b",
+    "ifelse": "multiply by a comparison, as in I(x * (x > 2))",
+    "pmax": "for a hinge at 2, write I((x - 2) * (x > 2))",
+    "cut": "write a comparison for each boundary, as in I(x > 2) + I(x > 5)",
+    "cbind": "fit one target at a time",
+}
+for names, advice in [
+    ("ns bs s", "there are no splines, but poly(x, 3) fits a curve"),
+    ("lag diff", "a term sees only its own row, so make that column first"),
+]:
+    SUBSTITUTES.update(dict.fromkeys(names.split(), advice))
 
-PI_DIGITS = "3.141592653589793"  # written out, because `math.pi` has fewer on a microcontroller
+# The digits of each constant. Those of pi are written out, since `math.pi` has fewer on a board.
+CONSTANTS = {"pi": "3.141592653589793", "TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}
 # A known name that is no more like a misspelt one than this is too poor a guess to suggest.
 MIN_LIKENESS = 0.3
 
@@ -46,9 +74,10 @@ class Expression:
     kind                        parts           value
     NAME                        none            the column's name
     NUMERAL                     none            the number's digits
-    "+", "-", "*", "/", "^"     both operands
-    "negative"                  the operand
-    one of FUNCTIONS            the argument    for C(), the baseline level, if one is given
+    STRING                      none            the text between the quotes
+    one of BINDING, but "**"    both operands
+    "negative", "!"             the operand
+    one of FUNCTIONS            the arguments   for C(), the baseline level, if one is given
 
     Plain brackets have the kind "I". The `height` counts the levels of the tree from this node
     down, so a column's is 1.
@@ -77,14 +106,21 @@ class Expression:
         return names
 
     def columns_used_as_numbers(self) -> list[str]:
-        """Return its columns, less any that are only inside a function such as `month(date)`."""
+        """Return its columns, less those only in a comparison or in such as `month(date)`."""
         if self.kind == NAME:
             return [self.value]
         names = []
-        if self.kind not in CALENDAR:
+        if self.kind not in CALENDAR and self.kind not in LOGICAL:
             for part in self.parts:
                 names += part.columns_used_as_numbers()
         return names
+
+    def without_brackets(self) -> Expression:
+        """Return x for I(x) or (x), and any other expression as it is."""
+        inner = self
+        while inner.kind == "I":
+            inner = inner.parts[0]
+        return inner
 
     def inside_c(self) -> Expression:
         """Return x for C(x), and any other expression as it is."""
@@ -131,6 +167,12 @@ class Parser:
         if tokens.accept("-"):
             operand = self.expression(depth + 1, SIGN_BINDING)
             left = Expression("negative", "-" + operand.text, [operand])
+        elif tokens.accept("!"):
+            operand = self.expression(depth + 1, COMPARISON_BINDING)
+            left = Expression("!", "!" + operand.text, [operand])
+        elif tokens.current.kind == STRING:
+            text = tokens.take().value
+            left = Expression(STRING, f"'{text}'" if '"' in text else f'"{text}"', [], text)
         elif tokens.accept("("):
             inner = self.expression(depth + 1)
             tokens.expect(")", "')'")
@@ -148,7 +190,7 @@ class Parser:
         return left
 
     def numeral_or_column(self) -> Expression:
-        """Read a numeral or a name. A column called pi hides the constant."""
+        """Read a numeral or a name. A column hides a constant of the same name."""
         if self.tokens.current.kind not in (NUMERAL, NAME):
             raise self.tokens.unexpected("a column")
         token = self.tokens.take()
@@ -159,8 +201,8 @@ class Parser:
             if name not in self.mentioned:
                 self.mentioned.append(name)
             return Expression(NAME, token.spelling, [], name)
-        if name == "pi":
-            return Expression(NUMERAL, name, [], PI_DIGITS)
+        if name in CONSTANTS:
+            return Expression(NUMERAL, name, [], CONSTANTS[name])
         raise InputError(_no_such("column", name, self.known) + self.tokens.excerpt(token.start))
 
     def call(self, depth: int) -> Expression:
@@ -169,16 +211,21 @@ class Parser:
         self._require_function(function)
         self.tokens.take()  # the opening bracket
         name = function.value
-        argument = self.expression(depth + 1)
-        inside = argument.text
+        kind = "C" if name in OTHER_NAMES_FOR_C else name
+        arguments = [self.expression(depth + 1)]
+        inside = arguments[0].text
         baseline = ""
-        if name == "C" and self.tokens.accept(","):
+        if kind == "C" and self.tokens.accept(","):
             baseline, spelling = self._baseline()
             inside += ", ref=" + spelling
+        elif kind == "log" and self.tokens.accept(","):
+            self.tokens.accept_keyword("base")
+            arguments.append(self.expression(depth + 1))
+            inside += ", " + arguments[1].text
         self.tokens.expect(")", "')'")
-        if name in COLUMN_FUNCTIONS and argument.kind != NAME:
+        if kind in COLUMN_FUNCTIONS and arguments[0].kind != NAME:
             raise self.tokens.error(f"{name}() takes one column", function.start)
-        return Expression(name, f"{name}({inside})", [argument], baseline)
+        return Expression(kind, f"{name}({inside})", arguments, baseline)
 
     def _baseline(self) -> tuple[str, str]:
         """Read `ref=level`, which names the category that the others are compared with.
@@ -186,10 +233,8 @@ class Parser:
         Return the level, and its spelling in a formula, which has quotes if it was given in them.
         """
         tokens = self.tokens
-        if tokens.current.value != "ref":
-            raise tokens.unexpected('ref="level"')
-        tokens.take()
-        tokens.expect("=", "'='")
+        if not tokens.accept_keyword("ref"):
+            raise tokens.error('only a baseline may follow the column, as in C(g, ref="level")')
         sign = "-" if tokens.accept("-") else ""
         if tokens.current.kind not in (STRING, NUMERAL, NAME):
             raise tokens.unexpected("a level")
@@ -199,7 +244,11 @@ class Parser:
         return level, spelling
 
     def _operation(self, left: Expression, operator: Token, right: Expression) -> Expression:
-        """Return the node for one of + - * /, unless it would make the tree too tall."""
+        """Return the node for an operator other than a power, unless the tree would be too tall."""
+        if operator.kind in COMPARISONS and left.kind in COMPARISONS:
+            raise self.tokens.error(
+                "join two comparisons by &, as in 1 < x & x < 5", operator.start
+            )
         text = f"{left.text} {operator.kind} {right.text}"
         expression = Expression(operator.kind, text, [left, right])
         if expression.height - 1 > MAX_OPERATIONS:
@@ -211,10 +260,14 @@ class Parser:
         """Refuse a name that is not one of FUNCTIONS."""
         name = token.value
         if name in SUBSTITUTES:
-            message = f"there is no function {name!r}; write {SUBSTITUTES[name]}"
-            raise self.tokens.error(message, token.start)
-        if name not in FUNCTIONS:
-            raise self.tokens.error(_no_such("function", name, FUNCTIONS), token.start)
+            message = f"there is no function {name!r}; {SUBSTITUTES[name]}"
+        elif name in TERM_FUNCTIONS:
+            message = f"{name}() must be a term on the right side, and not inside a function"
+        elif name not in FUNCTIONS + OTHER_NAMES_FOR_C:
+            message = _no_such("function", name, FUNCTIONS + TERM_FUNCTIONS + OTHER_NAMES_FOR_C)
+        else:
+            return
+        raise self.tokens.error(message, token.start)
 
     def require_shallow(self, depth: int) -> None:
         """Refuse too many levels of nesting."""
@@ -229,6 +282,18 @@ def parse_weights(
     if text in known or (has is not None and has(text)):
         return column(text)
     return Parser(text, known, has).entire_text()
+
+
+def raised(base: Expression, power: int) -> Expression:
+    """Return the factor that a user would write for a whole power, such as x or I((x + 1)^2)."""
+    is_bare = not base.parts or base.kind in MATHS + CALENDAR
+    inner = base.without_brackets()
+    if power == 1:
+        return base if is_bare else Expression("I", f"I({inner.text})", [inner])
+    operand = base if is_bare else Expression("I", f"({inner.text})", [inner])
+    exponent = Expression(NUMERAL, str(power), [], str(power))
+    product = Expression("^", f"{operand.text}^{power}", [operand, exponent])
+    return Expression("I", f"I({product.text})", [product])
 
 
 def _power(base: Expression, operator: Token, exponent: Expression) -> Expression:

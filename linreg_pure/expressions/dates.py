@@ -35,9 +35,11 @@ def count(cell: date | time, column_type: str) -> float:
 
 
 def calendar_part(cell: date | time, part: str) -> int:
-    """Return the year, month, weekday (Monday is 0) or hour, by the cell's own clock."""
+    """Return the year, quarter, month, weekday (Monday is 0) or hour, by the cell's clock."""
     if part == "weekday" and isinstance(cell, date):
         return cell.weekday()
+    if part == "quarter" and isinstance(cell, date):
+        return (cell.month + 2) // 3
     return getattr(cell, part, 0)  # a date's hour is 0
 
 

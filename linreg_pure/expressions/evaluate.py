@@ -9,7 +9,7 @@ from ..data.cells import NumberColumn, check_numbers, is_finite, plain_number
 from ..errors import InputError, OptionError
 from ..runtime import FULL_PYTHON, composed, mul, require_full_python
 from . import CALENDAR, MATHS, Expression
-from .tokens import NAME, NUMERAL
+from .tokens import COMPARISONS, NAME, NUMERAL, STRING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,14 @@ def _power(base: float, exponent: float) -> float:
     return power
 
 
-# The other functions in MATHS come from the `math` module.
+def _log(x: float, base: float) -> float:
+    """Return log(x, base). As in R, powers of 2 and of 10 come out whole."""
+    if FULL_PYTHON and base in (2, 10):
+        return math.log2(x) if base == 2 else math.log10(x)
+    return math.log(x) / math.log(base)
+
+
+# The functions in MATHS that are not here come from the `math` module.
 OPERATIONS: dict[str, Callable[..., float]] = {
     "+": lambda a, b: a + b,
     "-": lambda a, b: a - b,
@@ -41,6 +48,15 @@ OPERATIONS: dict[str, Callable[..., float]] = {
     "^": _power,
     "negative": lambda a: -a,
     "abs": abs,
+    "<": lambda a, b: a < b,
+    "<=": lambda a, b: a <= b,
+    ">": lambda a, b: a > b,
+    ">=": lambda a, b: a >= b,
+    "==": lambda a, b: a == b,
+    "!=": lambda a, b: a != b,
+    "&": lambda a, b: bool(a and b),
+    "|": lambda a, b: bool(a or b),
+    "!": lambda a: not a,
 }
 
 
@@ -60,6 +76,11 @@ class Calculator:
         """Return an expression's value in each row, or name a row where it has none."""
         values = self._values(expression, self._counts_seconds(expression))
         return self._checked(values, expression.label())
+
+    def less(self, y: NumberColumn, offsets: NumberColumn, offset: Expression) -> NumberColumn:
+        """Return y less the values of an offset."""
+        pairs = zip(self._operand(y.cells, offset), self._operand(offsets.cells, offset))
+        return self._checked([value - part for value, part in pairs], "y less its offset")
 
     def levels(self, expression: Expression) -> Sequence[Level]:
         """Return the level of each row, for an expression that is used as a category."""
@@ -101,12 +122,52 @@ class Calculator:
             return self._calendar(kind, expression.parts[0].value)
         if kind == "I":
             return self._values(expression.parts[0], in_seconds)
+        if kind in COMPARISONS and any(map(self._is_text, expression.parts)):
+            return self._apply(expression, self._compared_with_text(expression, in_seconds))
+        if kind == STRING:
+            raise InputError(f"{expression.text} is text, so it can only be compared with a column")
         if kind not in OPERATIONS and kind not in MATHS:
             raise InputError(f"{expression.text} is a category, so it cannot be used as a number")
         operands = []
         for part in expression.parts:
             operands.append(self._operand(self._values(part, in_seconds), part))
         return self._apply(expression, operands)
+
+    def _is_text(self, part: Expression) -> bool:
+        is_text_column = part.kind == NAME and self._rows.type_of(part.value) == TEXT
+        return is_text_column or part.kind in (STRING, "lower")
+
+    def _compared_with_text(self, comparison: Expression, in_seconds: bool) -> list[Cells]:
+        """Return both sides of a comparison of two texts, or of dates with a date in quotes."""
+        left, right = comparison.parts
+        for side, other in [(left, right), (right, left)]:
+            if side.kind == NAME:
+                self._rows.refuse_if_unread(side.value)
+                is_date = self._rows.type_of(side.value) in DATES
+                if is_date and other.kind == STRING:
+                    sides = self._dates_beside(side.value, other.value, in_seconds)
+                    return sides if side is left else sides[::-1]
+        if not (self._is_text(left) and self._is_text(right)):
+            raise InputError(f"{comparison.text} compares text with a number")
+        if comparison.kind not in ("==", "!="):
+            raise InputError(f"{comparison.text}: text has no order, so compare it by == or !=")
+        count = len(self._rows.labels)
+        return [
+            [composed(side.value)] * count if side.kind == STRING else self.levels(side)
+            for side in (left, right)
+        ]
+
+    def _dates_beside(self, name: str, text: str, in_seconds: bool) -> list[Cells]:
+        """Return a column of dates, and a date in quotes as often, counted in the same unit."""
+        from .dates import count, from_text
+
+        moment = from_text(text)
+        is_clock = self._rows.type_of(name) == TIME_OF_DAY
+        if moment is None or is_clock == hasattr(moment, "year"):
+            example = "13:30" if is_clock else "2024-02-13"
+            raise InputError(f'{name} cannot be compared with {text!r}; write it as "{example}"')
+        unit = DATETIME if in_seconds else self._learned_type(name)
+        return [self._column(name, in_seconds), [count(moment, unit)] * len(self._rows.labels)]
 
     def _apply(self, expression: Expression, operands: list[Cells]) -> Cells:
         """Apply the expression's own operation to each row's operands."""
@@ -115,6 +176,8 @@ class Calculator:
             substitute = f"I(log({expression.parts[0].text}) / log({kind[3:]}))"
             raise OptionError(f"this board's math has no {kind}; write {substitute}")
         function = OPERATIONS[kind] if kind in OPERATIONS else getattr(math, kind)
+        if kind == "log" and len(operands) == 2:
+            function = _log
         if kind == "/" and self._exact and expression.parts[1].columns():
             # Each row would have a denominator of its own, and their common one would be vast.
             operands = [list(map(float, column)) for column in operands]
@@ -150,7 +213,7 @@ class Calculator:
         return cells
 
     def _calendar(self, part: str, name: str) -> list[int]:
-        """Return the year, month, weekday or hour of each date in a column."""
+        """Return one part, such as the year, of each date in a column."""
         rows = with_text_as_dates(self._rows, name)
         from .dates import calendar_part
 

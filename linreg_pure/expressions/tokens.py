@@ -13,11 +13,29 @@ CONTEXT = 35
 # Characters from À up count as letters, because MicroPython's `isalpha` knows only ASCII.
 FIRST_ACCENTED_LETTER = 0xC0
 
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+# The operators of more than one character.
+LONG_OPERATORS = ("**", "<=", ">=", "==", "!=", "%in%")
+# Books print a formula's ~ as this sign.
+PRINTED_TILDE = "\u223c"
+
 # The kinds of token. An operator, such as "+" or "**", is its own kind.
 NAME = "name"  # of a column or a function: a word, or any text between `backticks`
 NUMERAL = "number"
 STRING = "text"  # between single or double quotes
 END = "end"  # of the formula
+
+# What a token in the wrong place was probably meant for.
+HINTS = {
+    "=": "To compare, write == inside I()",
+    "$": "Name the column alone, without its table",
+    "[": "Choose the rows before the fit, or weight them by a comparison",
+    "%in%": 'Inside I(), write g == "a" | g == "b"',
+    ",": "The function takes no more arguments",
+    "|": "There are no random effects",
+}
+for sign in COMPARISONS:
+    HINTS[sign] = f"A comparison belongs inside I(), as in I(x {sign} 2)"
 
 
 class Token:
@@ -61,6 +79,14 @@ class Tokenizer:
             self.current = self._waiting.pop()
         return token
 
+    def accept_keyword(self, name: str) -> bool:
+        """Take `name =` if it comes next, and say whether it did."""
+        if self.current.value != name or not self._waiting or self._waiting[-1].kind != "=":
+            return False
+        self.take()
+        self.take()
+        return True
+
     def is_at_call(self) -> bool:
         """Say whether a name and an opening bracket come next."""
         return self.current.kind == NAME and self._waiting[-1].kind == "("
@@ -83,10 +109,7 @@ class Tokenizer:
         token = self.current
         if token.kind == END:
             return self.error(f"expected {wanted}, but the formula ends")
-        if token.kind in ("<", ">"):
-            hint = "A formula cannot compare; make a column of true and false"
-        else:
-            hint = "Put `backticks` around a name with spaces or signs in it"
+        hint = HINTS.get(token.kind, "Put `backticks` around a name with spaces or signs in it")
         return self.error(f"expected {wanted}, but there is {token.value!r}. {hint}")
 
     def error(self, message: str, position: int | None = None) -> OptionError:
@@ -122,8 +145,10 @@ class Tokenizer:
         if _can_start_word(first):
             end = _word_end(text, start)
             return Token(NAME, text[start:end], start, end)
-        operator = "**" if first + second == "**" else first
-        return Token(operator, operator, start, start + len(operator))
+        for operator in LONG_OPERATORS:
+            if text[start : start + len(operator)] == operator:
+                return Token(operator, operator, start, start + len(operator))
+        return Token("~" if first == PRINTED_TILDE else first, first, start, start + 1)
 
     def _scan_quoted(self, kind: str, start: int) -> Token:
         """Return the token that runs from the quote or backtick at `start` to its partner."""
@@ -167,7 +192,7 @@ def _can_be_in_word(character: str) -> bool:
         character.isalpha()
         or character.isdigit()
         or character in "_."
-        or ord(character) >= FIRST_ACCENTED_LETTER
+        or (ord(character) >= FIRST_ACCENTED_LETTER and character != PRINTED_TILDE)
     )
 
 

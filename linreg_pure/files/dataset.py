@@ -15,7 +15,7 @@ from ..errors import InputError, NotEnoughDataError, OptionError
 from ..expressions.tokens import quoted
 from ..observations import Observations, RawRows
 from ..observations.in_memory import MemoryObservations
-from .account import WEIGHTLESS, Account
+from .account import GAP, WEIGHTLESS, Account
 from .column_reader import ColumnReader
 from .dialect import flag, listed
 from .parse_numbers import is_number
@@ -267,6 +267,18 @@ class Dataset(Observations):
         )
         observations.y_name = self.y_name
         return observations.with_features(self.names)
+
+    def rows_with_gaps(self, names: list[str]) -> list[tuple[object, ...]]:
+        """Read a short file again, and return these columns of the rows that had a gap."""
+        wanted = set(self.account.reasons[GAP].first)
+        if not (wanted and self.can_reread and self._rows_read <= SHORT):
+            return []
+        rows = []
+        for typed in self.selection.chunks():
+            table = dict(zip(self.selection.used, typed.columns))
+            all_rows = zip(typed.lines, zip(*[table[name] for name in names]))
+            rows += [row for line, row in all_rows if line in wanted]
+        return rows
 
     def read_numbers(self) -> tuple[dict[str, list[float]], Target]:
         """Return all the features and y, for a dataset that has `only_numbers`."""

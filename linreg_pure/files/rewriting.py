@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from ..text_table import visible
 from .delimiter import delimiter_character
 from .parse_numbers import is_number
 from .sheet import Sheet
@@ -28,7 +29,15 @@ def as_csv(columns: Sequence[Sequence[str]], sheet: Sheet) -> str:
 
     The `csv` module is not used, because before Python 3.10 it would not quote a carriage return.
     """
-    delimiter = delimiter_character(sheet.delimiter)
+    return _as_lines(columns, delimiter_character(sheet.delimiter))
+
+
+def csv_table(rows: Sequence[Sequence[str]]) -> str:
+    """Return a table of our own, with commas."""
+    return _as_lines(list(zip(*[list(map(visible, row)) for row in rows])), ",")
+
+
+def _as_lines(columns: Sequence[Sequence[str]], delimiter: str) -> str:
     written = [_quoted_column(_without_formulas(cells), delimiter) for cells in columns]
     lines = map(delimiter.join, zip(*written))
     return "\n".join([*lines, ""])

@@ -15,7 +15,7 @@ from ..data.cell_types import BOOL, DATE, NUMBER, TEXT
 from ..design import MAX_TERMS
 from ..errors import InputError, OptionError
 from ..expressions import CALENDAR, Expression, parse_weights
-from ..expressions.tokens import NAME
+from ..expressions.tokens import COMPARISONS, NAME, NUMERAL
 from .bad_cell import WRONG_TYPE
 from .clock import ClockWatch
 from .column_reader import ColumnReader, ColumnValues
@@ -201,6 +201,9 @@ class Selection:
             self.add(expression.parts[0].value).use_as_levels()
         elif expression.kind in CALENDAR and self._is_unused_column(expression.parts[0]):
             self.add(expression.parts[0].value).may_pass_midnight = True  # as hour(t) may
+        elif expression.kind in COMPARISONS and NUMERAL not in [x.kind for x in expression.parts]:
+            for side in filter(self._is_unused_column, expression.parts):
+                self.add(side.value)  # as its own type, which may be text
         for part in expression.parts:
             self.add_all(part)
 
@@ -215,6 +218,7 @@ class Selection:
         """
         formula = self._parse_formula(text, exclude, weights)
         self.add_all(formula.response)
+        self.add_all(formula.offset)
         for position in formula.used:
             factor = formula.factors[position]
             if factor.kind != NAME:

@@ -49,7 +49,8 @@ class Dependences:
         self._design = fit.design
         self._dropped = fit.least_squares().dropped
         try:
-            self._relations = _relations(fit)
+            sizes = fit.moments.term_sizes()
+            self._relations = [Relation(v, sizes, tolerance_for(fit)) for v in null_vectors(fit)]
         except OutOfRangeError:  # numbers beyond a float's range cannot be judged in floats
             self._relations = []
 
@@ -79,17 +80,22 @@ class Dependences:
         return warning
 
 
-def _relations(fit: Fit) -> list[Relation]:
+def tolerance_for(fit: Fit) -> float:
+    """Return the share of Σ|vⱼzⱼ| by which the data's rounding may make a row miss a relation."""
+    return SINGLE_TOLERANCE if fit.moments.single else TOLERANCE
+
+
+def null_vectors(fit: Fit) -> list[list[float]]:
     """Return each dropped term's regression on the others, (XᵀX)⁻¹Xᵀzⱼ, less the term itself."""
     moments = fit.moments
     inverse = fit.least_squares().inverse()
     factor = inverse.factor / moments.denominator
-    sizes = moments.term_sizes()
-    relations = []
+    vectors = []
     for j in fit.least_squares().dropped:
         place = j + 1
-        parts = multiply_vector(inverse.integers, moments.sums[place][:Y])
-        v = [float(factor * part) for part in parts]
+        products = moments.sums[place][:Y]
+        parts = multiply_vector(inverse.integers, products) if any(products) else products
+        v = [float(factor * part) if part else 0.0 for part in parts]
         v[place] = -1.0
-        relations.append(Relation(v, sizes, SINGLE_TOLERANCE if moments.single else TOLERANCE))
-    return relations
+        vectors.append(v)
+    return vectors

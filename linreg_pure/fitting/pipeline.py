@@ -8,7 +8,7 @@ fit is summed in integers at once. From integers the answer is the true one, cor
 from __future__ import annotations
 
 from ..design import ColumnDesign, Design, Plan
-from ..errors import NotEnoughDataError, PrecisionError
+from ..errors import NotEnoughDataError, OptionError, PrecisionError
 from ..observations.in_memory import MemoryObservations
 from ..runtime import FULL_PYTHON
 from . import Fit
@@ -95,10 +95,12 @@ def observe_more(
 
 
 def observe_new(
-    fit: Fit, X: object, weights: object = None, needs_weights: bool = False
+    fit: Fit, X: object, weights: object = None, needs_weights: bool = False, unknown: str = "raise"
 ) -> MemoryObservations:
     """Return rows for a model to predict. Its named weights hold for them if it `needs_weights`."""
-    return MemoryObservations(
+    if unknown not in ("raise", "nan"):
+        raise OptionError(f"unknown is {unknown!r}; it must be 'raise' or 'nan'")
+    observations = MemoryObservations(
         X,
         weights=weights,
         exact=fit.options.exact,
@@ -106,3 +108,5 @@ def observe_new(
         features=fit.design.names,
         usual_weights=fit.design.weights_name if needs_weights else None,
     )
+    observations.skips_unknown = unknown == "nan"
+    return observations

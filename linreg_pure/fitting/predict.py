@@ -118,7 +118,7 @@ class Predictions:
         self.actual: list[float] = []
         self.weights: list[float] = []
         self.doubtful: list[int] = []  # their labels
-        self.gaps: list[int] = []  # likewise
+        self.gaps: list[int] = []  # likewise, with any that were passed over for an unknown level
 
     def for_every_row(self, values: list[T], filler: T) -> list[T]:
         """Return a value for each row of a table in memory, with the filler where it has a gap."""
@@ -197,15 +197,15 @@ class Predictor(RowFunction):
         predictions = Predictions()
         for block in self._design.encode(observations):
             self.add_block(block, predictions)
-        predictions.gaps = observations.gaps
+        predictions.gaps = observations.gaps + observations.unknown
         return predictions
 
     def add_block(self, block: Block, predictions: Predictions) -> None:
         """Predict one block of encoded rows, and add it to the predictions."""
         [values] = self.values(block)
         predictions.labels += block.labels
-        predictions.values += values
-        predictions.actual += block.y.cells
+        predictions.values += block.plus_offsets(values)
+        predictions.actual += block.plus_offsets(block.y.cells)
         if block.weights is not None:
             predictions.weights += block.weights.cells
         if self.dependences is not None:

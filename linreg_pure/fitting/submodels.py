@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from . import Fit
 
 
-def _equations_of(fit: Fit, places: list[int]) -> Equations:
+def equations_of(fit: Fit, places: list[int]) -> Equations:
     """Return the equations whose terms are these places in the fit's moments, in this order."""
     terms = [() if place == CONSTANT else fit.design.terms[place - 1] for place in places]
     moments = fit.moments.of_places([CONSTANT] + places + [Y])
@@ -29,10 +29,10 @@ def directions_of(fit: Fit) -> list[Direction]:
 def gains(fit: Fit, order: Iterable[int]) -> dict[int, Ratio]:
     """Add these terms one by one, and return the fall in RSS for each that is not dropped.
 
-    The terms are given, and the result is keyed, by their places in the design.
+    The terms are given, and the result is keyed, by their places in the design. -1 is a constant.
     """
     terms = list(order)
-    solution = RefinedSolution(_equations_of(fit, [j + 1 for j in terms]))
+    solution = RefinedSolution(equations_of(fit, [j + 1 for j in terms]))
     directions = [each for each in solution.directions() if each.place != CONSTANT]
     return {terms[each.place - 1]: each.gain() for each in directions}
 
@@ -46,4 +46,4 @@ def has_constant(fit: Fit) -> bool:
     # They can if a column of ones, placed after them, is dropped.
     term_count = len(fit.design.terms)
     places = list(range(1, term_count + 1)) + [CONSTANT]
-    return term_count in RefinedSolution(_equations_of(fit, places)).dropped
+    return term_count in RefinedSolution(equations_of(fit, places)).dropped

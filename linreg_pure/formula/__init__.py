@@ -19,13 +19,14 @@ from __future__ import annotations
 
 from ..data.cell_types import BOOL, DATE, DATES, DATETIME, NUMBER, TIME_OF_DAY
 from ..data.cells import NumberColumn
+from ..data.sequences import pick
 from ..design import Design, Plan, TermGroup, new_kernel, shared_weights_name
 from ..errors import InputError, NotEnoughDataError, OptionError, PrecisionError
 from ..expressions.tokens import NAME
-from ..moments import Sums
-from ..moments.level_totals import LevelTotals, sum_by_level
+from ..moments import NO_EXTENTS, Sums
+from ..moments.level_totals import LevelTotals, sum_by_level, totals_of
 from ..runtime import BLOCK_ROWS, FULL_PYTHON, composed
-from ..text_table import plural
+from ..text_table import MOST_LISTED, plural
 from .factors import Factors, conformed, wider_type
 from .levels import level_name, list_levels, ordered_levels, require_sound_levels
 from .model_columns import (
@@ -153,6 +154,7 @@ class _Summation:
             raise PrecisionError("products of numerics are never rounded")
         self.factors = factors
         self._totals = LevelTotals({})
+        self._extents = NO_EXTENTS
         self._in_floats = in_floats
         self._kernel = new_kernel(factors.plain_terms, in_floats)
         self._needed = factors.needed_totals()
@@ -167,6 +169,7 @@ class _Summation:
         self._totals.add(sum_by_level(block, levels, self._needed))
         require_few_columns(self.factors, lambda of: len(self._totals.cells(of)))
         self._kernel.add(block)
+        self._extents = self._extents + self.factors.extents(rows, block, exact)
 
     def sums(self, single_columns: list[str]) -> Sums:
         """Return the sums, given the columns of 32-bit floats. There must have been rows."""
@@ -174,7 +177,7 @@ class _Summation:
         assert moments is not None
         numerics = enumerate(self.factors.numerics)
         single = [j for j, numeric in numerics if set(numeric.columns()) & set(single_columns)]
-        return Sums(moments.with_single(single), self._totals)
+        return Sums(moments.with_single(single), self._totals, self._extents)
 
 
 def _composed_level(level: Level) -> Level:
@@ -211,16 +214,17 @@ class FormulaDesign(Design):
         self.names = formula.columns
         self.column_types = factors.types
         self.response = formula.response
+        self.offset = formula.offset
         self.weights_name = weights_name
         self.plain_terms = factors.plain_terms
         self.numeric_count = len(factors.numerics)
-        self._filled_cells = filled_cells  # the cells that have rows
+        self.filled_cells = filled_cells  # the cells that have rows
 
         self.levels: list[list[Level]] = []  # of each category, with its baseline first
         self._feature_places: list[dict[Level, int]] = []  # of each category's levels
         self.width = self.numeric_count
         for c, category in enumerate(factors.categories):
-            found = {cell[0] for cell in self._filled_cells[(c,)]}
+            found = {cell[0] for cell in self.filled_cells[(c,)]}
             levels = ordered_levels(category, found, factors.orders)
             self.levels.append(levels)
             self._feature_places.append({level: j for j, level in enumerate(levels, self.width)})
@@ -229,13 +233,13 @@ class FormulaDesign(Design):
             self.width += len(levels)
 
         self.contrasts = contrasted_categories(factors, self.has_intercept)
-        layout = ColumnLayout(factors, self.levels, self._filled_cells, self.contrasts)
+        layout = ColumnLayout(factors, self.levels, self.filled_cells, self.contrasts)
         self._column_counts = list(map(len, layout.by_term))
-        self._sparse = layout.sparse
+        self.sparse = layout.sparse
         self.columns = [column for columns in layout.by_term for column in columns]
         self.terms = list(map(self._as_term, self.columns))
         self.term_count = len([column for column in self.columns if not column.is_empty])
-        if self._sparse:
+        if self.sparse:
             # One more feature is 1 in every empty cell. The fit drops its column, which is all 0s,
             # and so a new row in such a cell is seen to be one that it cannot predict.
             self.columns.append(ModelColumn(EMPTY_CELLS, (), {}, is_empty=True))
@@ -266,31 +270,56 @@ class FormulaDesign(Design):
         for rows, block in observations.typed_rows(names, BLOCK_ROWS):
             rows = conformed(rows, self.column_types)
             block, levels = self.factors.evaluate(rows, block, observations.exact, with_y)
-            yield block.with_columns(block.features + self._zeros_and_ones(rows, levels), block.y)
+            known = self._rows_of_known_levels(rows, levels, observations)
+            if not known:
+                continue
+            if len(known) < block.count:
+                block = block.take(known)
+                levels = [pick(own, known) for own in levels]
+            features = block.features + self._zeros_and_ones(block.count, levels)
+            yield block.with_columns(features, block.y)
 
-    def _zeros_and_ones(self, rows: TypedRows, levels: list[Sequence[Level]]) -> list[NumberColumn]:
+    def _rows_of_known_levels(
+        self, rows: TypedRows, levels: list[Sequence[Level]], observations: Observations
+    ) -> list[int]:
+        """Return the places of the rows whose levels the fit saw. Refuse or note the others."""
+        unknown = set()
+        for c, category in enumerate(self.factors.categories):
+            new_levels = {level for level in set(levels[c]) if level not in self._feature_places[c]}
+            if not new_levels:
+                continue
+            for i, level in enumerate(levels[c]):
+                if level not in new_levels:
+                    continue
+                shown = repr(level_name(category, level))[:60]
+                if not observations.skips_unknown:
+                    raise InputError(
+                        f"{rows.where(i)}: {category.label()} is {shown}, which the fit never saw;"
+                        + f" {list_levels(category, self.levels[c])}"
+                    )
+                unknown.add(i)
+                if len(observations.unknown_levels) < MOST_LISTED:
+                    observations.unknown_levels.add(f"{category.label()} is {shown}")
+        observations.unknown += [rows.labels[i] for i in sorted(unknown)]
+        return [i for i in range(len(rows.labels)) if i not in unknown]
+
+    def _zeros_and_ones(self, count: int, levels: list[Sequence[Level]]) -> list[NumberColumn]:
         """Return the features after the numerics, given each row's level of each category."""
         first = self.numeric_count
-        features = [[0] * len(rows.labels) for _ in range(first, self.width)]
+        features = [[0] * count for _ in range(first, self.width)]
         for c, places in enumerate(self._feature_places):
             for i, level in enumerate(levels[c]):
-                if level not in places:
-                    category = self.factors.categories[c]
-                    raise InputError(
-                        f"{rows.where(i)}: {category.label()} is {repr(level)[:60]}, which the fit"
-                        + f" never saw; {list_levels(category, self.levels[c])}"
-                    )
                 features[places[level] - first][i] = 1
-        for categories in self._sparse:
+        for categories in self.sparse:
             for i, cell in enumerate(zip(*[levels[c] for c in categories])):
-                if cell not in self._filled_cells[categories]:
+                if cell not in self.filled_cells[categories]:
                     features[-1][i] = 1
         return [NumberColumn(cells, cells.count(1)) for cells in features]
 
     def with_intercept(self, wanted: bool) -> Design:
         if self.has_intercept == (wanted and self.factors.formula.intercept):
             return self
-        return FormulaDesign(self.factors, self._filled_cells, wanted, self.weights_name)
+        return FormulaDesign(self.factors, self.filled_cells, wanted, self.weights_name)
 
     def merged(self, sums: Sums, other: Design, other_sums: Sums) -> tuple[Design, Sums]:
         assert isinstance(other, FormulaDesign)
@@ -305,20 +334,18 @@ class FormulaDesign(Design):
             return sums
         from .date_units import in_seconds
 
-        return in_seconds(sums.moments, _totals_of(sums), self.factors, types)
+        return in_seconds(sums, self.factors, types)
 
     def moments_of(self, sums: Sums) -> Moments:
         unrounded = sums.moments.unrounded + [True] * (self.width - self.numeric_count)
-        return column_moments(self.columns, self.factors, sums.moments, _totals_of(sums), unrounded)
+        return column_moments(self.columns, self.factors, sums.moments, totals_of(sums), unrounded)
 
-    def moments_of_smaller(
-        self, other: Design, twins: dict[int, int], sums: Sums
-    ) -> Moments | None:
+    def joint_moments(self, other: Design, twins: dict[int, int], sums: Sums) -> Moments | None:
         if not isinstance(other, FormulaDesign):
             return None
         from .nesting import Nesting
 
-        return Nesting(self, sums.moments, _totals_of(sums)).moments_of(other, twins)
+        return Nesting(self, sums.moments, totals_of(sums)).moments_of(other, twins)
 
     def check(self, rows: int, has_ridge: bool) -> None:
         has_enough = rows > self.term_count or has_ridge
@@ -332,7 +359,7 @@ class FormulaDesign(Design):
     def to_document(self, sums: Sums) -> dict[str, object]:
         from .documents import to_document
 
-        return to_document(self.factors, self.levels, _totals_of(sums))
+        return to_document(self.factors, self.levels, totals_of(sums))
 
     # Describing it
 
@@ -342,7 +369,7 @@ class FormulaDesign(Design):
             names.append(numeric.value if numeric.kind == NAME else self.spelling(j))
         for category, levels in zip(self.factors.categories, self.levels):
             names += [f"{category.label()}[{level_name(category, level)}]" for level in levels]
-        if self._sparse:
+        if self.sparse:
             names.append(EMPTY_CELLS)
         return names
 
@@ -356,18 +383,28 @@ class FormulaDesign(Design):
         formula = self.factors.formula
         groups = []
         start = 0
-        for term, count in zip(formula.terms, self._column_counts):
+        for term, part, count in zip(formula.terms, self.factors.parts, self._column_counts):
             name = ":".join([formula.factors[k].label() for k in formula.written.get(term, term)])
-            groups.append(TermGroup(name, range(start, start + count), set(term)))
+            groups.append(TermGroup(name, range(start, start + count), set(term), not part.product))
             start += count
         return groups
 
     def categories_and_dates(self) -> list[str]:
         found = list(self.factors.categories)
-        for numeric in self.factors.numerics:
+        for numeric in self.factors.numerics + ([self.offset] if self.offset else []):
             if any(self.column_types[name] not in (NUMBER, BOOL) for name in numeric.columns()):
                 found.append(numeric)
         return [each.text for each in found]
+
+    def even_shares(self, varying: set[str]) -> dict[int, float]:
+        shares = {}
+        for category, places in zip(self.factors.categories, self._feature_places):
+            if not varying.intersection(category.columns()):
+                features = set(places.values())
+                shares.update({j: 1 / len(features) for j in features})
+        if shares and self.sparse:  # the average takes in the empty cells
+            shares[self.width - 1] = 1.0
+        return shares
 
     def notes(self) -> list[str]:
         """Return sentences that name each baseline, and the unit of each date."""
@@ -384,6 +421,8 @@ class FormulaDesign(Design):
                 notes += self._date_notes(name)
         if self.response is not None:
             notes += self._left_side_notes(self.response)
+        if self.offset is not None:
+            notes.append(f"R-squared and F are for y less its offset, {self.offset.text}")
         return notes
 
     def _date_notes(self, name: str) -> list[str]:
@@ -416,16 +455,11 @@ class FormulaDesign(Design):
         return "midnight" if self.column_types[name] == TIME_OF_DAY else "1970-01-01"
 
 
-def _totals_of(sums: Sums) -> LevelTotals:
-    assert sums.level_totals is not None  # as in every formula's sums
-    return sums.level_totals
-
-
 def design_for(
     factors: Factors, sums: Sums, fit_intercept: bool, weights_name: str | None
 ) -> FormulaDesign:
     """Return the design that has the levels and the cells which these sums have seen."""
     wanted: list[Categories] = [(c,) for c in range(len(factors.categories))]
     wanted += [part.categories for part in factors.parts if len(part.categories) > 1]
-    filled_cells = {categories: set(_totals_of(sums).cells(categories)) for categories in wanted}
+    filled_cells = {categories: set(totals_of(sums).cells(categories)) for categories in wanted}
     return FormulaDesign(factors, filled_cells, fit_intercept, weights_name)

@@ -10,9 +10,9 @@ from ..data.cell_types import DATE, DATETIME
 from ..errors import InputError
 from ..expressions import CALENDAR, Expression
 from ..expressions.dates import SECONDS_IN_A_DAY
-from ..expressions.tokens import NAME
-from ..moments import Moments, Sums
-from ..moments.level_totals import CellTotals, LevelTotals
+from ..expressions.tokens import COMPARISONS, NAME, STRING
+from ..moments import Extents, Sums
+from ..moments.level_totals import CellTotals, LevelTotals, totals_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,14 +20,15 @@ if TYPE_CHECKING:
     from .factors import Factors
 
 
-def in_seconds(
-    plain: Moments, totals: LevelTotals, factors: Factors, types: dict[str, str]
-) -> Sums:
+def in_seconds(sums: Sums, factors: Factors, types: dict[str, str]) -> Sums:
     """Return the sums that the same rows would have had, with columns of these wider `types`."""
     for category in factors.categories:
         # A bare date's level is its ISO text, but a level that is worked out would change.
         if category.inside_c().kind != NAME and _power_gained(category, factors.types, types):
             raise _cannot_convert(category)
+    offset = factors.formula.offset
+    if offset is not None and _power_gained(offset, factors.types, types):
+        raise _cannot_convert(offset)
     powers = [_power_gained(numeric, factors.types, types) for numeric in factors.numerics]
     response = factors.formula.response
     powers.append(_power_gained(response, factors.types, types) if response else 0)
@@ -36,13 +37,20 @@ def in_seconds(
         factor: int = SECONDS_IN_A_DAY ** sum([powers[j] for j in product])
         return factor
 
-    moments = plain.rescaled([1] + list(map(factor_of, factors.plain_terms + [factors.y_product])))
+    moments = sums.moments.rescaled(
+        [1] + list(map(factor_of, factors.plain_terms + [factors.y_product]))
+    )
     tables = {}
-    for (categories, product), table in totals.tables.items():
+    for (categories, product), table in totals_of(sums).tables.items():
         factor = factor_of(product)
         scaled = {cell: total * factor for cell, total in table.totals.items()}
         tables[categories, product] = CellTotals(scaled, table.denominator)
-    return Sums(moments, LevelTotals(tables))
+    extents = sums.extents
+    if extents is not None:
+        gains = {numeric.text: factor_of((j,)) for j, numeric in enumerate(factors.numerics)}
+        totals = {text: total * gains.get(text, 1) for text, total in extents.totals.items()}
+        extents = Extents([limit * factor_of((0,)) for limit in extents.limits], totals)
+    return Sums(moments, LevelTotals(tables), extents)
 
 
 def _power_gained(expression: Expression, before: dict[str, str], after: dict[str, str]) -> int:
@@ -63,7 +71,7 @@ def _degree(expression: Expression, dates: list[str]) -> int | None:
     kind = expression.kind
     if kind == NAME:
         return 1 if expression.value in dates else 0
-    if kind in CALENDAR:
+    if kind in CALENDAR or any(part.kind == STRING for part in expression.parts):
         return 0
     degrees = []
     for part in expression.parts:
@@ -77,6 +85,8 @@ def _degree(expression: Expression, dates: list[str]) -> int | None:
         return degrees[0]
     if kind in ("+", "-") and degrees[0] == degrees[1]:
         return degrees[0]
+    if kind in COMPARISONS and degrees[0] == degrees[1]:
+        return 0
     if kind == "*":
         return degrees[0] + degrees[1]
     if kind == "/":

@@ -7,11 +7,14 @@ product of x and x, which a kernel can multiply without rounding.
 
 from __future__ import annotations
 
+from ..arithmetic import Ratio
 from ..data.cell_types import BOOL, DATE, DATES, DATETIME, NUMBER, TEXT, TypedRows
 from ..design import MAX_DEGREE
 from ..errors import InputError, OptionError
+from ..expressions import LOGICAL, column
 from ..expressions.evaluate import Calculator, with_text_as_dates
 from ..expressions.tokens import NAME
+from ..moments import Extents
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
     from .terms import Formula
 
 # These functions make a category of any column.
-CATEGORICAL = ("C", "lower", "month", "weekday", "hour")
+CATEGORICAL = ("C", "lower", "quarter", "month", "weekday", "hour")
 # The other types that a column may have in new rows, as (learned, found).
 COMPATIBLE = {(NUMBER, BOOL), (DATE, DATETIME), (DATETIME, DATE)}
 # Ints from here up may be codes, such as zip codes, of a column that was learned as text.
@@ -82,7 +85,7 @@ class Factors:
     def _is_category(self, factor: Expression) -> bool:
         if factor.kind == NAME:
             return factor.value in self.orders or self.types.get(factor.value) in (TEXT, BOOL)
-        return factor.kind in CATEGORICAL
+        return factor.kind in CATEGORICAL or factor.without_brackets().kind in LOGICAL
 
     def _as_product(self, expression: Expression) -> Term:
         """Return the places of the numerics whose product this is, adding any that are new."""
@@ -132,7 +135,45 @@ class Factors:
             y = calculator.numbers(self.formula.response)
         numerics = [calculator.numbers(numeric) for numeric in self.numerics]
         levels = [calculator.levels(category) for category in self.categories]
-        return block.with_columns(numerics, y), levels
+        offset = self.formula.offset
+        if offset is None:
+            return block.with_columns(numerics, y), levels
+        offsets = calculator.numbers(offset)
+        block = block.with_columns(numerics, calculator.less(y, offsets, offset) if with_y else y)
+        block.offsets = list(map(float, offsets.cells))
+        return block, levels
+
+    def inputs_of(self, numeric: Expression) -> list[Expression]:
+        """Return what is held at its mean, to hold a numeric at a typical value.
+
+        That is its columns, so that log(x) is held at the log of x's mean. If any of them is not a
+        number, it is the numeric itself.
+        """
+        names = sorted(set(numeric.columns()))
+        if all(self.types[name] in (NUMBER, BOOL) for name in names):
+            return list(map(column, names))
+        return [numeric]
+
+    def inputs(self) -> list[Expression]:
+        """Return the inputs of all the numerics and of any offset, if there is a category."""
+        if not self.categories:
+            return []
+        offsets = [] if self.formula.offset is None else [self.formula.offset]
+        inputs = {x.text: x for each in self.numerics + offsets for x in self.inputs_of(each)}
+        return list(inputs.values())
+
+    def extents(self, rows: TypedRows, block: Block, exact: bool) -> Extents:
+        """Return the extents of some rows, whose numerics `evaluate` has put in the block."""
+        if not self.categories:
+            return Extents.of_features(block.features)
+        known = {numeric.text: values for numeric, values in zip(self.numerics, block.features)}
+        totals = {}
+        for each in self.inputs():
+            if each.text not in known:
+                known[each.text] = Calculator(rows, self.types, exact).numbers(each)
+            integers = known[each.text].as_integers()
+            totals[each.text] = Ratio(sum(integers.values), integers.denominator())
+        return Extents([], totals)
 
     def merged(self, other: Factors) -> Factors:
         """Return the factors for the rows of both, or refuse to join them."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..errors import InputError, NotEnoughDataError
+from ..expressions import LOGICAL
 from ..expressions.tokens import NAME
 from ..runtime import FULL_PYTHON, composed
 from ..text_table import listing
@@ -72,6 +73,8 @@ def require_sound_levels(
         raise NotEnoughDataError(
             f"{category.text}: no row has that level; {list_levels(category, levels)}"
         )
+    if len(levels) == 1 and category.without_brackets().kind in LOGICAL:
+        raise NotEnoughDataError(f"{category.text} is {levels[0]} in every row; check its values")
     if not is_vouched_for and isinstance(levels[0], str):
         doubt = doubt_about_text(category.text, list(map(str, levels)))
         if doubt:

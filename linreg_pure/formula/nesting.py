@@ -67,7 +67,7 @@ class Nesting:
         self._pooled: dict[tuple[Categories, Term], CellTotals] = {}
 
     def moments_of(self, smaller: FormulaDesign, twins: dict[int, int]) -> Moments | None:
-        """Do as `Design.moments_of_smaller` says."""
+        """Do as `Design.joint_moments` says."""
         z = [Recipe(())]
         for j, column in enumerate(smaller.columns):
             recipe = self._recipe_for(column, smaller, by_level=False)
@@ -78,6 +78,8 @@ class Nesting:
             if recipe is None:
                 return None
             z.append(recipe)
+        for column in self._design.columns:
+            z.append(self._recipe_for(column, self._design, False) or Recipe((), is_zero=True))
         z.append(Recipe(self._factors.y_product))
 
         shift = max([recipe.shift for recipe in z])

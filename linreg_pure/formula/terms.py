@@ -7,20 +7,25 @@ distinct factors, such as `a:log(c)`. The operators work on lists of terms:
     A - B    the terms of A that are not in B
     A : B    the product of each term of A with each term of B
     A * B    A + B + A:B
+    A / B    A + B %in% A
+    B %in% A the product of each term of B with all the factors of A
+    A ^ 2    A * A, and so on for higher powers
 
 A dot stands for every column that is not in the response. `+ 1` and `- 0` keep the intercept;
 `- 1` and `+ 0` drop it. The grammar is in the notation of `expressions`, which defines `call`:
 
     formula = [expression] "~" terms
-    terms   = ["+" | "-"] operand {operator operand}
-    operand = column | call | "." | "0" | "1" | "(" terms ")"
+    terms   = {"+" | "-"} operand {operator operand}
+    operand = (column | call | poly | offset | "." | "0" | "1" | "(" terms ")") ["^" numeral]
+    poly    = "poly(" expression "," ["degree" "="] numeral ["," "raw" "=" name] ")"
+    offset  = "offset(" expression ")"
 """
 
 from __future__ import annotations
 
-from ..design import MAX_TERMS
+from ..design import MAX_DEGREE, MAX_TERMS
 from ..errors import OptionError
-from ..expressions import Expression, Parser, column
+from ..expressions import MAX_OPERATIONS, Expression, Parser, column, raised
 from ..expressions.tokens import END, NUMERAL
 
 TYPE_CHECKING = False
@@ -31,7 +36,7 @@ if TYPE_CHECKING:
     FactorSet = tuple[int, ...]
 
 # How tightly each operator binds.
-BINDING = {"+": 1, "-": 1, "*": 2, ":": 3}
+BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "%in%": 3, ":": 4}
 
 
 class Formula:
@@ -41,8 +46,9 @@ class Formula:
     factors     each distinct factor on the right, in the order of first appearance
     terms       tuples of indices into `factors`: single factors, then pairs, and so on, as in R
     written     for a product, its indices in the order that the user first wrote them
+    offset      the sum of any offsets, which is added to each prediction as it is; or None
     used        the indices of the factors that are in some term, and so were not subtracted
-    columns     the names of the columns that those factors need
+    columns     the names of the columns that those factors and the offset need
     intercept   whether the model has one
     has_dot     whether the right side has a "."
     mentioned   the names of the columns that the text spells out, on either side
@@ -73,7 +79,9 @@ class Formula:
         self.mentioned = parser.mentioned
         self.known = known if self.has_dot else self.mentioned
         self.used = sorted({k for term in self.terms for k in term})
-        self.columns = _distinct_columns([self.factors[k] for k in self.used])
+        self.offset = right_side.offset
+        needed = [self.factors[k] for k in self.used]
+        self.columns = _distinct_columns(needed if self.offset is None else needed + [self.offset])
         self._require_model()
 
     def _require_model(self) -> None:
@@ -89,7 +97,7 @@ class Formula:
 class _TermParser:
     """Reads the right side of a formula.
 
-    On the way it gathers `factors`, `written`, `intercept` and `has_dot`, which `Formula` defines.
+    On the way it gathers the attributes that it shares with `Formula`, which defines them.
     A method's `adding` is false if what it reads is being subtracted, which reverses a 0 or a 1.
     Its `depth` counts the brackets around what it reads.
     """
@@ -103,13 +111,20 @@ class _TermParser:
         self.written: dict[FactorSet, tuple[int, ...]] = {}
         self.intercept = True
         self.has_dot = False
+        self.offset: Expression | None = None
+        self._poly_bases: dict[int, str] = {}  # for each factor that poly() made, its x
 
     def terms(self, adding: bool, depth: int, binding: int = 1) -> list[FactorSet]:
         """Read an operand, and any operators after it that bind at least this tightly."""
         self._parser.require_shallow(depth)
         tokens = self._tokens
-        starts_with_sign = binding == 1 and tokens.current.kind in ("+", "-")
-        left = [] if starts_with_sign else self._operand(adding, depth)
+        if tokens.current.kind not in ("+", "-") or binding > 2:
+            left = self._operand(adding, depth, is_added=binding <= 2)
+        elif tokens.take().kind == "+":
+            left = self.terms(adding, depth + 1, 2)
+        else:  # there is nothing to remove the terms from, but - 1 still drops the intercept
+            self.terms(not adding, depth + 1, 2)
+            left = []
         while BINDING.get(tokens.current.kind, 0) >= binding:
             operator = tokens.take().kind
             is_adding = not adding if operator == "-" else adding
@@ -127,13 +142,28 @@ class _TermParser:
             return [term for term in left if term not in right]
         if operator == ":":
             return self._products(left, right)
+        if operator == "%in%":
+            return self._products(self._all_factors(right), left)
+        if operator == "/":
+            return self._union(left, self._products(self._all_factors(left), right))
         return self._union(self._union(left, right), self._products(left, right))
 
-    def _operand(self, adding: bool, depth: int) -> list[FactorSet]:
-        """Read a 0 or a 1, a dot, terms in brackets, or one factor."""
+    def _all_factors(self, terms: list[FactorSet]) -> list[FactorSet]:
+        """Return the one term that is the product of these, or none if there are none."""
+        product = terms[:1]
+        for term in terms[1:]:
+            product = [self._product(product[0], term)]
+        return product
+
+    def _operand(self, adding: bool, depth: int, is_added: bool) -> list[FactorSet]:
+        """Read a 0 or a 1, a dot, terms in brackets, or a call. It `is_added` if in no product."""
         tokens = self._tokens
         if tokens.current.kind == NUMERAL:
             self._read_intercept(adding)
+            return []
+        function = tokens.current.value if tokens.is_at_call() else ""
+        if function == "offset":
+            self._read_offset(depth, is_allowed=adding and is_added and depth == 0)
             return []
         text = "..."  # how an error quotes the operand, if it is not one factor
         if tokens.accept("."):
@@ -142,21 +172,22 @@ class _TermParser:
         elif tokens.accept("("):
             terms = self.terms(adding, depth + 1)
             tokens.expect(")", "')'")
+        elif function == "poly":
+            terms = self._terms_of_poly(depth)
         else:
             start = tokens.current.start
             parser = self._parser
-            factor = parser.call(depth) if tokens.is_at_call() else parser.numeral_or_column()
+            factor = parser.call(depth) if function else parser.numeral_or_column()
             text = factor.text
             if not factor.columns():
                 raise tokens.error(f"{text} uses no column", start)
             terms = [self._term_of(factor)]
-        self._refuse_arithmetic_after(text, len(terms))
-        return terms
+        return self._raised(terms, text) if tokens.current.kind in ("^", "**") else terms
 
     def _read_intercept(self, adding: bool) -> None:
         """Read a lone 0 or 1, and note whether the model is to have an intercept."""
         numeral = self._tokens.take()
-        in_product = self._tokens.current.kind in (":", "*")
+        in_product = self._tokens.current.kind in (":", "*", "/", "%in%", "^", "**")
         if numeral.value not in ("0", "1") or in_product:
             message = "a number other than a lone 0 or 1 belongs inside I()"
             raise self._tokens.error(message, numeral.start)
@@ -168,18 +199,70 @@ class _TermParser:
         self._require_few(len(names))
         return [self._term_of(column(name)) for name in names]
 
-    def _refuse_arithmetic_after(self, operand: str, term_count: int) -> None:
-        """Refuse a power or a division outside I(), where R would not read it as arithmetic."""
-        if self._tokens.current.kind not in ("^", "**", "/"):
-            return
+    def _terms_of_poly(self, depth: int) -> list[FactorSet]:
+        """Read poly(x, k), which is x + I(x^2) + … + I(x^k)."""
+        tokens = self._tokens
+        start = tokens.take().start
+        tokens.take()  # the opening bracket
+        base = self._parser.expression(depth + 1)
+        has_comma = tokens.accept(",")
+        tokens.accept_keyword("degree")
+        degree = self._whole_number() if has_comma else 0
+        if not (base.columns() and 1 <= degree <= MAX_DEGREE):
+            message = f"write poly(x, k), with one column and a degree from 1 to {MAX_DEGREE}"
+            raise tokens.error(message, start)
+        if tokens.accept(","):
+            if not tokens.accept_keyword("raw"):
+                raise tokens.error("only raw=TRUE may follow the degree")
+            tokens.take()
+        tokens.expect(")", "')'")
+        terms = [self._term_of(raised(base, power)) for power in range(1, degree + 1)]
+        self._poly_bases.update({term[0]: base.text for term in terms})
+        return terms
+
+    def _read_offset(self, depth: int, is_allowed: bool) -> None:
+        """Read offset(...), and add it to any earlier ones."""
+        tokens = self._tokens
+        start = tokens.take().start
+        tokens.take()  # the opening bracket
+        offset = self._parser.expression(depth + 1)
+        tokens.expect(")", "')'")
+        if not is_allowed or BINDING.get(tokens.current.kind, 1) > 1:
+            raise tokens.error("an offset can only be added; put any arithmetic inside it", start)
+        if not offset.columns():
+            raise tokens.error("this offset uses no column", start)
+        if self.offset is not None:
+            offset = Expression("+", f"{self.offset.text} + {offset.text}", [self.offset, offset])
+            self._parser.require_shallow(offset.height - MAX_OPERATIONS)
+        self.offset = offset
+
+    def _raised(self, terms: list[FactorSet], operand: str) -> list[FactorSet]:
+        """Read ^k, and return these terms with all their products of up to k."""
         operator = self._tokens.take()
         example = operand + operator.kind + self._tokens.current.value
-        advice = f"arithmetic belongs inside I(), as in I({example})"
-        if operator.kind == "/":
-            advice += "; for b nested in a, write a + a:b"
-        elif term_count > 1:
-            advice += "; for every pair of terms, write (a + b + c) * (a + b + c)"
-        raise self._tokens.error(advice, operator.start)
+        power = self._whole_number()
+        is_one_factor = operand != "..." or (len(terms) < 2 and not self.has_dot)
+        if power == 0 or is_one_factor:  # R would take x^2 for x, in silence
+            message = f"arithmetic belongs inside I(), as in I({example})"
+            raise self._tokens.error(message, operator.start)
+        result = terms
+        for _ in range(min(power, len(terms)) - 1):
+            products = self._products(result, terms)
+            result = self._union(
+                result, [term for term in products if not self._repeats_poly(term)]
+            )
+        return result
+
+    def _repeats_poly(self, term: FactorSet) -> bool:
+        """Say whether a term multiplies two powers of one poly(), which to R are one factor."""
+        bases = [self._poly_bases[k] for k in term if k in self._poly_bases]
+        return len(set(bases)) < len(bases)
+
+    def _whole_number(self) -> int:
+        """Read a whole number, or return 0 if something else comes next."""
+        token = self._tokens.take()
+        is_whole = token.kind == NUMERAL and token.value.isdigit()
+        return int(token.value) if is_whole else 0
 
     def _term_of(self, factor: Expression) -> FactorSet:
         """Return the term that is this factor alone. A new factor is added to `factors`."""

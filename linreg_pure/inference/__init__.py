@@ -133,6 +133,24 @@ class RobustCovariance:
         return (self.matrix.factor * max(self.matrix.integers[j][j], 0)).sqrt()
 
 
+class Wald:
+    """An F test that some combinations of θ are all zero. A figure that is undefined is nan.
+
+    `df` of them are independent, and the RSS would rise by the `gain` if they were zero. That is
+    None if the rows do not determine them. They `contradict` each other if no θ could make them all
+    zero.
+    """
+
+    def __init__(
+        self, df: int, gain: Ratio | None, f: float, p: float, contradict: bool = False
+    ) -> None:
+        self.df = df
+        self.gain = gain
+        self.f = f
+        self.p = p
+        self.contradict = contradict
+
+
 def covariance_of(fit: Fit) -> Covariance:
     """Return the fit's covariance, which is worked out only once."""
     if fit.covariance_cache is None:

@@ -1,4 +1,4 @@
-"""Reading a straight line backwards: the x that gives a y, with Fieller's interval."""
+"""Reading a calibration backwards: the x that gives a y, with its interval."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import math
 from ..arithmetic import Ratio
 from ..data.cells import bad_cell, plain_number
 from ..errors import InputError, LinregError, NotEnoughDataError, OptionError
-from ..runtime import EPSILON, INFINITY, hypot
+from ..runtime import EPSILON, INFINITY, hypot, require_full_python
 from . import usable_covariance
 
 TYPE_CHECKING = False
@@ -23,29 +23,89 @@ MOST_ROUNDS = 1000
 # An end that has gone this many times farther from zero than x, or than its spread, is not coming
 # back.
 RUNAWAY = 1e30
+# A result within this many epsilons of the standards' range is not outside it.
+ROUNDINGS = 16
 
 
-def inverse_prediction(
-    fit: Fit, y: object, level: float, replicates: object, weight: object
+class Calibration:
+    """A fitted line or quadratic in one feature, ready to be read backwards at one level."""
+
+    def __init__(self, fit: Fit, level: float) -> None:
+        design = fit.design
+        is_curved = sorted(design.terms) == [(0,), (0, 0)]
+        if not (design.terms == [(0,)] or is_curved) or design.width > 1 or design.offset:
+            raise OptionError(
+                "inverse prediction needs a straight line or a quadratic in one x, with no offset"
+            )
+        fit.options.refuse_robust("inverse_predict")
+        usable_covariance(fit, "intervals")
+        self._fit = fit
+        self._level = level
+        self._parabola = None
+        if is_curved:
+            require_full_python("inverting a quadratic")
+            if fit.outcome().dropped:
+                raise NotEnoughDataError("the standards have too few values of x for a quadratic")
+            from .curved_calibration import Parabola
+
+            self._parabola = Parabola(fit, level)
+
+    def invert(self, y: object, replicates: object, weight: object) -> tuple[float, float, float]:
+        """Return x, and the lowest and the highest x whose prediction interval holds y.
+
+        y is the mean of some readings of this weight. All are nan if the curve never reaches it.
+        """
+        reading = plain_number(y)
+        if reading is None:
+            raise bad_cell(y, "y")
+        m = plain_number(replicates)
+        if m is None or m < 1 or m % 1:
+            raise OptionError(f"replicates is {replicates!r}; it must be a whole number, 1 or more")
+        of_one = _reciprocal_weight(self._fit, reading, weight)
+
+        def reciprocal_weight(x: float) -> float:
+            return of_one(x) / m
+
+        if self._parabola is not None:
+            return self._parabola.invert(reading, reciprocal_weight)
+        return _on_line(self._fit, reading, self._level, reciprocal_weight)
+
+    def standards(self) -> list[float]:
+        """Return the least and the greatest x that were fitted, unless they were not saved."""
+        extents = self._fit.sums.extents
+        return [] if extents is None else list(map(float, extents.limits))
+
+    def is_outside(self, x: float) -> bool:
+        """Say whether x is known to lie beyond the standards, by more than rounding."""
+        standards = self.standards()
+        if not standards:
+            return False
+        low, high = standards
+        slack = ROUNDINGS * EPSILON * (high - low)
+        return x < low - slack or x > high + slack
+
+    def notes(self, x: float) -> list[str]:
+        """Return a sentence if x is beyond the standards, or if there is no x."""
+        if math.isnan(x):
+            return ["The curve never reaches that y, so there is no x"]
+        if not self.is_outside(x):
+            return []
+        low, high = self.standards()
+        return [f"{x:.6g} is outside the standards, which run from {low:.6g} to {high:.6g}"]
+
+
+def _on_line(
+    fit: Fit, reading: float, level: float, reciprocal_weight: Callable[[float], float]
 ) -> tuple[float, float, float]:
-    """Return x, and the lowest and the highest x whose prediction interval holds y.
+    """Return x and Fieller's interval, on a straight line.
 
-    y is the mean of m readings of weight w. Let b be the slope, W the fit's total weight, and
+    The reading has the weight w. Let b be the slope, W the fit's total weight, and
     Sxx = Σ w·(xᵢ - x̄)². With d = x - x̄, r = tσ/|b| and g = r²/Sxx, the ends are
 
-        x + (g·d ± r·√(d²/Sxx + (1 - g)(1/mw + 1/W))) / (1 - g).
+        x + (g·d ± r·√(d²/Sxx + (1 - g)(1/w + 1/W))) / (1 - g).
 
     If g ≥ 1 the slope may be zero, and they are infinite. With no intercept, x̄ and 1/W are 0.
     """
-    if fit.design.terms != [(0,)] or fit.design.has_categories():
-        raise OptionError("inverse prediction needs a straight line: one numeric term, at degree 1")
-    fit.options.refuse_robust("inverse_predict")
-    reading = plain_number(y)
-    if reading is None:
-        raise bad_cell(y, "y")
-    m = plain_number(replicates)
-    if m is None or m < 1 or m % 1:
-        raise OptionError(f"replicates is {replicates!r}; it must be a whole number, 1 or more")
     covariance = usable_covariance(fit, "intervals")
     line = fit.outcome().line
     slope = line.coefficient(X)
@@ -59,7 +119,6 @@ def inverse_prediction(
     variance_of_mean = float(Ratio(1) / fit.moments.weight) if has_intercept else 0.0
     root_sxx = fit.equations.spread(X).sqrt()
     r = covariance.critical(level) * (covariance.variance() / (slope * slope)).sqrt()
-    reciprocal_weight = _reciprocal_weight(fit, reading, weight)
     if not r < root_sxx:
         return x, -INFINITY, INFINITY
     g = (r / root_sxx) ** 2
@@ -69,7 +128,7 @@ def inverse_prediction(
         found = x
         for _ in range(MOST_ROUNDS):
             previous = found
-            variance = reciprocal_weight(previous) / m + variance_of_mean
+            variance = reciprocal_weight(previous) + variance_of_mean
             half_width = r * hypot(d / root_sxx, math.sqrt((1 - g) * variance))
             found = x + (g * d + side * half_width) / (1 - g)
             if not abs(found) / RUNAWAY <= root_sxx + abs(x):
@@ -97,7 +156,7 @@ def _reciprocal_of_named_weight(fit: Fit, y: float) -> Callable[[float], float]:
     from ..expressions import parse_weights
     from ..expressions.evaluate import Calculator
 
-    names = fit.design.term_names()
+    names = list(fit.design.feature_names())
     if fit.design.response:
         names.append(fit.design.response.label())
     try:

@@ -56,7 +56,8 @@ class Diagnostics(Printable):
             r = times(list(map(math.sqrt, batch.weights)), batch.residuals)
             self.rows += batch.block.labels
             self.residuals += residuals
-            self.fitted += [float(y) - e for y, e in zip(batch.block.y.cells, residuals)]
+            fitted = [float(y) - e for y, e in zip(batch.block.y.cells, residuals)]
+            self.fitted += batch.block.plus_offsets(fitted)
             self.leverage += [
                 1.0 if h > FULL_LEVERAGE else h for h in batch.leverages(second_pass.n)
             ]

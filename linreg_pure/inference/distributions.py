@@ -23,7 +23,7 @@ from ..runtime import EPSILON, INFINITY
 STIRLING_FROM = 12
 # The coefficients of that series, B₂ₖ / (2k·(2k - 1)), where B₂ₖ are the Bernoulli numbers.
 STIRLING_TERMS = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360)
-# `_stirling_error(½)`, which every t test needs. It follows from Γ(½) = √π.
+# `stirling_error(½)`, which every t test needs. It follows from Γ(½) = √π.
 STIRLING_ERROR_AT_HALF = (1 - math.log(2)) / 2
 # Beyond this |e|, subtracting e from log(1 + e) loses only about three bits.
 SERIES_UP_TO = 0.25
@@ -92,7 +92,7 @@ def _tails(root: float, d1: float, d2: float) -> _Tails:
     """Return the tails at f = root², for an F with d1 and d2 degrees of freedom.
 
     The root is passed because f itself may overflow. Let x₀ = a/(a + b) and y₀ = b/(a + b) be the
-    means of x and y, and S be `_stirling_error`. Stirling's formula for each Γ in B(a, b) gives
+    means of x and y, and S be `stirling_error`. Stirling's formula for each Γ in B(a, b) gives
 
         front = √(a·b / (2π·(a + b))) · exp(a·log(x/x₀) + b·log(y/y₀) + S(a + b) - S(a) - S(b)).
 
@@ -122,7 +122,7 @@ def _tails(root: float, d1: float, d2: float) -> _Tails:
     log_x_ratio = log_y_ratio - 2 * math.log(root)
     x_term = a * _log_less_linear(-gap / a, log_x_ratio)
     y_term = b * _log_less_linear(gap / b, log_y_ratio)
-    correction = _stirling_error(a + b) - _stirling_error(a) - _stirling_error(b)
+    correction = stirling_error(a + b) - stirling_error(a) - stirling_error(b)
     front = math.sqrt(a * b / (a + b) / (2 * math.pi)) * math.exp(x_term + y_term + correction)
 
     above = front / _continued_fraction(a, b, x, y, gap)
@@ -171,7 +171,7 @@ def _log_less_linear(e: float, log_of_1_plus_e: float) -> float:
     return total
 
 
-def _stirling_error(z: float) -> float:
+def stirling_error(z: float) -> float:
     """Return S(z), which is log Γ(z) less Stirling's estimate, (z - ½)·log z - z + ½·log 2π.
 
     For a large z, S(z) = 1/(12z) - 1/(360z³) + …, with the coefficients in STIRLING_TERMS. A small

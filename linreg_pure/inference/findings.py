@@ -6,6 +6,7 @@ What the fit's `cov_type` already allows for is not mentioned, and does not set 
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 from heapq import nlargest, nsmallest
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +15,7 @@ from ..matrix import dot
 from .distributions import t_tails
 
 if TYPE_CHECKING:
+    from ..expressions import Expression
     from ..observations import Observations
     from .curvature import Curvature
     from .diagnostics import Diagnostics
@@ -162,10 +164,14 @@ def _spread_finding(checks: Diagnostics, second_pass: SecondPass) -> str:
         p < RARE and statistic > LEAST_EXPLAINED * second_pass.n
     ):
         return ""
+    fit = second_pass.fit
+    remedies = [_cov_option(checks, "HC3")]
+    remedies.append("other weights" if fit.moments.is_weighted() else "weights")
+    if not _has_log(fit.design.response):
+        remedies.append("the log of y")
     return (
         f"The spread of the errors changes with the features (Breusch-Pagan p {p:.2g}), so the"
-        f" standard errors are unreliable. Try {_cov_option(checks, 'HC3')}, weights, or the"
-        " log of y"
+        f" standard errors are unreliable. Try {_either(remedies)}"
     )
 
 
@@ -191,14 +197,19 @@ def _curve_finding(
             continue
         if curve.feature is None:
             subject = "the fitted values"
-            remedy = "a product of two terms" if design.width > 1 else "a higher power"
+            remedies = ["a product of two terms" if design.width > 1 else "a higher power"]
+            if not _has_log(design.response):
+                remedies.append("the log of y")
         else:
             subject = design.spelling(curve.feature)
-            remedy = f"adding I({subject}^2) to a formula"
+            remedies = [f"adding I({subject}^2) to a formula"]
+            feature = design.numerics()[curve.feature]
+            if not _has_log(feature) and feature.text not in design.categories_and_dates():
+                remedies.append("its log")
         verdict = "may have" if _correlation(checks) > 1 / 2 else "has"  # a drift can mimic a curve
         return (
             f"The residuals follow a curve in {subject} (p {p:.2g}), so the model {verdict} the"
-            f" wrong shape. Try {remedy}, or a log"
+            f" wrong shape. Try {_either(remedies)}"
         )
     return ""
 
@@ -208,6 +219,21 @@ def _correlation(checks: Diagnostics) -> float:
     return 1 - checks.durbin_watson / 2
 
 
+def _has_log(expression: Expression | None) -> bool:
+    if expression is None:
+        return False
+    return expression.kind.startswith("log") or any(map(_has_log, expression.parts))
+
+
+def _either(remedies: list[str]) -> str:
+    return ", ".join(remedies[:-1]) + ", or " + remedies[-1] if remedies[1:] else remedies[0]
+
+
 def _cov_option(checks: Diagnostics, cov_type: str) -> str:
     """Spell the option as the user would: on the command line, if the rows are a file's."""
     return f"--cov-type {cov_type}" if checks.noun == "line" else f'cov_type="{cov_type}"'
+
+
+def without_options(finding: str) -> str:
+    """Return a finding for a reader who did not run the program, and has no use for its options."""
+    return re.sub(r'(?:--cov-type |cov_type=")(\w+)"?', r"\1 standard errors", finding)

@@ -54,7 +54,7 @@ class Intervals:
         intervals = []
         for block in self._fit.design.encode(observations):
             intervals += self.add_block(block, predictions)
-        predictions.gaps = observations.gaps
+        predictions.gaps = observations.gaps + observations.unknown
         return predictions, intervals
 
     def add_block(self, block: Block, predictions: Predictions) -> list[Interval]:

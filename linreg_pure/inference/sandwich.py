@@ -21,12 +21,13 @@ from ..errors import NotEnoughDataError, OptionError
 from ..fitting import Fit
 from ..fitting.equations import ScaledMatrix
 from ..fitting.submodels import has_constant
-from ..matrix import dot, eliminate, identity, mirrored, multiply, multiply_vector, transpose
+from ..matrix import dot, identity, mirrored, multiply, multiply_vector, transpose
 from ..moments import CONSTANT, Y, times
 from ..observations import Observations
 from ..runtime import NAN, bit_length
 from ..text_table import listing, plural
 from . import RobustCovariance
+from .combinations import wald_statistic
 from .second_pass import FULL_LEVERAGE, Batch, SecondPass
 
 Scores = Sequence[Sequence[float]]  # a column for each coordinate
@@ -237,15 +238,7 @@ def _wald(second_pass: SecondPass, covariance: FloatMatrix, least_variance: floa
     if not effects:
         return NAN
     v = multiply(multiply(combinations, covariance), transpose(combinations))
-    augmented = [[*row, effect] for row, effect in zip(v, effects)]
-    waiting = list(range(len(effects)))
-    while waiting:  # taking the largest pivot first leaves any that vanishes in plain view
-        j = max(waiting, key=lambda k: augmented[k][k])
-        if augmented[j][j] <= least_variance:
-            return NAN
-        eliminate(augmented, j, j)
-        waiting.remove(j)
-    return max(dot(effects, [row[-1] for row in augmented]) / len(effects), 0.0)
+    return wald_statistic(effects, v, least_variance) / len(effects)
 
 
 def _beyond_constant(second_pass: SecondPass) -> FloatMatrix:

@@ -7,7 +7,7 @@ import math
 from ..arithmetic import Ratio
 from ..errors import OutOfRangeError
 from ..moments import LOG_BITS, Y
-from ..runtime import INFINITY, NAN
+from ..runtime import FULL_PYTHON, INFINITY, NAN
 from ..text_table import Printable, figure
 from . import Covariance, covariance_of
 from .distributions import f_tail, t_tails
@@ -26,15 +26,18 @@ class Summary(Printable):
     FIELDS = (
         "names estimates std_errors t_values p_values conf_int level n df_model df_resid r_squared"
         " adj_r_squared centred residual_sd rmse f_statistic f_p_value aic bic vif dropped notes"
-        " cov_type"
+        " cov_type cov gvif"
     )
-    # A pickle of format 1 lacks these two.
+    # Older pickles lack these.
     cov_type: str | None = None
     _df_tests: float = 0
+    _fit: Fit | None = None  # kept until `cov` is read, which is slow for a wide model
+    _shown_vifs: list[float | None] | None = None
 
     def __init__(self, fit: Fit, level: float) -> None:
         covariance = covariance_of(fit)
         critical = covariance.critical(level)
+        self._fit = fit
         self.level = float(level)
         self.cov_type = fit.options.cov_type
         self.n = fit.row_count
@@ -53,6 +56,34 @@ class Summary(Printable):
         self._test_estimates(fit, covariance, critical)
         self._measure_fit(fit, covariance)
         self.notes = _notes(fit, covariance)
+        self.gvif: dict[str, float] = {}
+        if FULL_PYTHON and fit.design.has_categories() and not covariance.obstacle:
+            self._generalise_vifs(fit)
+
+    @property
+    def cov(self) -> list[list[float]]:
+        """The covariance of the estimates, as a list of rows."""
+        fit = self._fit
+        if fit is not None:
+            self._cov = _covariance_rows(fit, self.std_errors)
+            self._fit = None
+        return self._cov
+
+    def __getstate__(self) -> dict[str, object]:
+        """Pickle the covariance in place of the fit, whose classes are free to change."""
+        self.to_dict()
+        return vars(self)
+
+    def _generalise_vifs(self, fit: Fit) -> None:
+        """Show one figure for each term of several columns, beside the first of them."""
+        from .inflation import generalised_vifs
+
+        shown: list[float | None] = list(self.vif)
+        for name, (places, gvif) in generalised_vifs(fit, self.vif).items():
+            self.gvif[name] = gvif
+            for j in places:
+                shown[j] = gvif if j == places[0] else None
+        self._shown_vifs = shown
 
     @property
     def df_tests(self) -> float:
@@ -101,11 +132,10 @@ class Summary(Printable):
         self.bic = misfit + math.log(self.n) * parameters
 
     def table(self) -> list[list[str]]:
-        tail = 50 * (1 - self.level)  # the percentage beyond each end of an interval
-        ends = [f"{tail:.6g}%", f"{100 - tail:.6g}%"]
-        table = [["", "estimate", "std error", "t", "p"] + ends + ["VIF"]]
+        table = [["", "estimate", "std error", "t", "p"] + interval_titles(self.level) + ["VIF"]]
         first_term = len(self.names) - len(self.vif)  # 1 if there is an intercept
-        vifs = [""] * first_term + [figure(vif, 3) for vif in self.vif]
+        vifs = [""] * first_term
+        vifs += ["" if vif is None else figure(vif, 3) for vif in self._shown_vifs or self.vif]
         for j, name in enumerate(self.names):
             if j >= first_term and name in self.dropped:
                 table.append([name, "0", "dropped", "", "", "", "", ""])
@@ -135,6 +165,28 @@ class Summary(Printable):
         if not math.isnan(self.aic):
             lines.append(f"AIC {figure(self.aic)}, BIC {figure(self.bic)}")
         return lines + self.notes
+
+
+def interval_titles(level: float) -> list[str]:
+    """Return the heads of the columns for an interval's ends, such as 2.5% and 97.5%."""
+    tail = 50 * (1 - level)
+    return [f"{tail:.6g}%", f"{100 - tail:.6g}%"]
+
+
+def _covariance_rows(fit: Fit, errors: list[float]) -> list[list[float]]:
+    """Return σ²·(XᵀX)⁻¹ or the robust covariance, with nan wherever a standard error is nan."""
+    rows = [[NAN] * len(errors) for _ in errors]
+    known = [j for j, error in enumerate(errors) if not math.isnan(error)]
+    if not known:
+        return rows
+    matrix = fit.least_squares().inverse() if fit.robust is None else fit.robust.matrix
+    factor = matrix.factor * covariance_of(fit).variance() if fit.robust is None else matrix.factor
+    first = 0 if fit.design.has_intercept else 1
+    for i in known:
+        integers = matrix.integers[first + i]
+        for j in known:
+            rows[i][j] = _float_or_infinity(factor * integers[first + j])
+    return rows
 
 
 def _notes(fit: Fit, covariance: Covariance) -> list[str]:
@@ -189,4 +241,4 @@ def _float_or_infinity(value: Ratio) -> float:
     try:
         return float(value)
     except OutOfRangeError:
-        return INFINITY
+        return -INFINITY if value <= 0 else INFINITY

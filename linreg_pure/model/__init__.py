@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from ..fitting.predict import Predictions
     from ..inference.anova import Anova
     from ..inference.diagnostics import Diagnostics
+    from ..inference.estimates import Estimates
+    from ..inference.means import Means
+    from ..inference.scales import Scale
     from ..inference.summary import Summary
     from ..observations import Observations
 
@@ -119,36 +122,57 @@ class LinearRegression:
     # Predicting
 
     @entry_point
-    def predict(self, X: object) -> list[float]:
+    def predict(self, X: object, *, scale: str = "fitted", unknown: str = "raise") -> list[float]:
         """Return each row's prediction. Named columns are matched by name.
 
-        A row with a missing value gets nan under a formula, and is otherwise refused.
+        A `scale` of "median" or "mean" undoes a log or a root on a formula's left side. Under a
+        formula a row with a gap gets nan, and with unknown="nan" so does one with a new level.
         """
         fit = self.solved()
         predictor = fit.predictor()
-        values = predictor.predict_plain_rows(X)
-        if values is not None:
-            return values
-        observations = observe_new(fit, X)
+        if scale == "fitted" and unknown == "raise":
+            values = predictor.predict_plain_rows(X)
+            if values is not None:
+                return values
+        rescaling = _scale_for(fit, scale)
+        needs_weights = rescaling is not None and rescaling.needs_weights
+        observations = observe_new(fit, X, None, needs_weights, unknown)
         predictions = predictor.predict(observations)
+        values = predictions.values
+        if rescaling is not None:
+            values = rescaling.predictions(values, predictions.weights)
         warn_of_predictions(fit, observations, predictions)
-        return predictions.for_every_row(predictions.values, NAN)
+        return predictions.for_every_row(values, NAN)
 
     @entry_point
     def predict_interval(
-        self, X: object, level: float = 0.95, kind: str = "prediction", sample_weight: object = None
+        self,
+        X: object,
+        level: float = 0.95,
+        kind: str = "prediction",
+        sample_weight: object = None,
+        *,
+        scale: str = "fitted",
+        unknown: str = "raise",
     ) -> list[tuple[float, float]]:
         """Return each row's (low, high): for a new y, or with kind="confidence" for its mean."""
         fit = self.solved()
         from ..inference.intervals import Intervals
 
         intervals = Intervals(fit, level, kind)
-        ends = intervals.of_plain_rows(X) if sample_weight is None else None
-        if ends is not None:
-            return ends
-        weights = sample_weight if intervals.is_for_new_y else None
-        observations = observe_new(fit, X, weights, intervals.needs_weights)
+        if sample_weight is None and scale == "fitted" and unknown == "raise":
+            ends = intervals.of_plain_rows(X)
+            if ends is not None:
+                return ends
+        rescaling = _scale_for(fit, scale)
+        needs_weights = intervals.needs_weights or (
+            rescaling is not None and rescaling.needs_weights
+        )
+        weights = sample_weight if intervals.is_for_new_y or needs_weights else None
+        observations = observe_new(fit, X, weights, needs_weights, unknown)
         predictions, ends = intervals.of(observations)
+        if rescaling is not None:
+            ends = rescaling.intervals(ends, predictions.weights, intervals.is_for_new_y)
         warn_of_predictions(fit, observations, predictions)
         return predictions.for_every_row(ends, (NAN, NAN))
 
@@ -160,10 +184,13 @@ class LinearRegression:
         replicates: int = 1,
         sample_weight: float | None = None,
     ) -> tuple[float, float, float]:
-        """Return (x, low, high) on a straight line, for a y that is the mean of some readings."""
-        from ..inference.calibration import inverse_prediction
+        """Return (x, low, high) on a line or a quadratic, for a y that is a mean of readings."""
+        from ..inference.calibration import Calibration
 
-        return inverse_prediction(self.solved(), y, level, replicates, sample_weight)
+        calibration = Calibration(self.solved(), level)
+        x, low, high = calibration.invert(y, replicates, sample_weight)
+        warn_of(calibration.notes(x))
+        return x, low, high
 
     # Judging
 
@@ -193,7 +220,7 @@ class LinearRegression:
 
     @entry_point
     def anova(self, kind: int = 2) -> Anova:
-        """Test each term: 1 after those before it, or 2 after all those that do not contain it."""
+        """Test each term after: 1 those before it, 2 all that do not contain it, 3 all others."""
         from ..inference.anova import Anova
 
         return Anova(self.solved(), kind)
@@ -207,7 +234,31 @@ class LinearRegression:
             )
         from ..inference.anova import compare
 
-        return compare(self.solved(), smaller.solved())
+        test = compare(self.solved(), smaller.solved())
+        return test.f, test.p
+
+    def estimate(self, *combinations: str, level: float = 0.95) -> Estimates:
+        """Estimate combinations of the summary's names, such as "2*x + g[T.b]"."""
+        require_full_python("estimate")
+        from ..inference.estimates import estimates_of
+
+        return estimates_of(self.solved(), combinations, level)
+
+    def test(self, *hypotheses: str) -> tuple[float, float]:
+        """Return F and its p-value, for hypotheses such as "x = 2" all holding together."""
+        require_full_python("test")
+        from ..inference.estimates import JointTest
+
+        test = JointTest(self.solved(), hypotheses)
+        warn_of(test.doubts)
+        return test.f, test.p
+
+    def means(self, category: str, level: float = 0.95) -> Means:
+        """Return the adjusted mean of each level of a category, or of each cell of "a:b"."""
+        require_full_python("means")
+        from ..inference.means import Means
+
+        return Means(self.solved(), category, level)
 
     def diagnose(self, X: object, y: object = None, sample_weight: object = None) -> Diagnostics:
         """Return the influence of each of the fitted rows, and tests of their residuals."""
@@ -391,6 +442,15 @@ def _solve(fit: Fit) -> None:
     warn_of(fit.dropped_notes())
 
 
+def _scale_for(fit: Fit, scale: str) -> Scale | None:
+    if scale == "fitted":
+        return None
+    require_full_python("a scale")
+    from ..inference.scales import Scale
+
+    return Scale(fit, scale)
+
+
 def warn_of(notes: list[str]) -> None:
     """Issue a `DataWarning` for each sentence."""
     for note in notes:
@@ -400,6 +460,10 @@ def warn_of(notes: list[str]) -> None:
 def warn_of_predictions(fit: Fit, observations: Observations, predictions: Predictions) -> None:
     """Warn of the rows that had a gap, and of those that the fit cannot speak for."""
     warn_of(observations.gap_notes())
+    if observations.unknown:
+        warning = DataWarning(observations.unknown_notes("Predicted nan for")[0])
+        warning.rows = observations.unknown
+        warn(warning)
     dependences = fit.predictor().dependences
     if dependences is not None and predictions.doubtful:
         warn(dependences.warning(predictions.doubtful))

@@ -63,6 +63,7 @@ class Export:
         if others:
             raise OptionError(f"source code covers numbers and functions of them, but not {others}")
         self._fit = fit
+        self._offset = design.offset
         columns = design.column_names()
         self._arguments = dict(zip(columns, identifiers(columns)))
         features = enumerate(design.numerics())
@@ -97,6 +98,7 @@ class Export:
         parameters = []
         unused = []
         needed = {name for each in self._variables.values() for name in each.feature.columns()}
+        needed.update(self._offset.columns() if self._offset else ())
         for column, argument in self._arguments.items():
             parameters.append(f"{'long long' if column in self._long_columns else real} {argument}")
             if column not in needed:  # a compiler would warn of it
@@ -137,6 +139,8 @@ class Export:
             if scale != 1:
                 text = f"{text if is_long else f'({text})'} / {language.number(scale)}"
             statements.append(f"t{j} = {text}")
+        if self._offset is not None:
+            statements.append(f"offset = {language.expression(self._offset, columns)}")
         return statements
 
     def _sum(self) -> list[str]:
@@ -145,7 +149,8 @@ class Export:
         statements = []
         for term, coefficient in self._coefficients.items():
             statements.append(f"y += {number(coefficient)}" + "".join(f" * t{j}" for j in term))
-        return [*statements, f"return y + {number(self._intercept)}"]
+        offset = "" if self._offset is None else " + offset"
+        return [*statements, f"return y + {number(self._intercept)}{offset}"]
 
 
 def _described(expression: Expression) -> str:

@@ -11,7 +11,7 @@ import struct
 from collections.abc import Mapping
 
 from ..errors import OptionError, OutOfRangeError
-from ..expressions import MATHS, Expression
+from ..expressions import LOGICAL, MATHS, Expression
 from ..expressions.tokens import NAME, NUMERAL
 
 # The keywords of C and of C++, since Arduino and many other tools compile C as C++.
@@ -42,6 +42,8 @@ class Language:
 
     # The binary digits of its floats, if it must be told which arguments are integers.
     typed_bits: int | None = None
+    LOGICAL_WORDS = {"&": "and", "|": "or", "!": "not"}
+    CONDITIONAL = "{one} if {test} else {zero}"
 
     def __init__(self) -> None:
         self.needs_math = False  # whether any code so far has called the library of that name
@@ -61,6 +63,14 @@ class Language:
         self.needs_math = True
         return "math." + name
 
+    def truth(self, operator: str, operands: list[str]) -> str:
+        """Spell a comparison or a logical operation, whose value is 1 or 0."""
+        if operator in ("&", "|", "!"):
+            operands = [f"({each} != {self.number(0)})" for each in operands]
+        spelt = self.LOGICAL_WORDS.get(operator, operator)
+        test = f"{spelt} {operands[0]}" if operator == "!" else f" {spelt} ".join(operands)
+        return self.CONDITIONAL.format(test=test, one=self.number(1), zero=self.number(0))
+
     def expression(self, node: Expression, columns: Mapping[str, str]) -> str:
         """Spell an expression, given the spelling of each of its columns."""
         if node.kind == NAME:
@@ -69,16 +79,22 @@ class Language:
             return self.number(int(node.value) if node.value.isdigit() else float(node.value))
         if node.kind == "I":
             return self.expression(node.parts[0], columns)
+        if node.kind == "log" and len(node.parts) == 2:
+            x, base = (
+                f"{self.function('log')}({self.expression(part, columns)})" for part in node.parts
+            )
+            return f"({x} / {base})"
         if node.kind in MATHS or node.kind == "^":
             arguments = ", ".join(self.expression(part, columns) for part in node.parts)
             return f"{self.function('pow' if node.kind == '^' else node.kind)}({arguments})"
         operands = [self.operand(part, columns) for part in node.parts]
+        if node.kind in LOGICAL:
+            return self.truth(node.kind, operands)
         return "-" + operands[0] if node.kind == "negative" else f" {node.kind} ".join(operands)
 
     def operand(self, node: Expression, columns: Mapping[str, str]) -> str:
         """Spell an expression so that an operator may stand beside it."""
-        while node.kind == "I":
-            node = node.parts[0]
+        node = node.without_brackets()
         text = self.expression(node, columns)
         needs_brackets = node.parts and node.kind not in MATHS and node.kind != "^"
         return f"({text})" if needs_brackets else text
@@ -86,6 +102,9 @@ class Language:
 
 class C(Language):
     """C99, whose numbers are all of the `type` double, or all of the type float."""
+
+    LOGICAL_WORDS = {"&": "&&", "|": "||"}
+    CONDITIONAL = "({test}) ? {one} : {zero}"
 
     def __init__(self, type_name: str) -> None:
         super().__init__()

@@ -11,7 +11,7 @@ from ..fitting import Fit
 from ..fitting.equations import ExactLine, Outcome, ScaledMatrix
 from ..fitting.options import Options
 from ..matrix import mirrored
-from ..moments import Moments, Sums
+from ..moments import Extents, Moments, Sums
 from ..runtime import EPSILON, INFINITY, NAN
 
 TYPE_CHECKING = False
@@ -27,8 +27,6 @@ if TYPE_CHECKING:
 
 FORMAT = "linreg_pure"
 VERSION = 3
-# A model with no column of 32-bit floats needs only this version, which older releases can open.
-USUAL_VERSION = 2
 OPTIONS_SINCE_VERSION_1 = {"formula": None, "cov_type": None, "max_lags": None}
 # Far above the shift that the tiniest float needs at the highest degree.
 LARGEST_SHIFT = 100_000
@@ -55,9 +53,10 @@ def to_document(fit: Fit) -> Document:
     moments = fit.sums.moments.reduced()
     outcome = fit.outcome() if fit.is_solved() else None
     encoding = design.to_document(fit.sums)
-    return {
+    extents = None if fit.sums.extents is None else _extents_document(fit.sums.extents)
+    document = {
         "format": FORMAT,
-        "version": VERSION if moments.single else USUAL_VERSION,
+        "version": VERSION if extents is not None or moments.single else 2,
         "names": design.term_names(),
         "intercept": None if outcome is None else outcome.estimates[0],
         "coefficients": None if outcome is None else outcome.estimates[1:],
@@ -69,7 +68,21 @@ def to_document(fit: Fit) -> Document:
         "moments": _moments_document(moments),
         "solution": None if outcome is None else _outcome_document(outcome),
         "robust": None if fit.robust is None else _robust_document(fit.robust),
-        "checksum": _checksum(moments, outcome, fit.robust, encoding),
+        "checksum": _checksum(moments, outcome, fit.robust, encoding, extents),
+    }
+    if extents is not None:  # a model that came in an older version has none, and stays in it
+        document["extents"] = extents
+    return document
+
+
+def _extents_document(extents: Extents) -> Document:
+    def as_pair(ratio: Ratio) -> list[str]:
+        reduced = ratio.reduced()
+        return _to_hex([reduced.n, reduced.d])
+
+    return {
+        "limits": list(map(as_pair, extents.limits)),
+        "totals": [[text] + as_pair(extents.totals[text]) for text in sorted(extents.totals)],
     }
 
 
@@ -114,6 +127,7 @@ def _checksum(
     outcome: Outcome | None,
     robust: RobustCovariance | None,
     encoding: Document | None,
+    extents: Document | None,
 ) -> str:
     integers = [moments.count, moments.exponent, moments.divisor, moments.log_weight]
     for i, row in enumerate(moments.sums):
@@ -130,6 +144,9 @@ def _checksum(
     if encoding is not None:
         for _, _, denominator, cells in encoding["groups"]:
             integers += _from_hex([denominator] + [cell[-1] for cell in cells])
+    if extents is not None:
+        for entry in extents["limits"] + extents["totals"]:
+            integers += _from_hex(entry[-2:])
     total = 0
     for n in integers:
         total = (total * CHECKSUM_BASE + n) % CHECKSUM_PRIME
@@ -165,7 +182,7 @@ def from_document(document: object) -> Fit:
             + " upgrade linreg_pure"
         )
     try:
-        _require(version in (1, USUAL_VERSION, VERSION), "version")
+        _require(version in (1, 2, VERSION), "version")
         return _read_fit(_from_version_1(document) if version == 1 else document)
     except KeyError as error:
         raise ModelFileError(f"the saved model is damaged: it lacks {error}")
@@ -193,10 +210,16 @@ def _read_fit(document: Document) -> Fit:
     _require(document["by_name_only"] in allowed, "by_name_only")
     _require((document["encoding"] is None) == (options.formula is None), "encoding")
     moments = _read_moments(document["moments"])
+    extents = _read_extents(document["extents"]) if "extents" in document else None
+    sums = Sums(moments, None, extents)
     if options.formula:
-        design, sums = _read_formula(document, options.formula, options.fit_intercept, moments)
+        design, sums = _read_formula(document, options.formula, options.fit_intercept, sums)
     else:
-        design, sums = _read_columns(document, options, moments), Sums(moments)
+        design = _read_columns(document, options, moments)
+    if extents is not None:
+        _require(
+            len(extents.limits) == (2 if design.width == design.numeric_count == 1 else 0), "limits"
+        )
     _require(document["feature_names"] == design.names, "feature_names")
     _require(len(moments.unrounded) == design.numeric_count, "whole")
     _require(len(moments.sums) == len(design.plain_terms) + 2, "sums")
@@ -206,7 +229,9 @@ def _read_fit(document: Document) -> Fit:
     robust = None if document["robust"] is None else _read_robust(document["robust"])
     _require(robust is None or options.cov_type is not None, "cov_type")
     if document["version"] > 1:
-        checksum = _checksum(moments, outcome, robust, document["encoding"])
+        checksum = _checksum(
+            moments, outcome, robust, document["encoding"], document.get("extents")
+        )
         _require(document["checksum"] == checksum, "the sums or solution")
     fit = Fit(design, sums, options, outcome, robust)
     # The checksum has a formula's totals, but not the levels that they belong to.
@@ -228,13 +253,15 @@ def _read_columns(document: Document, options: Options, moments: Moments) -> Des
 
 
 def _read_formula(
-    document: Document, text: str, fit_intercept: bool, moments: Moments
+    document: Document, text: str, fit_intercept: bool, plain: Sums
 ) -> tuple[Design, Sums]:
     from ..formula import design_for
     from ..formula.documents import read_factors, read_level_totals
 
     factors = read_factors(document["encoding"], text)
-    sums = Sums(moments, read_level_totals(document["encoding"], factors))
+    sums = Sums(plain.moments, read_level_totals(document["encoding"], factors), plain.extents)
+    if sums.extents is not None:
+        _require(set(sums.extents.totals) == {each.text for each in factors.inputs()}, "totals")
     return design_for(factors, sums, fit_intercept, document["weights"]), sums
 
 
@@ -255,6 +282,11 @@ def _read_moments(saved: Document) -> Moments:
     single = tuple(saved.get("single", ()))
     _require(all(type(j) is int and 0 <= j < len(unrounded) for j in single), "single")
     return Moments(count, mirrored(lower), exponent, unrounded, log_weight, noise, divisor, single)
+
+
+def _read_extents(saved: Document) -> Extents:
+    limits = [Ratio(*_from_hex(pair)) for pair in saved["limits"]]
+    return Extents(limits, {entry[0]: Ratio(*_from_hex(entry[1:])) for entry in saved["totals"]})
 
 
 def _read_outcome(document: Document, term_count: int) -> Outcome:

@@ -10,7 +10,15 @@ A term is a product of features, and is written as their places: x₀²·x₁ is
 
 from __future__ import annotations
 
-from ..arithmetic import MOST_FACTORS, Ratio, common_denominator, common_twos, gcd, moderate_root
+from ..arithmetic import (
+    MOST_FACTORS,
+    Ratio,
+    as_ratio,
+    common_denominator,
+    common_twos,
+    gcd,
+    moderate_root,
+)
 from ..matrix import mirrored
 from ..runtime import mul
 
@@ -18,7 +26,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping, Sequence
 
-    from ..data.cells import Block
+    from ..data.cells import Block, NumberColumn
     from ..runtime import Scalar, T
     from .level_totals import LevelTotals
 
@@ -201,23 +209,72 @@ class Moments:
         )
 
 
+class Extents:
+    """Facts about the rows that no weighted sum can give.
+
+    `limits` has the least and the greatest value of the feature, if a model has only one. A model
+    with a category has `totals`: the plain sum of each numeric input, by its text.
+    """
+
+    def __init__(self, limits: list[Ratio], totals: dict[str, Ratio]) -> None:
+        self.limits = limits
+        self.totals = totals
+
+    @staticmethod
+    def of_features(features: list[NumberColumn]) -> Extents:
+        """Return the extents of a model that has no category."""
+        if len(features) != 1:
+            return NO_EXTENTS
+        cells = features[0].cells
+        return Extents([as_ratio(min(cells)), as_ratio(max(cells))], {})
+
+    def __add__(self, other: Extents) -> Extents:
+        """Return the extents of both sets of rows together."""
+        if self is NO_EXTENTS:
+            return other
+        limits = []
+        if self.limits:
+            least, greatest = self.limits
+            other_least, other_greatest = other.limits
+            limits.append(least if least <= other_least else other_least)
+            limits.append(other_greatest if greatest <= other_greatest else greatest)
+        totals = {
+            text: (total + other.totals[text]).reduced() for text, total in self.totals.items()
+        }
+        return Extents(limits, totals)
+
+
+# Those of no rows, and of a model that has none to keep.
+NO_EXTENTS = Extents([], {})
+
+
 class Sums:
     """All that a model keeps of its rows.
 
     That is the `moments` of its terms that have no category and, for a formula, the `level_totals`
-    from which those of the other terms follow.
+    from which those of the other terms follow. The `extents` are None if some of the rows came in a
+    saved format that lacked them.
     """
 
-    def __init__(self, moments: Moments, level_totals: LevelTotals | None = None) -> None:
+    def __init__(
+        self,
+        moments: Moments,
+        level_totals: LevelTotals | None = None,
+        extents: Extents | None = None,
+    ) -> None:
         self.moments = moments
         self.level_totals = level_totals
+        self.extents = extents
 
     def __add__(self, other: Sums) -> Sums:
         """Return the sums of both sets of rows together."""
-        moments = self.moments + other.moments
-        if self.level_totals is None or other.level_totals is None:
-            return Sums(moments)
-        return Sums(moments, self.level_totals + other.level_totals)
+        level_totals = None
+        if self.level_totals is not None and other.level_totals is not None:
+            level_totals = self.level_totals + other.level_totals
+        extents = None
+        if self.extents is not None and other.extents is not None:
+            extents = self.extents + other.extents
+        return Sums(self.moments + other.moments, level_totals, extents)
 
 
 class Kernel:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Union
 
     from ..data.cells import Block
-    from . import Term
+    from . import Sums, Term
 
     Level = Union[str, float]  # noqa: UP007
     Cell = tuple[Level, ...]
@@ -147,3 +147,9 @@ def _total(values: Sequence[int], places: list[int]) -> int:
     if FULL_PYTHON and len(places) > 1:  # given one place, `itemgetter` would make no tuple
         return sum(itemgetter(*places)(values))
     return sum([values[i] for i in places])
+
+
+def totals_of(sums: Sums) -> LevelTotals:
+    """Return the totals by level, which a formula's sums always have."""
+    assert sums.level_totals is not None
+    return sums.level_totals

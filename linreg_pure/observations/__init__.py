@@ -78,6 +78,7 @@ class Observations:
     can_reread = True
     exact = False  # whether Decimals and Fractions are kept unrounded
     to_predict = False  # whether these are new rows, which have no y and may have no zero weight
+    skips_unknown = False  # whether a row is left out for a level that the fit never saw
 
     has_y = False  # whether y was given apart from X
     y_name = "y"
@@ -92,6 +93,8 @@ class Observations:
         # The labels of the rows that the latest reading left out.
         self.gaps: list[int] = []
         self.weightless: list[int] = []
+        self.unknown: list[int] = []
+        self.unknown_levels: set[str] = set()  # the first few of theirs, as "g is 'z'"
 
     def chunks(self, names: list[str], size: int) -> Iterator[RawRows]:
         """Yield all the rows, at most `size` at a time, with the features of these names."""
@@ -147,6 +150,8 @@ class Observations:
 
         self.gaps = []
         self.weightless = []
+        self.unknown = []
+        self.unknown_levels = set()
         for chunk in self.chunks(names, size):
             clean = CleanChunk(chunk, self)
             self.gaps += clean.gaps
@@ -211,6 +216,13 @@ class Observations:
         """Return a sentence that names the rows with a gap in the latest reading, if it had any."""
         action = "Predicted nan for" if self.to_predict else "Left out"
         return self._notes(action, self.gaps, "with a gap")
+
+    def unknown_notes(self, action: str) -> list[str]:
+        """Return a sentence that names the rows with a level that the fit never saw, if any."""
+        from ..text_table import listing
+
+        levels = listing(sorted(self.unknown_levels))
+        return self._notes(action, self.unknown, f"with a level that the fit never saw ({levels})")
 
     def left_out_notes(self) -> list[str]:
         """Return sentences that name every row that the latest reading left out."""

@@ -185,12 +185,20 @@ class MemoryObservations(Observations):
         view.width = len(names)
         return view
 
+    def as_new(self) -> MemoryObservations:
+        """Return the same rows as ones to predict, so that they need no y and no weights."""
+        view = self._copy()
+        view.to_predict = True
+        view.weights_expression = view._weights = view._y = None
+        return view
+
     def _copy(self) -> MemoryObservations:
         import copy
 
         view = copy.copy(self)
         view.gaps = []
         view.weightless = []
+        view.unknown = []
         return view
 
 

@@ -27,12 +27,16 @@ def fit(
     level: float = 0.95,
     kind: str = "confidence",
     target: str | None = None,
+    x: str | None = None,
+    by: str | None = None,
 ) -> Figure:
-    """Plot the data with the fitted line and its band; with several features, predicted on actual.
+    """Plot the data and the fit against the column `x`, with a line for each level of `by`.
 
-    `target` names y, if y has no `name` of its own. The model may be a θ from `textbook`.
+    Both are chosen unasked where the model makes them plain, and otherwise the plot is of predicted
+    on actual. `target` names y, if y has no `name` of its own. The model may be a θ from
+    `textbook`.
     """
-    return _fitted_rows(model, X, y, None, target).fit_figure(level, kind)
+    return _fitted_rows(model, X, y, None, target).fit_figure(level, kind, x, by)
 
 
 def residuals(

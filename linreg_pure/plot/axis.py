@@ -7,10 +7,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 
 from ..errors import OutOfRangeError
+from ..expressions.dates import SECONDS_IN_A_DAY
 
 # An axis is at most this many steps long, which leaves room for a label at each tick.
 MOST_STEPS = 8
@@ -24,6 +26,13 @@ LONE_VALUE_MARGIN = Fraction(1, 10)
 WIDEST_RANGE = 1e307
 # Exponents are harder to read, so labels use them only to save more characters than this.
 EXPONENT_PENALTY = 2
+# The steps between the ticks of dates: in seconds up to two weeks, and then in months.
+CLOCK_STEPS = (1, 2, 5, 15, 30, 60, 120, 300, 900, 1800, 3600, 7200, 10_800, 21_600, 43_200)
+DAY_STEPS = (1, 2, 7, 14)
+MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 2400, 6000, 24_000)
+DAYS_IN_A_MONTH = 30.44
+# Dates have long labels, so there are fewer of them.
+MOST_DATE_STEPS = 6
 
 
 class Axis:
@@ -52,6 +61,10 @@ class Axis:
         self._length = float(end - start)
         self.ticks = _ticks(start, end, whole_steps=log or spans_integers, log=log)
 
+    def set_ticks(self, ticks: Sequence[tuple[float, str]]) -> None:
+        """Put ticks with these labels at these values."""
+        self.ticks = [(self.place(value), label) for value, label in ticks]
+
     def place(self, value: float) -> float:
         """Return how far along the axis a value lies."""
         return self.places([value])[0]
@@ -59,6 +72,38 @@ class Axis:
     def places(self, values: Sequence[float]) -> list[float]:
         """Return how far along the axis each value lies."""
         return [(value - self._low + self._pad) / self._length for value in values]
+
+
+def date_ticks(low: float, high: float, in_days: bool, is_clock: bool) -> list[tuple[float, str]]:
+    """Return round dates or times between two counts of days or of seconds, each with its label.
+
+    >>> date_ticks(19_700, 19_830, in_days=True, is_clock=False)[:2]
+    [(19723, '2024-01'), (19754, '2024-02')]
+    """
+    unit = SECONDS_IN_A_DAY if in_days else 1
+    first = math.ceil(low * unit)
+    last = math.floor(high * unit)
+    shortest = (last - first) / MOST_DATE_STEPS
+    steps = [days * SECONDS_IN_A_DAY for days in DAY_STEPS]
+    steps = [step for step in (steps if in_days else [*CLOCK_STEPS, *steps]) if step >= shortest]
+    epoch = datetime(1970, 1, 1)
+    if steps:
+        step = steps[0]
+        pattern = "%H:%M:%S" if step < 60 else "%H:%M"
+        if step >= SECONDS_IN_A_DAY:
+            pattern = "%Y-%m-%d"
+        elif first // SECONDS_IN_A_DAY != last // SECONDS_IN_A_DAY and not is_clock:
+            pattern = "%m-%d " + pattern
+        seconds = range(-(-first // step) * step, last + 1, step)
+        moments = [epoch + timedelta(seconds=each) for each in seconds]
+    else:
+        months = next(n for n in MONTH_STEPS if n * DAYS_IN_A_MONTH * SECONDS_IN_A_DAY >= shortest)
+        pattern = "%Y" if months >= 12 else "%Y-%m"
+        start, end = (epoch + timedelta(seconds=each) for each in (first, last))
+        counts = range(12 * start.year, 12 * end.year + 12)
+        firsts = [datetime(n // 12, n % 12 + 1, 1) for n in counts if n % months == 0]
+        moments = [moment for moment in firsts if start <= moment <= end]
+    return [((each - epoch) // timedelta(seconds=unit), each.strftime(pattern)) for each in moments]
 
 
 def _padding(low: float, high: float) -> Fraction:

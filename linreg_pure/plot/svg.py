@@ -12,7 +12,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .figure import Figure
+    from .figure import Figure, PlacedGroup
 
 # The size of one figure's panel.
 WIDTH = 640
@@ -63,6 +63,14 @@ INK = "#333"  # text and axes
 # Named curves cycle through both lists, so 15 look different, and neighbours do so in grey too.
 CURVE_COLOURS = (BLUE, RED, GREEN, PURPLE, OCHRE)
 CURVE_DASHES = ("none", "7 4", "2 3")  # solid, dashed and dotted
+# Groups have more colours. Past these, their lines are dashed.
+GROUP_COLOURS = (*CURVE_COLOURS, "#0f9aa8", "#c2479b", "#555")
+# The key to the groups stands to the right of the frame: a gap, a sample, a gap, and the names.
+KEY_GAP = 8
+KEY_SAMPLE = 16
+# Half the width of the cap on a bar, and the size of the dot at its middle.
+BAR_CAP = 4
+MEAN_DOT = 9
 
 
 def as_svg(figures: Sequence[Figure]) -> str:
@@ -90,7 +98,11 @@ class _Panel:
         longest_label = max(len(label) for _, label in figure.y.ticks)
         self.figure = figure
         self.left = LEFT_MARGIN + CHARACTER_WIDTH * longest_label
-        self.width = RIGHT - self.left
+        self.right = RIGHT
+        if figure.groups_title:
+            names = [figure.groups_title, *(group.name for group in figure.groups)]
+            self.right = WIDTH - 2 * KEY_GAP - KEY_SAMPLE - max(map(_room_for, names))
+        self.width = self.right - self.left
         self.height = BOTTOM - TOP
 
     def elements(self) -> Iterator[str]:
@@ -98,14 +110,15 @@ class _Panel:
         figure = self.figure
         yield from self._x_ticks()
         yield from self._y_ticks()
-        yield f'<path d="M{self.left} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="{INK}"/>'
+        yield f'<path d="M{self.left} {TOP}V{BOTTOM}H{self.right}" fill="none" stroke="{INK}"/>'
         yield from self._curves()
         if figure.legend:
             yield from self._legend()
         if figure.band:
-            yield self._band()
+            yield self._band(figure.band, RED)
         if figure.points:
-            yield self._dots()
+            yield self._dots(figure.points, BLUE)
+        yield from self._groups()
         if figure.line:
             path = self._path_through(figure.line)
             yield f'<path d="{path}" fill="none" stroke="{RED}" stroke-width="2"/>'
@@ -146,7 +159,7 @@ class _Panel:
         """Yield a grid line and a label for each tick on the y axis."""
         for place, label in self.figure.y.ticks:
             y = self._y(place)
-            yield f'<path d="M{self.left} {y:.1f}H{RIGHT}" stroke="{GRID}"/>'
+            yield f'<path d="M{self.left} {y:.1f}H{self.right}" stroke="{GRID}"/>'
             yield _text(label, self.left - Y_TICK_GAP, y + BASELINE_DROP, "end")
 
     def _curves(self) -> Iterator[str]:
@@ -180,20 +193,59 @@ class _Panel:
         tops = range(TOP, BOTTOM - legend_height, LINE_HEIGHT)
         return min(tops, key=points_covered, default=TOP)
 
-    def _band(self) -> str:
-        """Return the band, as a shape that runs out along its lower edge and back by its upper."""
-        lower = [(x, low) for x, low, _ in self.figure.band]
-        upper = [(x, high) for x, _, high in self.figure.band]
+    def _band(self, band: list[tuple[float, float, float]], colour: str) -> str:
+        """Return a band, as a shape that runs out along its lower edge and back by its upper."""
+        lower = [(x, low) for x, low, _ in band]
+        upper = [(x, high) for x, _, high in band]
         outline = self._path_through(lower + upper[::-1])
-        return f'<path d="{outline}Z" fill="{RED}" fill-opacity="0.15"/>'
+        return f'<path d="{outline}Z" fill="{colour}" fill-opacity="0.15"/>'
 
-    def _dots(self) -> str:
-        """Return the points. The shortest way to write a dot is as a round stroke of no length."""
-        points = self.figure.points
+    def _dots(
+        self, points: list[tuple[float, float]], colour: str, opacity: float = 0.75, size: int = 0
+    ) -> str:
+        """Return some points. The shortest way to write a dot is as a round stroke of no length."""
         dots = "".join(f"M{point}h0" for point in self._coordinates(points))
-        size = LARGE_DOT if len(points) < MANY_POINTS else SMALL_DOT
-        stroke = f'stroke="{BLUE}" stroke-opacity="0.75" stroke-linecap="round"'
+        size = size or (LARGE_DOT if len(points) < MANY_POINTS else SMALL_DOT)
+        stroke = f'stroke="{colour}" stroke-opacity="{opacity}" stroke-linecap="round"'
         return f'<path d="{dots}" {stroke} stroke-width="{size}"/>'
+
+    def _groups(self) -> Iterator[str]:
+        """Yield every group's points, and in front of those each one's line and its key."""
+        figure = self.figure
+        colours = [GROUP_COLOURS[k % len(GROUP_COLOURS)] for k in range(len(figure.groups))]
+        is_crowded = sum(len(group.points) for group in figure.groups) >= MANY_POINTS
+        for group, colour in zip(figure.groups, colours):
+            yield self._dots(group.points, colour, 0.4, SMALL_DOT if is_crowded else LARGE_DOT)
+        left = self.right + KEY_GAP
+        if figure.groups_title:
+            yield _text(
+                figure.groups_title, left, TOP + BASELINE_DROP, "start", ' font-weight="bold"'
+            )
+        for k, (group, colour) in enumerate(zip(figure.groups, colours)):
+            dashes = CURVE_DASHES[k // len(GROUP_COLOURS)]
+            stroke = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dashes}"'
+            if figure.has_levels:
+                yield from self._means(group, colour)
+            elif group.band:
+                yield self._band(group.band, colour)
+            # Joining the means of unordered levels shows something only beside another such line.
+            if group.line and figure.groups_title:
+                yield f'<path d="{self._path_through(group.line)}" {stroke}/>'
+            if figure.groups_title:
+                y = TOP + LINE_HEIGHT * (k + 1)
+                yield f'<path d="M{left} {y}h{KEY_SAMPLE}" {stroke}/>'
+                yield _text(group.name, left + KEY_SAMPLE + KEY_GAP, y + BASELINE_DROP, "start")
+
+    def _means(self, group: PlacedGroup, colour: str) -> Iterator[str]:
+        """Yield a large dot for each mean, and a capped bar for its interval."""
+        for place, low, high in group.band:
+            x = self._x(place)
+            caps = "".join(
+                f"M{x - BAR_CAP:.1f} {self._y(y):.1f}h{2 * BAR_CAP}" for y in (low, high)
+            )
+            bar = self._path_through([(place, low), (place, high)])
+            yield f'<path d="{bar}{caps}" stroke="{colour}" stroke-width="2"/>'
+        yield self._dots(group.line, colour, 1, MEAN_DOT)
 
     def _point_labels(self) -> Iterator[str]:
         """Yield each label, to the right of its point if there is room, and else to the left."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from string import ascii_lowercase
+from string import ascii_lowercase, ascii_uppercase
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -34,6 +34,10 @@ def as_text(figure: Figure, width: int, height: int) -> str:
     lines += _rows_with_y_axis(figure, canvas, label_width)
     lines += _x_axis(figure, canvas, indent)
     lines += [f"{mark}: {name}" for mark, name in zip(curve_marks, figure.legend)]
+    if figure.groups_title:
+        named = zip(ascii_lowercase, figure.groups)
+        key = ", ".join(f"{mark}: {group.name}" for mark, group in named)
+        lines.append(f"{figure.groups_title}: {key}; capitals mark the fit")
     return "\n".join(line.rstrip() for line in lines)
 
 
@@ -97,6 +101,17 @@ def _draw(figure: Figure, canvas: _Canvas, curve_marks: list[str]) -> None:
     canvas.trace([(x, high) for x, _, high in figure.band], FAINT_MARK)
     canvas.trace(figure.line, LINE_MARK)
     canvas.plot(figure.points, POINT_MARK)
+    for group in figure.groups:
+        if figure.has_levels:
+            for x, low, high in group.band:
+                canvas.trace([(x, low), (x, high)], "|")
+        else:
+            canvas.trace(group.line, FAINT_MARK)
+    for mark, group in zip(ascii_lowercase, figure.groups):
+        canvas.plot(group.points, mark if figure.groups_title else POINT_MARK)
+    for mark, group in zip(ascii_uppercase, figure.groups):
+        marked = group.line if figure.has_levels else group.line[:1] + group.line[-1:]
+        canvas.plot(marked, mark if figure.groups_title else LINE_MARK)
     for x, y, text in figure.labels:
         canvas.write_beside(x, y, text)
 

@@ -14,6 +14,9 @@ ALL_DIGITS = ""  # the empty format prints a float in full
 LONG_NUMBER = 1e16
 # An intercept this many sds of y from zero would lose too much in being cut to the usual digits.
 LARGE_INTERCEPT = 10**4
+# An equation that is longer than this is harder to read than the table of estimates.
+MOST_TERMS = 10
+MOST_CHARACTERS = 240
 
 
 def equation(target: str, names: list[str], figures: list[str]) -> str:
@@ -31,6 +34,15 @@ def equation(target: str, names: list[str], figures: list[str]) -> str:
 
 
 def usable_equation(fit: Fit, target: str) -> str:
+    """Return the equation with any offset, or "" if it is too long to be of use."""
+    if len(fit.design.terms) > MOST_TERMS:
+        return ""
+    offset = fit.design.offset
+    text = _fitted_terms(fit, target) + ("" if offset is None else visible(f" + ({offset.text})"))
+    return text if len(text) <= MOST_CHARACTERS or len(fit.design.terms) == 1 else ""
+
+
+def _fitted_terms(fit: Fit, target: str) -> str:
     """Return the equation; about the data's centre if its terms would otherwise cancel."""
     design = fit.design
     line = fit.outcome().line

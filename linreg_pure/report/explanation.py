@@ -82,6 +82,8 @@ def explain_rows(
     if is_exact:
         rows = _as_fractions(rows)
     target = design.target_name(observations)
+    if design.offset is not None:
+        target += f" - ({design.offset.text})"
     working = Working([row[:-1] for row in rows], [row[-1] for row in rows], names, target)
 
     if len(rows) < len(all_rows):

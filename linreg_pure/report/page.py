@@ -7,10 +7,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..errors import NotEnoughDataError
+from ..expressions.tokens import quoted
 from ..fitting import Fit
 from ..fitting.pipeline import observe_more
 from ..inference import covariance_of
 from ..inference.diagnostics import Diagnostics
+from ..inference.findings import without_options
 from ..inference.summary import Summary
 from ..model import LinearRegression
 from ..plot.checks import influence_of, qq_of
@@ -18,17 +20,20 @@ from ..plot.figure import Figure
 from ..plot.fitted import FittedRows
 from ..text_table import Printable, as_html, escaped
 from .equation import usable_equation
+from .questions import Answers
 
 LEVEL = 0.95
 META = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
 STYLE = """
-body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 62em;
+body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 68em;
        margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
 h1 { font-size: 1.5em } h2 { font-size: 1.15em; margin-top: 1.8em; break-after: avoid }
 .equation { font-family: ui-monospace, monospace; background: #f4f4f4; padding: .7em 1em }
+dl { display: grid; grid-template-columns: auto 1fr; gap: 0 1em } dt { color: #666 }
+dd { margin: 0 }
 .table { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .2em .7em; text-align: right; white-space: nowrap; border-bottom: 1px solid #ddd }
+th, td { padding: .2em .5em; text-align: right; white-space: nowrap; border-bottom: 1px solid #ddd }
 th:first-child, td:first-child { text-align: left; padding-left: 0 }
 .plots { display: grid; gap: 1em;
          grid-template-columns: repeat(auto-fit, minmax(min(24em, 100%), 1fr)) }
@@ -42,6 +47,7 @@ class Contents(NamedTuple):
     """What a page shows."""
 
     fit: Fit
+    source: str  # the name of the file that the rows came from, or ""
     target: str  # the name of y
     summary: Summary
     checks: Diagnostics | None
@@ -52,9 +58,21 @@ class Contents(NamedTuple):
 
 
 def html_report(
-    model: LinearRegression, X: object, y: object = None, sample_weight: object = None
+    model: LinearRegression,
+    X: object,
+    y: object = None,
+    sample_weight: object = None,
+    *,
+    anova: int | None = None,
+    estimate: Sequence[str] = (),
+    hypothesis: Sequence[str] = (),
+    means: Sequence[str] = (),
+    source: str = "",
 ) -> str:
-    """Return a page with the equation, the summary, the findings and the plots."""
+    """Return a page with the summary, the findings, the plots, and any tables that are asked for.
+
+    `source` says where the rows came from.
+    """
     fit = model.solved()
     observations = observe_more(fit.design, X, y, sample_weight, fit.options.exact)
     checks = None if covariance_of(fit).obstacle else Diagnostics(fit, observations)
@@ -63,8 +81,10 @@ def html_report(
     # Rows may have been removed before these were given, as `read_csv` removes those with gaps.
     if_none = f"None of the {observations.row_count} rows that this report was given."
     left_out = observations.left_out_notes()
+    tables = Answers(fit, LEVEL, anova, estimate, hypothesis, means).tables
+    summary = Summary(fit, LEVEL)
     return page(
-        Contents(fit, rows.target, Summary(fit, LEVEL), checks, figures, {}, left_out, if_none)
+        Contents(fit, str(source), rows.target, summary, checks, figures, tables, left_out, if_none)
     )
 
 
@@ -78,9 +98,12 @@ def page(contents: Contents) -> str:
         with suppress(NotEnoughDataError):  # which comes if no row has a studentized residual
             figures += [qq_of(checks), influence_of(checks)]
 
-    body = [f"<h1>{title}</h1>", f'<p class="equation">{equation}</p>']
-    body += _weights(contents.fit)
+    body = [f"<h1>{title}</h1>", _description(contents)]
+    if equation:
+        body.append(f'<p class="equation">{equation}</p>')
     body += ["<h2>Estimates</h2>", _table(contents.summary.table(), contents.summary.footer())]
+    for heading, result in contents.tables.items():
+        body += [f"<h2>{escaped(heading)}</h2>", _table(result.table(), result.footer())]
     body += ["<h2>Findings</h2>", _findings(checks)]
     body += [
         "<h2>Plots</h2>",
@@ -93,8 +116,6 @@ def page(contents: Contents) -> str:
             "<h2>Most influential rows, and tests</h2>",
             _table(checks.table(), checks.tests()),
         ]
-    for heading, result in contents.tables.items():
-        body += [f"<h2>{heading}</h2>", _table(result.table(), result.footer())]
     body += ["<h2>Left out</h2>", _items(contents.left_out, contents.if_none_left_out)]
 
     head = f"{META}<title>{title}</title><style>{STYLE}</style>"
@@ -103,13 +124,22 @@ def page(contents: Contents) -> str:
     return f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>\n{text}\n</body></html>\n'
 
 
-def _weights(fit: Fit) -> list[str]:
-    """Return a paragraph that says how the rows were weighted, if they were."""
-    if fit.design.weights_name is not None:
-        return [f"<p>The rows are weighted by {escaped(fit.design.weights_name)}.</p>"]
-    if fit.moments.is_weighted():
-        return ["<p>The rows are weighted, by weights that were given as numbers.</p>"]
-    return []
+def _description(contents: Contents) -> str:
+    """Return a list that says what was fitted: the file, the formula and the weights."""
+    fit = contents.fit
+    unnamed = "given as numbers" if fit.moments.is_weighted() else "none"
+    columns = " + ".join(map(quoted, fit.design.column_names()))
+    plain = f"{quoted(contents.target)} ~ {'' if fit.design.has_intercept else '0 + '}{columns}"
+    if fit.options.degree > 1:
+        plain += f", each to the powers 1 to {fit.options.degree}"
+    facts = {
+        "File": contents.source,
+        "Formula": fit.options.formula or plain,
+        "Weights": fit.design.weights_name or unnamed,
+        "Ridge": f"{fit.options.ridge:g}" if fit.options.ridge else "",
+    }
+    items = [f"<dt>{name}</dt><dd>{escaped(text)}</dd>" for name, text in facts.items() if text]
+    return "<dl>" + "".join(items) + "</dl>"
 
 
 def _findings(checks: Diagnostics | None) -> str:
@@ -118,7 +148,9 @@ def _findings(checks: Diagnostics | None) -> str:
             "<p>The residuals were not checked, since that needs a plain least-squares fit of"
             " all the rows.</p>"
         )
-    return _items(checks.notes, "The residuals show no sign of a problem.")
+    return _items(
+        list(map(without_options, checks.notes)), "The residuals show no sign of a problem."
+    )
 
 
 def _table(table: list[list[str]], lines: list[str]) -> str:

@@ -5,6 +5,7 @@ The training sums are those of the other folds added up, and a fold's errors fol
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -15,41 +16,59 @@ from ..errors import InputError, NotEnoughDataError, OptionError, PrecisionError
 from ..fitting import Fit
 from ..fitting.options import Options
 from ..fitting.pipeline import SMALL_ROWS, plan_for, summed
+from ..inference.scales import Inverse
 from ..inference.summary import r_squared
 from ..model import LinearRegression, warn_of
 from ..moments import Y
 from ..observations.in_memory import MemoryObservations
 from ..runtime import NAN
 from ..text_table import Printable, figure
+from .scoring import Score, original_units, score_rows
 from .split import permutation
 
 # `Moments.noise` bounds the rounding of sums made in floats: a sum of squares of y is off by about
 # 1e-16 of y's noise. So one that is this many times smaller than that noise keeps under 10 digits.
 NOISE_RATIO = 10**6
-# A note names at most this many of the levels that only one fold has.
-LEVELS_NAMED = 5
 
 
 class CrossValidation(Printable):
     """The RMSE and the R² of each fold, as predicted from the others."""
 
-    FIELDS = "rmse r_squared notes"
+    FIELDS = "rmse r_squared notes original_rmse"
+    _original_name = ""  # of y, if the left side is its log or its root
 
-    def __init__(self) -> None:
+    def __init__(self, inverse: Inverse | None) -> None:
         self.rmse: list[float] = []
         self.r_squared: list[float] = []
         self.notes: list[str] = []
+        self.original_rmse: list[float] | None = None if inverse is None else []
+        if inverse is not None:
+            self._original_name = inverse.name
+
+    def add(self, score: Score) -> None:
+        """Take in the next fold's figures."""
+        self.rmse.append(score.rmse)
+        self.r_squared.append(score.r_squared)
+        if self.original_rmse is not None and score.original_rmse is not None:
+            self.original_rmse.append(score.original_rmse)
 
     def table(self) -> list[list[str]]:
-        table = [["fold", "RMSE", "R-squared"]]
-        for number, (rmse, score) in enumerate(zip(self.rmse, self.r_squared), 1):
-            table.append([str(number), figure(rmse), figure(score)])
-        count = len(self.rmse)
-        table.append(["mean", figure(sum(self.rmse) / count), figure(sum(self.r_squared) / count)])
+        columns = {"RMSE": self.rmse, "R-squared": self.r_squared}
+        if self._original_name:
+            columns[f"RMSE of {self._original_name}"] = self.original_rmse or []
+        table = [["fold", *columns]]
+        for number, figures in enumerate(zip(*columns.values()), 1):
+            table.append([str(number), *map(figure, figures)])
+        table.append(["mean", *[figure(_mean_of_known(values)) for values in columns.values()]])
         return table
 
     def footer(self) -> list[str]:
         return self.notes
+
+
+def _mean_of_known(values: list[float]) -> float:
+    known = [value for value in values if not math.isnan(value)]
+    return sum(known) / len(known) if known else NAN
 
 
 def cross_validate(
@@ -109,10 +128,10 @@ def score_folds(
     ]
     if not options.exact and complete.row_count > SMALL_ROWS * len(folds):
         try:
-            return _scored([_summed(plan, fold, options, in_floats=True) for fold in folds])
+            return _scored(plan, folds, options, in_floats=True)
         except PrecisionError:
             pass
-    return _scored([_summed(plan, fold, options, in_floats=False) for fold in folds])
+    return _scored(plan, folds, options, in_floats=False)
 
 
 def _share_out(rows: int, folds: object, shuffle: bool, seed: int | None) -> list[Sequence[int]]:
@@ -138,21 +157,21 @@ def _summed(plan: Plan, fold: MemoryObservations, options: Options, in_floats: b
     return fit
 
 
-def _scored(folds: list[Fit]) -> tuple[CrossValidation, list[str]]:
-    result = CrossValidation()
+def _scored(
+    plan: Plan, folds: list[MemoryObservations], options: Options, in_floats: bool
+) -> tuple[CrossValidation, list[str]]:
+    fits = [_summed(plan, fold, options, in_floats) for fold in folds]
+    inverse = original_units(fits[0])
+    result = CrossValidation(inverse)
     dropped_notes = []
-    for number, (fold, others) in enumerate(zip(folds, _all_but_each(folds)), 1):
-        known = set(others.design.feature_names())
-        unseen = [name for name in fold.design.feature_names() if name not in known]
-        if unseen:
-            names = ", ".join(unseen[:LEVELS_NAMED])
-            result.notes.append(f"Fold {number} has no score, since only it has {names}")
-            rmse, score = NAN, NAN
+    for number, (rows, fold, others) in enumerate(zip(folds, fits, _all_but_each(fits)), 1):
+        has_own_levels = set(fold.design.feature_names()) - set(others.design.feature_names())
+        if has_own_levels or inverse is not None or fold.design.offset is not None:
+            result.add(score_rows(others, rows))  # since the fold's sums cannot give these
+            result.notes += rows.unknown_notes(f"In fold {number}, did not score")
         else:
-            rmse, score = _score(others, fold)
-            dropped_notes += others.dropped_notes()
-        result.rmse.append(rmse)
-        result.r_squared.append(score)
+            result.add(_score(others, fold))
+        dropped_notes += others.dropped_notes()
     return result, list(dict.fromkeys(dropped_notes))
 
 
@@ -163,7 +182,7 @@ def _all_but_each(folds: list[Fit]) -> list[Fit]:
     return [after[0], *map(Fit.merged, before, after[1:]), before[-1]]
 
 
-def _score(training: Fit, fold: Fit) -> tuple[float, float]:
+def _score(training: Fit, fold: Fit) -> Score:
     """Return the RMSE and the R² of the training rows' line on a fold."""
     moments = training.design.moments_of(fold.sums)  # since the fold may have fewer levels
     rss = training.outcome().line.residual_squares(moments)
@@ -172,4 +191,4 @@ def _score(training: Fit, fold: Fit) -> tuple[float, float]:
         least = Ratio(moments.noise[Y], moments.denominator * NOISE_RATIO)
         if rss <= least or tss <= least:
             raise PrecisionError("these squares are too small beside their rounding in floats")
-    return (rss / moments.weight).sqrt(), r_squared(rss, tss)
+    return Score(moments.count, r_squared(rss, tss), (rss / moments.weight).sqrt(), None)

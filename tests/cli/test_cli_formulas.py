@@ -40,8 +40,7 @@ def test_from_a_raw_file_to_a_saved_model_and_back(run):
     found = list(map(float, first.split(",")[-3:]))
     assert found == [expected.predict(table)[0], *expected.predict_interval(table)[0]]
     Path("new.csv").write_text("area,district,sold\n1,north,2024-01-01\n1,east,2024-01-01\n")
-    with pytest.raises(SystemExit, match="line 3: district is 'east'"):
-        run("predict m.json new.csv")
+    assert run("predict m.json new.csv").endswith("1,east,2024-01-01,\n")
 
 
 def test_the_suggested_formula_can_be_pasted(run):
@@ -123,7 +122,7 @@ def test_inverse_names_readings_beyond_the_calibration(cli, capsys):
     Path("new.csv").write_text("yield\n6\n60\n")
     cli("fit t.csv --target yield --save m.json")
     main(["predict", "m.json", "new.csv", "--inverse"])
-    assert "Far outside the data that was fitted: line 3." in capsys.readouterr().err
+    assert "Outside the standards, which run from 1 to 4: line 3" in capsys.readouterr().err
 
 
 def test_under_weights_a_row_is_far_out_for_its_own_weight(cli, capsys):

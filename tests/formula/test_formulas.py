@@ -28,6 +28,7 @@ from linreg_pure import (
     OptionError,
     explain,
     plot,
+    r2_score,
 )
 
 T = {"x": [1, 2, 3, 4, 5, 6], "y": [2, 3, 7, 8, 9, 15], "g": list("ababab"), "h": list("ppqqrr")}
@@ -243,13 +244,23 @@ def test_exact_keeps_decimals_through_arithmetic():
     "formula, message, at",
     [
         ("y ~ x^2", r"I\(x\^2\)", "^2"),
-        ("y ~ x + + g", "expected a column", "+ g"),
+        ("y ~ x * + g", "expected a column", "+ g"),
         ("y ~ x + (g", r"expected '\)'", ""),
         ("y ~ hgt + x", "did you mean height", "hgt"),
-        ("y ~ factor(x)", r"write C\(x\)", "factor"),
-        ("y ~ x / height", r"a \+ a:b", "/"),
-        ("y ~ (x + height)^2", "every pair", "^"),
-        ("y ~ I(x > 2)", "cannot compare", ">"),
+        ("y ~ factor(x, levels=2)", "only a baseline", "levels"),
+        ("y ~ x / 2", r"inside I\(\)", "2"),
+        ("y ~ x^2", r"as in I\(x\^2\)", "^"),
+        ("y ~ (x)^2", r"inside I\(\)", "^"),
+        ("y ~ x > 2", r"as in I\(x > 2\)", ">"),
+        ("y ~ I(1 < x < 5)", "join two comparisons", "< 5"),
+        ("y ~ I(g %in% 2)", 'g == "a"', "%"),
+        ("y ~ poly(x)", r"poly\(x, k\)", "poly"),
+        ("y ~ log(poly(x, 2))", "must be a term", "poly"),
+        ("y ~ g:offset(x)", "only be added", "offset"),
+        ("y ~ g - offset(x)", "only be added", "offset"),
+        ("y ~ offset(x) * g", "only be added", "offset"),
+        ("y ~ ns(x, 3)", "no splines", "ns"),
+        ("y ~ scale(x)", "own mean and sd", "scale"),
         ("y ~ lg(x)", "did you mean log", "lg"),
         ("y ~ x g", "backticks", "g"),
         ("y = x", "expected '~'", "="),
@@ -387,3 +398,46 @@ def test_ids_are_refused_before_any_group_is_summed(method, monkeypatch):
     table = {"g": [f"k{i}" for i in range(600)], "y": range(600)}
     with pytest.raises(OptionError, match="600 levels"):
         getattr(LinearRegression(formula="y ~ g", exact=True), method)(table)
+
+
+def test_poly_is_its_raw_powers_and_counts_as_one_factor():
+    table = table_for_r()
+
+    def names(formula):
+        return quiet_fit(table, None, formula=formula).summary().names[1:]
+
+    assert line(fit("y ~ poly(x, 3)", table)) == line(fit("y ~ x + I(x^2) + I(x^3)", table))
+    assert names("y~poly(log(x), degree=2, raw=TRUE)") == ["log(x)", "I(log(x)^2)"]
+    assert names("y ~ poly(x + 1, 2)") == ["I(x + 1)", "I((x + 1)^2)"]
+    assert names("y ~ (poly(x, 2) + z)^2") == ["x", "I(x^2)", "z", "x:z", "I(x^2):z"]
+    assert names("y\u223c(. - g - h - k - t)^2") == ["x", "z", "n", "x:z", "x:n", "z:n"]
+    assert fit("y ~ .^2", {"y": T["y"], "a": T["x"], "g": T["g"]}).summary().names[-1] == "a:g[T.b]"
+
+
+def test_an_offset_is_added_to_every_prediction_and_fitted_value():
+    table = dict(T, z=[0.5, 0.25, 2, 1, 0, 3])
+    model = LinearRegression.from_json(fit("y ~ x + offset(2 * z)", table).to_json())
+    plain = fit("I(y - 2 * z) ~ x", table)
+    expected = [h + 2 * z for h, z in zip(plain.predict(table), table["z"])]
+    assert model.predict(table) == close(expected, 1e-15) == model.diagnose(table).fitted
+    assert [sum(ends) / 2 for ends in model.predict_interval(table)] == close(expected, 1e-14)
+    assert model.score(table) == close(r2_score(T["y"], expected), 1e-14)
+    names = {}
+    exec(model.to_source("python"), names)
+    assert names["predict"](3, 2) == close(expected[2], 1e-14)
+
+
+def test_text_and_dates_can_be_compared_and_quarters_are_levels():
+    days = [date(2024, month, 1) for month in (1, 3, 4, 6, 7, 12)]
+    table = dict(T, d=days)
+    assert line(fit('y ~ I(d >= "2024-06-01")', table)) == line(fit("y ~ I(x > 3)"))
+    assert line(fit('y ~ I("2024-06-01" > d)', table)) == line(fit("y ~ I(x <= 3)"))
+    assert line(fit("y ~ quarter(d)", table)) == [2.5, 5, 6.5, 12.5]
+    for formula, message in [
+        ('y ~ I(g == "z")', "False in every row"),
+        ("y ~ I(g == 1)", "text with a number"),
+        ('y ~ I(g < "b")', "no order"),
+        ('y ~ I(d < "June")', "2024-02-13"),
+    ]:
+        with pytest.raises(LinregError, match=message):
+            fit(formula, table)

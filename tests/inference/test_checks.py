@@ -299,12 +299,11 @@ def test_robust_f_is_the_same_wherever_the_constant_is(cov_type):
 
 
 def test_what_cannot_honour_cov_type_refuses():
-    robust, plain = fit("y ~ x", cov_type="HC3"), fit("y ~ 1")
+    robust = fit("y ~ x", cov_type="HC3")
     for action in [
         lambda: robust.partial_fit(T),
         lambda: robust.merge(robust),
-        robust.anova,
-        lambda: robust.compare(plain),
+        lambda: fit("y ~ x + g").compare(robust),
         lambda: robust.inverse_predict(8),
         lambda: fit("y ~ x", cov_type="cluster"),
         lambda: fit("y ~ x", groups=CLUSTERS),

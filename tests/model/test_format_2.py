@@ -18,6 +18,14 @@ SAVED = json.loads((TESTS / "model_v2.json").read_text())
 TABLE = dict(SAVED["table"], day=list(map(date.fromisoformat, SAVED["table"]["day"])))
 
 
+def without_vifs(summary):
+    """Cut the last column, in which a category has one figure for all of its levels."""
+    table, footer = summary.split("\n\n")
+    head = table.split("\n")[0]
+    width = len(head.removesuffix("VIF").rstrip())
+    return [row[:width] for row in table.split("\n")], footer
+
+
 @pytest.fixture
 def pickled():
     return pickle.loads((TESTS / "model_v2.pickle").read_bytes())
@@ -30,7 +38,7 @@ def test_a_model_opens_whole(name, pickled):
         assert [model.intercept_, *model.coef_] == then["line"]
         assert model.dropped_ == then["dropped"]
         assert model.predict(TABLE)[:5] == close(then["predicted"], 1e-14)
-        assert str(model.summary()) == then["summary"]
+        assert without_vifs(str(model.summary())) == without_vifs(then["summary"])
         for i, ends in enumerate(then.get("confidence", [])):
             assert model.predict_interval(TABLE, kind="confidence")[i] == close(ends, 1e-13)
         assert json.loads(model.to_json()) == json.loads(text)

@@ -87,7 +87,7 @@ def test_too_few_rows_comes_with_the_names_of_those_left_out():
 def test_a_report_names_the_weights_and_the_rows_that_they_leave_out(formula, weights):
     table = {"x": X, "w": weights}
     page = html_report(LinearRegression(formula=formula).fit(table, Y, "w"), table, Y)
-    assert "weighted by w." in page and "Left out 1 row of zero weight: row 1" in page
+    assert "Weights</dt><dd>w<" in page and "Left out 1 row of zero weight: row 1" in page
 
 
 def test_a_report_passes_over_a_level_that_only_a_row_of_zero_weight_has():

@@ -80,7 +80,7 @@ def test_it_loads_none_of_the_exact_machinery():
         for name in python("-c", script).split()
         if name.startswith("linreg_pure.")
     }
-    assert loaded == {"errors", "runtime", "running", "matrix"}
+    assert loaded == {"errors", "runtime", "running"}
 
 
 def test_mistakes():

@@ -32,11 +32,11 @@ def test_each_fold_scores_as_a_refit_does(table, options, weighted):
         assert [found.rmse[k], 1 - found.r_squared[k]] == pytest.approx(expected, rel=1e-6)
 
 
-def test_a_fold_with_a_level_of_its_own_has_no_score():
+def test_a_fold_with_a_level_of_its_own_is_scored_on_its_other_rows():
     X = {"g": list("abababac"), "y": [1, 2, 2, 4, 1, 3, 2, 9]}
-    with pytest.warns(DataWarning, match=r"Fold 4 .* g\[c\]"):
+    with pytest.warns(DataWarning, match=r"fold 4, did not score .*g is 'c'.: row 7"):
         found = cross_validate(LinearRegression(formula="y ~ g"), X, folds=4)
-    assert math.isnan(found.rmse[3]) and found.rmse[0] == pytest.approx(
+    assert found.rmse[3] == pytest.approx(2 / 3) and found.rmse[0] == pytest.approx(
         math.sqrt((4 / 9 + 2.25) / 2)
     )
     assert "mean" in str(found) and found.to_dict()["rmse"] == found.rmse
