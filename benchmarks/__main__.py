@@ -18,20 +18,23 @@ for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE")
 from . import timing  # noqa: E402
 from .cliffs import CLIFFS  # noqa: E402
 from .features import COSTS, FEATURES, GROWTH, TABLES  # noqa: E402
+from .groups import GROUPS, MORE_LEVELS  # noqa: E402
 from .reader import READER  # noqa: E402
 from .real import FITS, SUMMARIES  # noqa: E402
 from .targets import TARGETS  # noqa: E402
 
-PEERS = ["scikit-learn", "statsmodels", "numpy", "pandas", "matrixa", "larzmatrix"]
+PEERS = ["scikit-learn", "statsmodels", "pyfixest", "numpy", "pandas", "matrixa", "larzmatrix"]
 SECTIONS = [
     ("Real data sets", FITS, ["ratio"]),
     ("Real formulas", SUMMARIES, ["ratio"]),
     ("Targets", TARGETS, ["ratio", "must", "aim"]),
+    ("Many groups", GROUPS, ["ratio", "must", "aim"]),
     ("Other tables", TABLES, ["ratio"]),
     ("Other features", FEATURES, ["ratio"]),
     ("Cliffs", CLIFFS, ["times as long", "at most"]),
     ("Reader", READER, ["times as long", "at most"]),
     ("Growth", GROWTH, ["times as long", "at most"]),
+    ("More levels", MORE_LEVELS, ["times as long", "at most"]),
     ("Costs", COSTS, ["times as long"]),
 ]
 # What the geometric mean of a section's ratios must reach, and what it aims for.

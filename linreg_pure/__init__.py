@@ -46,6 +46,7 @@ _FULL_PYTHON_ONLY = {
     "Estimates": "inference.estimates",
     "cross_validate": "validation.folds",
     "explain": "report.explanation",
+    "fit_by": "grouped",
     "html_report": "report.page",
     "plot": "plot",
     "read_csv": "files.reading",

@@ -14,6 +14,7 @@ from .errors import (
     SingularMatrixError,
 )
 from .files.reading import read_csv, read_table
+from .grouped import fit_by
 from .inference.estimates import Estimates
 from .inference.summary import Summary
 from .matrix.dense import Matrix
@@ -46,6 +47,7 @@ __all__ = [
     "Summary",
     "cross_validate",
     "explain",
+    "fit_by",
     "html_report",
     "mae",
     "mse",

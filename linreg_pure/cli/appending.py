@@ -100,7 +100,8 @@ class Appender:
         if self._doubtful.count:
             notes.append(
                 f"The fit cannot tell what to predict for {self._doubtful}: a column that was"
-                " constant or followed from the others does not do so there"
+                " constant or followed from the others does not do so there, or its levels were"
+                " never fitted together"
             )
         return notes
 

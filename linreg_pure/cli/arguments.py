@@ -74,8 +74,13 @@ def _define_fit(command: argparse.ArgumentParser) -> None:
         "--weights", metavar="COL", help="the column of row weights, or such as 1/x^2"
     )
     command.add_argument(
-        "--groups", metavar="COL", help="the column of clusters, for robust errors"
+        "--groups",
+        nargs="+",
+        action="extend",
+        metavar="COL",
+        help="one fit, with errors clustered by this column or by two",
     )
+    command.add_argument("--by", metavar="COL", help="a separate fit for each level of this column")
     _add_model_flags(command)
     _add_testing_flags(command)
     _add_output_flags(command)
@@ -247,7 +252,11 @@ def _add_output_flags(command: argparse.ArgumentParser) -> None:
     """Add the flags that say how a fit is reported and saved."""
     group = command.add_argument_group("output")
     group.add_argument("--level", type=float, default=0.95, help="of the intervals (default 0.95)")
-    group.add_argument("--save", metavar="MODEL", help="write the model to this JSON file")
+    group.add_argument(
+        "--save",
+        metavar="MODEL",
+        help="write the model as JSON; with --by, the table as .csv or .json",
+    )
     group.add_argument(
         "--plot", metavar="FILE.svg", help="draw the fit and its residuals; - draws them as text"
     )

@@ -26,11 +26,12 @@ from .terminal import progress, refuse_overwriting
 def run(args: Namespace) -> None:
     """Fit, write the files that were asked for, and print the results."""
     _check_flags(args)
+    if args.by is not None:
+        _run_by_group(args)
+        return
     sample = None
     with Sheet(args.file, dialect(args, "exact" in args), args.target) as sheet, progress() as show:
-        data = Dataset(
-            sheet, args.target, args.features, args.exclude, args.weights, args.formula, args.groups
-        )
+        data = _dataset(sheet, args)
         data.watchers.append(lambda _, rows_before: show(rows_before))
         if args.plot or args.report:
             from .sample import Sample
@@ -59,6 +60,29 @@ def run(args: Namespace) -> None:
         save(figures, args.plot)
     shown = figures if args.plot == "-" else []
     print(results.to_json() if args.json else results.to_text(), *shown, sep="\n\n")
+
+
+def _run_by_group(args: Namespace) -> None:
+    from . import by_group
+
+    by_group.check_flags(args)
+    with Sheet(args.file, dialect(args, "exact" in args), args.target) as sheet:
+        data = _dataset(sheet, args)
+        fits = by_group.fit_groups(data, _options(args, data.formula))
+    by_group.report(fits, data, args)
+
+
+def _dataset(sheet: Sheet, args: Namespace) -> Dataset:
+    return Dataset(
+        sheet,
+        args.target,
+        args.features,
+        args.exclude,
+        args.weights,
+        args.formula,
+        args.groups,
+        by=args.by,
+    )
 
 
 def _options(args: Namespace, formula: str | None) -> Options:
@@ -140,5 +164,5 @@ def _check_flags(args: Namespace) -> None:
 
         require_svg(picture)
     refuse_overwriting([args.file], ["-", args.save, args.report, picture])
-    if args.save and args.save.lower().endswith((".csv", ".tsv")):
+    if args.save and args.by is None and args.save.lower().endswith((".csv", ".tsv")):
         raise OptionError(f"--save writes the model as JSON, so {args.save} is the wrong name")

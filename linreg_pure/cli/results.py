@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import math
 import os
 from argparse import Namespace
 from collections.abc import Sequence
@@ -14,6 +12,7 @@ from ..fitting import Fit
 from ..inference.summary import Summary
 from ..report.equation import usable_equation
 from ..report.questions import Answers
+from ..report.strict_json import strict_json
 from ..text_table import Printable, visible
 
 if TYPE_CHECKING:
@@ -95,7 +94,7 @@ class Results:
             "cv": None if self.cross_validation is None else self.cross_validation.to_dict(),
             "findings": None if self.checks is None else self.checks.notes,
         }
-        return json.dumps(_strict(results), indent=2)
+        return strict_json(results)
 
     def to_html(self, figures: Sequence[Figure]) -> str:
         """Return the results as a page, with these pictures."""
@@ -118,12 +117,3 @@ class Results:
             if_none_left_out="Nothing.",
         )
         return page(contents)
-
-
-def _strict(value: object) -> object:
-    """Put null for nan and infinity, which JSON lacks."""
-    if isinstance(value, dict):
-        return {key: _strict(item) for key, item in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [_strict(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

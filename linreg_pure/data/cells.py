@@ -9,10 +9,20 @@ from ..runtime import NAN, bit_length
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Hashable, Sequence
-    from typing import Any
+    from typing import Any, Protocol
 
     # A column as the user gave it, whose cells may be anything.
     Cells = Sequence[Any]
+
+    class AbsorbedRows(Protocol):
+        """What `formula.absorbed` knows of some rows' levels."""
+
+        places: list[list[int]]
+
+        def leverages(self) -> list[float]: ...
+
+        def unlinked(self) -> list[int]: ...
+
 
 PLAIN_TYPES = (float, int, bool)
 # A few characters can spell a Decimal that would fill the memory as an int. This limits its digits.
@@ -186,11 +196,12 @@ class Block:
     """Some rows, as columns of numbers.
 
     A row's label is its number in the user's table, or its line in a file. Any weights are all
-    above zero. `groups` has each row's cluster, for clustered errors. Any `offsets` of a
-    formula have been taken from y.
+    above zero. `groups` has one or two columns of clusters, for clustered errors. Any `offsets`
+    of a formula have been taken from y.
     """
 
     offsets: Sequence[float] = ()
+    absorbed: AbsorbedRows | None = None
 
     def __init__(
         self,
@@ -198,7 +209,7 @@ class Block:
         features: list[NumberColumn],
         y: NumberColumn = NO_TARGET,
         weights: NumberColumn | None = None,
-        groups: Sequence[Hashable] = (),
+        groups: Sequence[Sequence[Hashable]] = (),
     ) -> None:
         self.labels = labels
         self.features = features

@@ -7,7 +7,7 @@ works through the interface `Design`, and need not ask which kind it has.
 from __future__ import annotations
 
 from ..data.cells import bad_cell
-from ..errors import InputError, PrecisionError
+from ..errors import InputError, OptionError, PrecisionError
 from ..moments import NO_EXTENTS, Extents, Sums
 from ..moments.exact_kernel import ExactKernel
 
@@ -36,6 +36,10 @@ class Plan:
 
         With `in_floats`, raise PrecisionError if the float kernel does not suit them.
         """
+        raise NotImplementedError
+
+    def columns_to_read(self, observations: Observations) -> list[str]:
+        """Return the columns of X that it needs, or no names if X has none."""
         raise NotImplementedError
 
     def rows_for_folds(self, observations: MemoryObservations) -> MemoryObservations:
@@ -80,6 +84,7 @@ class Design(Plan):
     response: Expression | None = None  # the left side of a formula, which gives y
     offset: Expression | None = None  # what a formula adds to each prediction as it is
     weights_name: str | None  # the column or the expression that gave the weights, if one did
+    absorbed: dict[str, int] = {}  # the number of levels of each category after a formula's |
 
     # From rows to sums
 
@@ -97,6 +102,9 @@ class Design(Plan):
         The other is of the same kind. It is the later one, and so decides on the intercept.
         """
         raise NotImplementedError
+
+    def require_joinable(self, other: Design) -> None:
+        """Refuse rows that `merged` would refuse, without the work of merging them."""
 
     def moments_of(self, sums: Sums) -> Moments:
         """Return the moments of all the terms."""
@@ -160,6 +168,13 @@ class Design(Plan):
     def even_shares(self, varying: set[str]) -> dict[int, float]:
         """Return the features that average each category whose columns are not among these."""
         return {}
+
+    def refuse_absorbed(self, action: str) -> None:
+        """Refuse an action that needs a coefficient for every level, if some are absorbed."""
+        if self.absorbed:
+            raise OptionError(
+                f"{action} is not available with absorbed categories; make them terms, with + for |"
+            )
 
     def has_categories(self) -> bool:
         """Say whether any feature is the 0 or 1 of a level."""
@@ -249,7 +264,7 @@ class ColumnDesign(Design):
         if moments is None:
             return None
         moments = moments.with_single(
-            observations.single_columns(self._matching_columns(observations))
+            observations.single_columns(self.columns_to_read(observations))
         )
         design = self._changed(self.has_intercept, observations.weights_name)
         return design, Sums(moments, None, extents)
@@ -261,14 +276,14 @@ class ColumnDesign(Design):
     def encode(self, observations: Observations) -> Iterator[Block]:
         if not (observations.has_y or observations.to_predict):
             raise InputError("y must be a sequence, such as a list, unless a formula gives it")
-        names = self._matching_columns(observations)
+        names = self.columns_to_read(observations)
         for name in names:
             categorical = observations.categorical(name)
             if categorical is not None:
                 raise bad_cell(categorical, f"X column '{name}'")
         return observations.blocks(names)
 
-    def _matching_columns(self, observations: Observations) -> list[str]:
+    def columns_to_read(self, observations: Observations) -> list[str]:
         """Return the columns to read: by name if both sides have names, or else by position."""
         if self.names is not None and observations.names is not None:
             return self.names

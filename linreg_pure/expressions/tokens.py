@@ -32,7 +32,7 @@ HINTS = {
     "[": "Choose the rows before the fit, or weight them by a comparison",
     "%in%": 'Inside I(), write g == "a" | g == "b"',
     ",": "The function takes no more arguments",
-    "|": "There are no random effects",
+    "|": "There are no random effects. To absorb a category, write y ~ x | g",
 }
 for sign in COMPARISONS:
     HINTS[sign] = f"A comparison belongs inside I(), as in I(x {sign} 2)"

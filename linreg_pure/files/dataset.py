@@ -14,6 +14,7 @@ from ..data.unread import Levels
 from ..errors import InputError, NotEnoughDataError, OptionError
 from ..expressions.tokens import quoted
 from ..observations import Observations, RawRows
+from ..observations.groups import require_one_or_two
 from ..observations.in_memory import MemoryObservations
 from .account import GAP, WEIGHTLESS, Account
 from .column_reader import ColumnReader
@@ -58,8 +59,9 @@ class Dataset(Observations):
         exclude: object = (),
         weights: str | None = None,
         formula: str | None = None,
-        groups: str | None = None,
+        groups: Sequence[str] | None = None,
         only_numbers: bool = False,
+        by: str | None = None,
     ) -> None:
         super().__init__()
         self.selection = Selection(sheet)
@@ -81,8 +83,10 @@ class Dataset(Observations):
             self.weights_name = weights
             self.weights_expression = self.selection.parse_weights(weights)
         excluded = listed(exclude)
-        if groups is not None:
-            excluded.append(sheet.names[sheet.index(groups)])
+        group_places = [sheet.index(name) for name in self.selection.separate(groups or ())]
+        excluded += [sheet.names[place] for place in group_places]
+        if by is not None:
+            excluded.append(sheet.names[sheet.index(by)])
         if formula is not None:
             self.names = self._use_formula(formula, excluded)
         elif features is not None:
@@ -90,9 +94,11 @@ class Dataset(Observations):
         else:
             self.names = self._use_other_numbers(excluded)
         self.selection.add_all(self.weights_expression)
-        if groups is not None:
+        if group_places:
+            require_one_or_two(len(group_places))
             self.has_groups = True
-            self.groups_name = self._use_groups(sheet.index(groups))
+            self.groups_names = [self._use_levels(place) for place in dict.fromkeys(group_places)]
+        self.by_name = None if by is None else self._use_levels(sheet.index(by), None)
         self.has_y = self._target is not None
         self.width = len(self.names)
         self.all_names = list(dict.fromkeys([*self.names, *self.selection.used]))
@@ -138,13 +144,13 @@ class Dataset(Observations):
             raise self._no_features()
         return names
 
-    def _use_groups(self, place: int) -> str:
-        """Return the name under which the column of groups is read. It may be in use already."""
+    def _use_levels(self, place: int, kind: str | None = TEXT) -> str:
+        """Return the name under which a column of groups is read. It may be in use already."""
         for name, column in self.selection.used.items():
             if column.place == place:
                 return name
         name = self.selection.sheet.names[place]
-        self.selection.add(name, TEXT)
+        self.selection.add(name, kind).use_as_levels()
         return name
 
     def _no_features(self) -> InputError:
@@ -263,7 +269,12 @@ class Dataset(Observations):
             table.setdefault(name, [None] * len(rows.lines))
         y = None if self._target is None else table[self._target]
         observations = MemoryObservations(
-            table, y, self.weights_name, self.groups_name, exact=self.exact, lines=rows.lines
+            table,
+            y,
+            self.weights_name,
+            self.groups_names or None,
+            exact=self.exact,
+            lines=rows.lines,
         )
         observations.y_name = self.y_name
         return observations.with_features(self.names)

@@ -223,6 +223,10 @@ class Selection:
             factor = formula.factors[position]
             if factor.kind != NAME:
                 self.add_all(factor)
+        for category in formula.absorbed:
+            if self._is_unused_column(category):
+                self.add(category.value).use_as_levels()
+            self.add_all(category)
         for name in formula.columns:
             if name not in self.used:  # a column that stands only by itself keeps its own type
                 self.add(name)

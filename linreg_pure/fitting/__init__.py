@@ -69,15 +69,21 @@ class Fit:
             from .equations import Equations
 
             design = self.design
-            moments = design.moments_of(self.sums)
             ridge = self.options.ridge
-            self._equations = Equations(moments, design.terms, design.has_intercept, ridge)
+            if design.absorbed:
+                from .within import WithinEquations
+
+                self._equations = WithinEquations(design, ridge)
+            else:
+                moments = design.moments_of(self.sums)
+                self._equations = Equations(moments, design.terms, design.has_intercept, ridge)
         return self._equations
 
     def least_squares(self) -> LeastSquares:
         """Return the solution of the normal equations, in the arithmetic that suits their sums.
 
-        The first two kinds run a solver from `solvers`. The third has a method of its own.
+        Those in floats and for one term run a solver from `solvers`. The others have their own
+        method.
         """
         if self._least_squares is None:
             equations = self.equations
@@ -85,6 +91,10 @@ class Fit:
                 from .float_solution import FloatSolution
 
                 self._least_squares = FloatSolution(equations, self.options.solver)
+            elif self.design.absorbed:
+                from .within import WithinSolution
+
+                self._least_squares = WithinSolution(equations)
             elif len(equations.terms) == 1:
                 from .one_term_solution import OneTermSolution
 
@@ -133,9 +143,10 @@ class Fit:
             return []
         all_names = self.design.term_names()
         names = ", ".join([all_names[j] for j in dropped])
-        return [
-            f"Dropped, as constant or a combination of earlier columns (coefficient 0): {names}"
-        ]
+        cause = "constant or a combination of earlier columns"
+        if self.design.absorbed:
+            cause = "explained by the absorbed categories and any earlier columns"
+        return [f"Dropped, as {cause} (coefficient 0): {names}"]
 
     def with_robust(self, robust: RobustCovariance | None) -> Fit:
         """Return the same fit, with this covariance in place of the usual one."""

@@ -47,9 +47,8 @@ class Dependences:
 
     def __init__(self, fit: Fit) -> None:
         self._design = fit.design
-        self._dropped = fit.least_squares().dropped
         try:
-            sizes = fit.moments.term_sizes()
+            sizes = fit.equations.term_sizes()
             self._relations = [Relation(v, sizes, tolerance_for(fit)) for v in null_vectors(fit)]
         except OutOfRangeError:  # numbers beyond a float's range cannot be judged in floats
             self._relations = []
@@ -67,17 +66,27 @@ class Dependences:
                 broken.append(label)
         return broken
 
-    def warning(self, rows: list[int]) -> DataWarning:
-        """Return the warning that names these rows."""
-        all_names = self._design.term_names()
-        names = ", ".join([all_names[j] for j in self._dropped])
-        warning = DataWarning(
-            f"X row {listing(rows)}: the fit cannot tell what to predict, because in the rows"
-            + f" fitted {names} was constant or followed from the other columns, and here it"
-            + " does not"
+
+def doubt_about(fit: Fit) -> str:
+    """Return the reason why the fit cannot tell what to predict for a doubtful row."""
+    reasons = []
+    all_names = fit.design.term_names()
+    names = ", ".join([all_names[j] for j in fit.least_squares().dropped])
+    if names:
+        reasons.append(
+            f"in the rows fitted {names} was constant or followed from the other columns, and here"
+            + " it does not"
         )
-        warning.rows = rows
-        return warning
+    if len(fit.design.absorbed) > 1:
+        reasons.append("no chain of fitted rows links its absorbed levels")
+    return "the fit cannot tell what to predict, because " + "; or ".join(reasons)
+
+
+def doubtful_warning(fit: Fit, rows: list[int]) -> DataWarning:
+    """Return the warning that names these doubtful rows."""
+    warning = DataWarning(f"X row {listing(rows)}: {doubt_about(fit)}")
+    warning.rows = rows
+    return warning
 
 
 def tolerance_for(fit: Fit) -> float:

@@ -130,6 +130,11 @@ class Outcome:
 class Equations:
     """A least-squares problem: the moments of some terms, and how they are to be fitted."""
 
+    # These two are for `within`: the parameters that absorbed categories have taken, and whether
+    # the terms may have more rounding than their sizes suggest.
+    absorbed_rank = 0
+    has_coarse_terms = False
+
     def __init__(
         self, moments: Moments, terms: list[Term], has_intercept: bool, ridge: float
     ) -> None:
@@ -137,6 +142,16 @@ class Equations:
         self.terms = terms
         self.has_intercept = has_intercept
         self.ridge = ridge
+
+    def of_places(self, places: list[int]) -> Equations:
+        """Return the equations whose terms are these places in our moments, in this order."""
+        terms = [() if place == CONSTANT else self.terms[place - 1] for place in places]
+        moments = self.moments.of_places([CONSTANT] + places + [Y])
+        return Equations(moments, terms, self.has_intercept, self.ridge)
+
+    def term_sizes(self) -> list[float]:
+        """Return the sizes of the constant and the terms, by which their rounding is judged."""
+        return self.moments.term_sizes()
 
     def spread(self, j: int) -> Ratio:
         """Return Σ w·(zⱼ - z̄ⱼ)², or without an intercept Σ w·zⱼ², for place j in the moments."""

@@ -208,8 +208,11 @@ class Predictor(RowFunction):
         predictions.actual += block.plus_offsets(block.y.cells)
         if block.weights is not None:
             predictions.weights += block.weights.cells
-        if self.dependences is not None:
-            predictions.doubtful += self.dependences.broken_by(block)
+        doubtful = [] if self.dependences is None else self.dependences.broken_by(block)
+        if block.absorbed is not None:
+            unlinked = [block.labels[i] for i in block.absorbed.unlinked()]
+            doubtful = sorted(set(doubtful + unlinked))
+        predictions.doubtful += doubtful
 
     def predict_plain_rows(self, X: object) -> list[float] | None:
         """Return the values of `predict` for a list of numbers or of rows, and otherwise None.

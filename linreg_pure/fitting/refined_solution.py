@@ -131,7 +131,7 @@ class RefinedSolution(LeastSquares):
         # pivot that is larger by a wide margin: half the bits of a float.
         margin_bits = FLOAT_BITS // 2
         may_be_data_rounding = (pivot << bits) < (size >> (EPSILON_SQUARED_BITS - margin_bits))
-        if may_be_data_rounding or self._moments.single:
+        if may_be_data_rounding or self._moments.single or self._equations.has_coarse_terms:
             noise += self._data_rounding(v)
         if leftover <= noise and not self._equations.ridge:  # ridge tells any columns apart
             return True

@@ -16,6 +16,8 @@ def solve(fit: Fit) -> Outcome:
     design = fit.design
     options = fit.options
     design.check(fit.row_count, has_ridge=options.ridge > 0)
+    if options.descends:
+        design.refuse_absorbed("gradient_descent")
     options.require_size(design.term_count)
     options.require_rows(fit.row_count, design.term_count, design.has_intercept)
     # Whichever solver is to run, sums that were made in floats must pass the check.
@@ -41,6 +43,11 @@ def _require_a_slope(fit: Fit, unusable: list[int]) -> None:
     if not unusable or len(unusable) < len(design.terms):
         return
     names = design.term_names()
+    if design.absorbed:
+        raise NotEnoughDataError(
+            f"the absorbed categories explain {', '.join(names)}, so there is no slope to fit."
+            + " A term must vary within their levels"
+        )
     rounding = SINGLE_ROUNDING if fit.moments.single else DATA_ROUNDING
     for place, name in enumerate(names, 1):
         if fit.equations.varies_beyond_last_bit(place):

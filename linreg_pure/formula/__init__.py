@@ -24,8 +24,8 @@ from ..design import Design, Plan, TermGroup, new_kernel, shared_weights_name
 from ..errors import InputError, NotEnoughDataError, OptionError, PrecisionError
 from ..expressions.tokens import NAME
 from ..moments import NO_EXTENTS, Sums
-from ..moments.level_totals import LevelTotals, sum_by_level, totals_of
-from ..runtime import BLOCK_ROWS, FULL_PYTHON, composed
+from ..moments.level_totals import LevelTotals, totals_of
+from ..runtime import BLOCK_ROWS, FULL_PYTHON, composed, require_full_python
 from ..text_table import MOST_LISTED, plural
 from .factors import Factors, conformed, wider_type
 from .levels import level_name, list_levels, ordered_levels, require_sound_levels
@@ -66,9 +66,9 @@ def parse_for(text: str, observations: Observations) -> Formula:
     every = observations.require_names()
     features = observations.names or []
     formula = Formula(text, features, lambda name: name in every)
-    groups = observations.groups_name
-    if formula.has_dot and groups in formula.mentioned and groups not in features:
-        features = [name for name in every if name in features or name == groups]
+    groups = [name for name in observations.groups_names if name in formula.mentioned]
+    if formula.has_dot and groups:
+        features = [name for name in every if name in features or name in groups]
         formula = Formula(text, features, lambda name: name in every)
     return formula
 
@@ -94,7 +94,14 @@ class FormulaPlan(Plan):
         self._fit_intercept = fit_intercept
         self._types = types
 
+    def columns_to_read(self, observations: Observations) -> list[str]:
+        return _columns_to_read(self._formula, observations)
+
     def summarise(self, observations: Observations, in_floats: bool) -> tuple[Design, Sums] | None:
+        if self._formula.absorbed:
+            require_full_python("absorbing a category")
+            if in_floats:
+                raise PrecisionError("taking out the levels' means may cancel any number of digits")
         names = _columns_to_read(self._formula, observations)
         types = dict(observations.types, **self._types)
         # There is one summation, and then another whenever a column of dates turns to times.
@@ -166,8 +173,12 @@ class _Summation:
             columns = require_few_columns(self.factors, lambda of: _count_cells(levels, of))
             if self._in_floats and columns > FLOAT_COLUMNS:
                 raise PrecisionError("so wide a model is quicker in integers")
-        self._totals.add(sum_by_level(block, levels, self._needed))
+        self._totals.add_rows(block, levels, self._needed)
         require_few_columns(self.factors, lambda of: len(self._totals.cells(of)))
+        if self.factors.absorbed:
+            from .projection import require_few_dummies
+
+            require_few_dummies(self.factors, self._totals)
         self._kernel.add(block)
         self._extents = self._extents + self.factors.extents(rows, block, exact)
 
@@ -221,16 +232,20 @@ class FormulaDesign(Design):
         self.filled_cells = filled_cells  # the cells that have rows
 
         self.levels: list[list[Level]] = []  # of each category, with its baseline first
-        self._feature_places: list[dict[Level, int]] = []  # of each category's levels
+        self.level_places: list[dict[Level, int]] = []  # of each level's feature
         self.width = self.numeric_count
         for c, category in enumerate(factors.categories):
             found = {cell[0] for cell in self.filled_cells[(c,)]}
             levels = ordered_levels(category, found, factors.orders)
             self.levels.append(levels)
-            self._feature_places.append({level: j for j, level in enumerate(levels, self.width)})
-            for j, level in enumerate(levels, self.width):  # a saved level may be in either form
-                self._feature_places[c].setdefault(_composed_level(level), j)
-            self.width += len(levels)
+            # An absorbed level has no feature, and gets just its place among its category's.
+            first = self.width if c in factors.shown else 0
+            places = {level: j for j, level in enumerate(levels, first)}
+            for j, level in enumerate(levels, first):  # a saved level may be in either form
+                places.setdefault(_composed_level(level), j)
+            self.level_places.append(places)
+            if c in factors.shown:
+                self.width += len(levels)
 
         self.contrasts = contrasted_categories(factors, self.has_intercept)
         layout = ColumnLayout(factors, self.levels, self.filled_cells, self.contrasts)
@@ -247,7 +262,7 @@ class FormulaDesign(Design):
             self.width += 1
 
     def _as_term(self, column: ModelColumn) -> tuple[int, ...]:
-        levels = [self._feature_places[c][level] for c, level in column.levels.items()]
+        levels = [self.level_places[c][level] for c, level in column.levels.items()]
         return column.product + tuple(sorted(levels))
 
     def _plan(self) -> FormulaPlan:
@@ -262,12 +277,20 @@ class FormulaDesign(Design):
         return self._plan().rows_for_folds(observations)
 
     def encode(self, observations: Observations) -> Iterator[Block]:
+        for block, levels in self.encode_levels(observations):
+            features = block.features + self.zeros_and_ones(block.count, levels)
+            yield block.with_columns(features, block.y)
+
+    def encode_levels(
+        self, observations: Observations
+    ) -> Iterator[tuple[Block, list[Sequence[Level]]]]:
+        """Yield the rows with just the numerics for features, and their levels of each category."""
         if observations.is_empty():
             return
         observations.require_names()
         names = _columns_to_read(self.factors.formula, observations)
         with_y = not observations.to_predict
-        for rows, block in observations.typed_rows(names, BLOCK_ROWS):
+        for rows, block in observations.typed_rows(names, CHUNK_ROWS):
             rows = conformed(rows, self.column_types)
             block, levels = self.factors.evaluate(rows, block, observations.exact, with_y)
             known = self._rows_of_known_levels(rows, levels, observations)
@@ -276,8 +299,7 @@ class FormulaDesign(Design):
             if len(known) < block.count:
                 block = block.take(known)
                 levels = [pick(own, known) for own in levels]
-            features = block.features + self._zeros_and_ones(block.count, levels)
-            yield block.with_columns(features, block.y)
+            yield block, levels
 
     def _rows_of_known_levels(
         self, rows: TypedRows, levels: list[Sequence[Level]], observations: Observations
@@ -285,7 +307,7 @@ class FormulaDesign(Design):
         """Return the places of the rows whose levels the fit saw. Refuse or note the others."""
         unknown = set()
         for c, category in enumerate(self.factors.categories):
-            new_levels = {level for level in set(levels[c]) if level not in self._feature_places[c]}
+            new_levels = {level for level in set(levels[c]) if level not in self.level_places[c]}
             if not new_levels:
                 continue
             for i, level in enumerate(levels[c]):
@@ -303,11 +325,12 @@ class FormulaDesign(Design):
         observations.unknown += [rows.labels[i] for i in sorted(unknown)]
         return [i for i in range(len(rows.labels)) if i not in unknown]
 
-    def _zeros_and_ones(self, count: int, levels: list[Sequence[Level]]) -> list[NumberColumn]:
+    def zeros_and_ones(self, count: int, levels: list[Sequence[Level]]) -> list[NumberColumn]:
         """Return the features after the numerics, given each row's level of each category."""
         first = self.numeric_count
         features = [[0] * count for _ in range(first, self.width)]
-        for c, places in enumerate(self._feature_places):
+        for c in self.factors.shown:
+            places = self.level_places[c]
             for i, level in enumerate(levels[c]):
                 features[places[level] - first][i] = 1
         for categories in self.sparse:
@@ -349,9 +372,10 @@ class FormulaDesign(Design):
 
     def check(self, rows: int, has_ridge: bool) -> None:
         has_enough = rows > self.term_count or has_ridge
-        for category, levels in zip(self.factors.categories, self.levels):
+        for c in self.factors.shown:
+            category = self.factors.categories[c]
             is_vouched_for = category.kind != NAME or category.value in self.factors.orders
-            require_sound_levels(category, levels, is_vouched_for, rows, has_enough)
+            require_sound_levels(category, self.levels[c], is_vouched_for, rows, has_enough)
         if self.factors.parts and not self.terms:
             name = self.factors.categories[0].text
             raise NotEnoughDataError(f"{name} has only one level, so there is nothing to fit")
@@ -398,7 +422,7 @@ class FormulaDesign(Design):
 
     def even_shares(self, varying: set[str]) -> dict[int, float]:
         shares = {}
-        for category, places in zip(self.factors.categories, self._feature_places):
+        for category, places in zip(self.factors.categories, self.level_places):
             if not varying.intersection(category.columns()):
                 features = set(places.values())
                 shares.update({j: 1 / len(features) for j in features})
@@ -457,9 +481,14 @@ class FormulaDesign(Design):
 
 def design_for(
     factors: Factors, sums: Sums, fit_intercept: bool, weights_name: str | None
-) -> FormulaDesign:
+) -> Design:
     """Return the design that has the levels and the cells which these sums have seen."""
     wanted: list[Categories] = [(c,) for c in range(len(factors.categories))]
     wanted += [part.categories for part in factors.parts if len(part.categories) > 1]
     filled_cells = {categories: set(totals_of(sums).cells(categories)) for categories in wanted}
-    return FormulaDesign(factors, filled_cells, fit_intercept, weights_name)
+    if not factors.absorbed:
+        return FormulaDesign(factors, filled_cells, fit_intercept, weights_name)
+    require_full_python("absorbing a category")
+    from .absorbed import AbsorbedDesign
+
+    return AbsorbedDesign(FormulaDesign(factors, filled_cells, True, weights_name), sums)

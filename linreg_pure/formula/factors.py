@@ -46,7 +46,7 @@ class Factors:
     """A formula's `numerics` and `categories`, and the `parts` of each term, by their places there.
 
     `types` are the columns' types. `orders` has the levels, in their own order, of each column that
-    came as categorical.
+    came as categorical. The last categories may be `absorbed`, and the others are `shown`.
     """
 
     def __init__(
@@ -66,6 +66,9 @@ class Factors:
                 self.categories.append(factor)
             else:
                 products[k] = self._as_product(factor)
+        self.shown = range(len(self.categories))
+        self.categories += formula.absorbed
+        self.absorbed = range(len(self.shown), len(self.categories))
 
         self.parts = []
         for term in formula.terms:
@@ -111,8 +114,9 @@ class Factors:
         category's weights are summed alone too, which shows what levels it has.
         """
         needed: dict[Categories, set[Term]] = {(c,): {()} for c in range(len(self.categories))}
-        partners = self.parts + [TermParts((), ()), TermParts(self.y_product, ())]
-        for a in self.parts:
+        parts = self.parts + [TermParts((), (c,)) for c in self.absorbed]
+        partners = parts + [TermParts((), ()), TermParts(self.y_product, ())]
+        for a in parts:
             if a.categories:
                 for b in partners:
                     categories = tuple(sorted(set(a.categories + b.categories)))
@@ -126,9 +130,9 @@ class Factors:
 
         The rows must have been `conformed`. `with_y` asks for the formula's left side, if any.
         """
-        for factor in self.categories:
-            if factor.kind == NAME:
-                rows.refuse_if_unread(factor.value)
+        for c in self.shown:
+            if self.categories[c].kind == NAME:
+                rows.refuse_if_unread(self.categories[c].value)
         calculator = Calculator(rows, self.types, exact)
         y = block.y
         if with_y and self.formula.response:

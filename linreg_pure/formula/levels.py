@@ -6,7 +6,7 @@ from ..errors import InputError, NotEnoughDataError
 from ..expressions import LOGICAL
 from ..expressions.tokens import NAME
 from ..runtime import FULL_PYTHON, composed
-from ..text_table import listing
+from ..text_table import MOST_LISTED, listing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,7 +58,8 @@ def level_name(category: Expression, level: Level) -> str:
 
 def list_levels(category: Expression, levels: list[Level]) -> str:
     """Return a clause for a message, which lists the levels."""
-    return "the levels are " + listing([repr(level_name(category, level)) for level in levels])
+    first = [repr(level_name(category, level)) for level in levels[:MOST_LISTED]]
+    return "the levels are " + listing(first, len(levels))
 
 
 def require_sound_levels(
@@ -90,7 +91,7 @@ def require_sound_levels(
 
 def doubt_about_text(name: str, levels: list[str]) -> str:
     """Return why these levels may not be meant as they stand, or "" if nothing suggests that."""
-    return _numbers_as_text(name, levels) or _near_twins(name, levels)
+    return _numbers_as_text(name, levels) or near_twins(name, levels)
 
 
 def _numbers_as_text(name: str, levels: list[str]) -> str:
@@ -129,7 +130,7 @@ def _unit_of(text: str) -> str:
     return unit if is_unit and not is_ordinal and _is_number_or_date(text[:end]) else ""
 
 
-def _near_twins(name: str, levels: list[str]) -> str:
+def near_twins(name: str, levels: list[str]) -> str:
     """Doubt two levels that differ only in letter case, spacing, a final full stop or the like."""
     first_spellings: dict[str, str] = {}
     for level in levels:

@@ -60,9 +60,9 @@ def require_few_columns(factors: Factors, count_cells: Callable[[Categories], in
     `count_cells` says how many cells of some categories have rows. Return the number of columns,
     counting those of empty cells; or 0 if there is no category.
     """
-    if not factors.categories:
+    if not factors.shown:
         return 0
-    level_counts = [count_cells((c,)) for c in range(len(factors.categories))]
+    level_counts = [count_cells((c,)) for c in factors.shown]
     terms = list(zip(factors.parts, contrasted_categories(factors, True)))
     counts = [count_columns(part.categories, own, level_counts) for part, own in terms]
     if sum(counts) <= MAX_TERMS:
@@ -87,7 +87,8 @@ def too_many_levels(factors: Factors, level_counts: list[int]) -> OptionError:
     name = factors.categories[level_counts.index(most)].text
     return OptionError(
         f"{name} has {most} levels or more, which takes the model past the limit of {MAX_TERMS}"
-        + " columns. If it holds IDs, leave it out"
+        + f" columns. To allow for it with no coefficient for each level, write y ~ x | {name}."
+        + " If it holds IDs that never repeat, leave it out"
     )
 
 
@@ -124,7 +125,7 @@ class ColumnLayout:
         self._factors = factors
         self._levels = levels
         self._filled_cells = filled_cells
-        level_counts = list(map(len, levels))
+        level_counts = [len(levels[c]) for c in factors.shown]
         terms = list(zip(factors.parts, contrasts))
         counts = [count_columns(part.categories, own, level_counts) for part, own in terms]
         omits_empty_cells = sum(counts) > MAX_TERMS

@@ -14,7 +14,7 @@ distinct factors, such as `a:log(c)`. The operators work on lists of terms:
 A dot stands for every column that is not in the response. `+ 1` and `- 0` keep the intercept;
 `- 1` and `+ 0` drop it. The grammar is in the notation of `expressions`, which defines `call`:
 
-    formula = [expression] "~" terms
+    formula = [expression] "~" terms ["|" (column | call) {"+" (column | call)}]
     terms   = {"+" | "-"} operand {operator operand}
     operand = (column | call | poly | offset | "." | "0" | "1" | "(" terms ")") ["^" numeral]
     poly    = "poly(" expression "," ["degree" "="] numeral ["," "raw" "=" name] ")"
@@ -47,8 +47,9 @@ class Formula:
     terms       tuples of indices into `factors`: single factors, then pairs, and so on, as in R
     written     for a product, its indices in the order that the user first wrote them
     offset      the sum of any offsets, which is added to each prediction as it is; or None
+    absorbed    the categories after any |, whose levels get no coefficients of their own
     used        the indices of the factors that are in some term, and so were not subtracted
-    columns     the names of the columns that those factors and the offset need
+    columns     the names of the columns that those factors, the offset and `absorbed` need
     intercept   whether the model has one
     has_dot     whether the right side has a "."
     mentioned   the names of the columns that the text spells out, on either side
@@ -62,36 +63,61 @@ class Formula:
     def __init__(
         self, text: str, known: list[str], has: Callable[[str], object] | None = None
     ) -> None:
-        parser = Parser(text, known, has)
-        tokens = parser.tokens
-        self.response = None if tokens.current.kind == "~" else parser.expression(depth=1)
-        tokens.expect("~", "'~'")
-        right_side = _TermParser(parser, self.response)
-        terms = right_side.terms(adding=True, depth=0)
+        self.absorbed: list[Expression] = []
+        # A dot leaves out the absorbed columns, which are known only after a first reading.
+        for _ in range(2):
+            parser = Parser(text, known, has)
+            tokens = parser.tokens
+            self.response = None if tokens.current.kind == "~" else parser.expression(depth=1)
+            tokens.expect("~", "'~'")
+            taken = self.absorbed + ([] if self.response is None else [self.response])
+            right_side = _TermParser(parser, _distinct_columns(taken))
+            terms = right_side.terms(adding=True, depth=0)
+            self.absorbed = _absorbed(parser) if tokens.accept("|") else []
+            if not (self.absorbed and right_side.has_dot):
+                break
         if tokens.current.kind != END:
             raise tokens.unexpected("+, -, : or *")
 
         self.terms = _shortest_first(terms)
         self.factors = right_side.factors
         self.written = right_side.written
-        self.intercept = right_side.intercept
+        self.intercept = right_side.intercept or bool(self.absorbed)
         self.has_dot = right_side.has_dot
         self.mentioned = parser.mentioned
         self.known = known if self.has_dot else self.mentioned
         self.used = sorted({k for term in self.terms for k in term})
         self.offset = right_side.offset
-        needed = [self.factors[k] for k in self.used]
+        needed = [self.factors[k] for k in self.used] + self.absorbed
         self.columns = _distinct_columns(needed if self.offset is None else needed + [self.offset])
         self._require_model()
 
     def _require_model(self) -> None:
         """Refuse a formula that predicts the response from itself, or from nothing."""
         if self.response is not None:
-            for k in self.used:
-                if self.factors[k].text == self.response.text:
+            for factor in [self.factors[k] for k in self.used] + self.absorbed:
+                if factor.text == self.response.text:
                     raise OptionError(f"{self.response.text} is on both sides of the formula")
         if not self.terms and not self.intercept:
             raise OptionError("the formula has no terms and no intercept")
+        if not self.terms and self.absorbed:
+            raise OptionError(
+                "there is no term before the |; for each level's mean, write y ~ C(g)"
+            )
+
+
+def _absorbed(parser: Parser) -> list[Expression]:
+    """Read the categories after a |."""
+    tokens = parser.tokens
+    found: dict[str, Expression] = {}
+    while not found or tokens.accept("+"):
+        category = parser.call(1) if tokens.is_at_call() else parser.numeral_or_column()
+        if not category.columns() or tokens.current.kind not in ("+", END):
+            raise tokens.error(
+                "after | come categories joined by +. To absorb a pair, join them in one column"
+            )
+        found[category.text] = category
+    return [found[text] for text in sorted(found)]
 
 
 class _TermParser:
@@ -102,10 +128,10 @@ class _TermParser:
     Its `depth` counts the brackets around what it reads.
     """
 
-    def __init__(self, parser: Parser, response: Expression | None) -> None:
+    def __init__(self, parser: Parser, taken_columns: list[str]) -> None:
         self._parser = parser
         self._tokens = parser.tokens
-        self._response_columns = [] if response is None else response.columns()
+        self._taken_columns = taken_columns  # which a dot leaves out
         self._factor_indices: dict[str, int] = {}  # by the factor's text
         self.factors: list[Expression] = []
         self.written: dict[FactorSet, tuple[int, ...]] = {}
@@ -194,8 +220,8 @@ class _TermParser:
         self.intercept = adding if numeral.value == "1" else not adding
 
     def _terms_of_dot(self) -> list[FactorSet]:
-        """Return a term for each known column that is not in the response."""
-        names = [name for name in self._parser.known if name not in self._response_columns]
+        """Return a term for each known column that is neither in the response nor absorbed."""
+        names = [name for name in self._parser.known if name not in self._taken_columns]
         self._require_few(len(names))
         return [self._term_of(column(name)) for name in names]
 

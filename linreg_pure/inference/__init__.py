@@ -38,7 +38,8 @@ class Covariance:
         self._robust = fit.robust
         self._latest_critical = (NAN, NAN)  # a level, and its t
         self.df_model = _df_model(fit)
-        self.df_resid = fit.row_count - self.df_model - (1 if fit.design.has_intercept else 0)
+        constants = 1 if fit.design.has_intercept else fit.equations.absorbed_rank
+        self.df_resid = fit.row_count - self.df_model - constants
         # The degrees of freedom of the t and F tests. With G clusters, they are G - 1.
         self.df_tests = self.df_resid if fit.robust is None else fit.robust.df
 

@@ -147,6 +147,8 @@ def compare(large: Fit, small: Fit) -> Wald:
     """Return the test, by the larger model's covariance."""
     if small.options.cov_type and not large.options.cov_type:
         raise OptionError("compare uses the larger model's cov_type, but only the smaller has one")
+    if large.design.absorbed != small.design.absorbed:
+        raise OptionError("compare needs two models that absorb the same categories")
     of_large = usable_covariance(large, "tests")
     of_small = usable_covariance(small, "tests")
     if not _have_same_y(large.moments, small.moments):

@@ -26,7 +26,7 @@ class Averaging:
         self._families: dict[int, Categories] = {}  # itself and those others
         self._counts: dict[int, Counter[tuple[Level, ...]]] = {}  # of its levels, by their cell
         terms = [set(part.categories) for part in design.factors.parts]
-        for c in range(len(design.levels)):
+        for c in design.factors.shown:
             family = set.intersection(*[term for term in terms if c in term])
             key = tuple(sorted(family))
             if len(key) > 1 and family - {c} in terms and key in design.filled_cells:

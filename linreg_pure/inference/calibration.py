@@ -32,6 +32,7 @@ class Calibration:
 
     def __init__(self, fit: Fit, level: float) -> None:
         design = fit.design
+        design.refuse_absorbed("inverse_predict")
         is_curved = sorted(design.terms) == [(0,), (0, 0)]
         if not (design.terms == [(0,)] or is_curved) or design.width > 1 or design.offset:
             raise OptionError(

@@ -14,7 +14,7 @@ from fractions import Fraction
 from ..arithmetic import Ratio, quotient, total_of
 from ..fitting import Fit
 from ..fitting.dependence import null_vectors, tolerance_for
-from ..matrix import dot, eliminate, mirrored
+from ..matrix import dot, mirrored
 from ..matrix.integer_ldl import IntegerInverse
 from ..moments import CONSTANT
 from ..runtime import NAN
@@ -218,15 +218,30 @@ class _IndependentRows:
 
 def wald_statistic(effects: list[float], covariance: list[list[float]], least: float) -> float:
     """Return bᵀV⁻¹b, or nan if some combination of the effects b has at most `least` variance."""
-    augmented = [[*row, effect] for row, effect in zip(covariance, effects)]
-    waiting = list(range(len(effects)))
-    while waiting:  # taking the largest pivot first leaves any that vanishes in plain view
-        j = max(waiting, key=lambda k: augmented[k][k])
-        if augmented[j][j] <= least:
-            return NAN
-        eliminate(augmented, j, j)
-        waiting.remove(j)
-    return max(dot(effects, [row[-1] for row in augmented]), 0.0)
+    statistic, rank = inverse_form(effects, covariance, least)
+    return statistic if rank == len(effects) else NAN
+
+
+def inverse_form(b: list[float], v: list[list[float]], least: float) -> tuple[float, int]:
+    """Return bᵀV⁻¹b and the rank of V, leaving out any direction with at most `least` variance.
+
+    This is Cholesky's method. Taking the largest pivot first leaves any that vanishes for last.
+    """
+    factor: dict[int, list[float]] = {j: [] for j in range(len(b))}  # the rows not yet taken
+    pivots = [row[j] for j, row in enumerate(v)]
+    solved: list[float] = []
+    while factor:
+        j = max(factor, key=pivots.__getitem__)
+        if not pivots[j] > least:
+            break
+        own = factor.pop(j)
+        root = math.sqrt(pivots[j])
+        solved.append((b[j] - dot(own, solved)) / root)
+        for k, row in factor.items():
+            entry = (v[j][k] - dot(own, row)) / root
+            row.append(entry)
+            pivots[k] -= entry * entry
+    return dot(solved, solved), len(solved)
 
 
 class _Aliases:
@@ -241,7 +256,7 @@ class _Aliases:
         has_intercept = fit.design.has_intercept
         self._means = [float(fit.moments.mean(j)) if has_intercept else 0.0 for j in places]
         self._sds = [fit.equations.sd(j) for j in places]
-        sizes = fit.moments.term_sizes()
+        sizes = fit.equations.term_sizes()
         # The data's rounding may leave this much of Xv. It moves vⱼ by that over the sd of term j.
         self._slack = [tolerance_for(fit) * dot(list(map(abs, v)), sizes) for v in self._vectors]
 

@@ -11,8 +11,7 @@ import math
 from operator import add
 from typing import NamedTuple
 
-from ..matrix import dot, multiply_vector
-from ..moments import times
+from ..matrix import dot
 from ..observations import Observations
 from .distributions import t_tails
 from .second_pass import Batch, SecondPass
@@ -42,17 +41,21 @@ class Curvature:
         self._second_pass = second_pass
         design = second_pass.fit.design
         alone = [j for j in range(design.numeric_count) if (j,) in design.terms]
-        self._features = alone[:MOST_FEATURES]
+        self._features = [] if design.absorbed else alone[:MOST_FEATURES]
+        first = 1 if design.has_intercept else 0  # the fitted values can do without their constant
+        self._has_slopes = second_pass.rank > first
+        self._line = second_pass.on_vectors([0.0] * first + second_pass.effects[first:])
         self._origins: list[float] = []
         self._scales: list[float] = []
         self._sums: list[list[float]] = []
 
     def add(self, batch: Batch) -> None:
         """Take in more rows."""
-        partners = [batch.residuals, *batch.coordinates]
-        more = [
-            multiply_vector([s, *partners], times(batch.weights, s)) for s in self._squares(batch)
-        ]
+        more = []
+        for s in self._squares(batch):
+            weighted = batch.weighted(s)
+            with_coordinates = self._second_pass.as_coordinates(batch.vectors.totals(weighted))
+            more.append([dot(weighted, s), dot(weighted, batch.residuals), *with_coordinates])
         self._sums = (
             [list(map(add, a, b)) for a, b in zip(self._sums, more)] if self._sums else more
         )
@@ -61,12 +64,8 @@ class Curvature:
         """Return each candidate's value in each row."""
         has_intercept = self._second_pass.fit.design.has_intercept
         columns = [batch.block.features[j].cells for j in self._features]
-        first = 1 if has_intercept else 0  # the fitted values can do without their constant
-        fitted = multiply_vector(
-            list(zip(*batch.coordinates[first:])), self._second_pass.effects[first:]
-        )
-        if fitted:
-            columns.append(fitted)
+        if self._has_slopes:
+            columns.append(batch.vectors.times(self._line))
         if not self._scales:
             # Any origin will do beside an intercept, and one among the data keeps a square's
             # digits.
@@ -103,10 +102,11 @@ class Curvature:
         """
         second_pass = self._second_pass
         projection = [product / second_pass.n for product in self._sums[curve.place][2:]]
+        projection = second_pass.on_vectors(projection)
         score_squares = 0.0
         share_squares = 0.0
         for batch in second_pass.batches(observations):
-            explained = multiply_vector(list(zip(*batch.coordinates)), projection)
+            explained = batch.vectors.times(projection)
             squares = self._squares(batch)[curve.place]
             columns = (
                 squares,

@@ -7,28 +7,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from operator import sub
+from operator import add, sub
 
-from ..data.cells import Block, NumberColumn
-from ..errors import PrecisionError
 from ..fitting import Fit
-from ..fitting.equations import Equations
-from ..fitting.float_solution import FloatSolution
-from ..matrix import dot
-from ..moments import Y, times
-from ..moments.float_kernel import FloatKernel
+from ..matrix import dot, identity
+from ..moments import times
 from ..observations import Observations
 from ..runtime import INFINITY, NAN
 from ..text_table import Printable, figure
+from .combinations import inverse_form
 from .curvature import Curvature
 from .distributions import f_tail
 from .findings import findings
+from .row_vectors import zero_triangle
 from .second_pass import FULL_LEVERAGE, Batch, SecondPass
 
 # The table has this many of the most influential rows.
 ROWS_SHOWN = 5
 # With this many degrees of freedom for its residuals, df·F is χ² to a float's precision.
 ENDLESS = 1e18
+# A coordinate follows from the others if they leave no more than this share of its squares.
+DEPENDENT = 1e-11
 
 
 class Diagnostics(Printable):
@@ -49,7 +48,7 @@ class Diagnostics(Printable):
         second_pass = SecondPass(fit, "diagnostics")
         unit = float(second_pass.unit)
         curvature = Curvature(second_pass)
-        spread = BreuschPagan(fit.design.has_intercept)
+        spread = BreuschPagan(second_pass)
         scaled: list[float] = []
         for batch in second_pass.batches(observations):
             residuals = [e * unit for e in batch.residuals]
@@ -73,7 +72,8 @@ class Diagnostics(Printable):
             zip([NAN] * second_pass.n if second_pass.is_perfect else scaled, self.leverage)
         )
         self.studentized = [studentized(r, h, second_pass.covariance.df_resid) for r, h in pairs]
-        self.cooks_distance = [cooks_distance(r, h, second_pass.rank) for r, h in pairs]
+        parameters = second_pass.rank + fit.equations.absorbed_rank
+        self.cooks_distance = [cooks_distance(r, h, parameters) for r, h in pairs]
         self.notes = (
             [] if second_pass.is_perfect else findings(self, second_pass, curvature, observations)
         )
@@ -152,36 +152,52 @@ def jarque_bera(e: Sequence[float]) -> tuple[float, float]:
 class BreuschPagan:
     """Koenker's test of equal spread: n·R² of the squared residuals on the terms, which is χ²."""
 
-    def __init__(self, has_intercept: bool) -> None:
-        self._first = 1 if has_intercept else 0  # the first coordinate that is not the constant
-        self._kernel = FloatKernel()
-        self._has_overflowed = False
+    def __init__(self, second_pass: SecondPass) -> None:
+        self._second_pass = second_pass
+        self._squares: list[float] = []  # of the residuals. Call one s
+        self._totals = [0.0] * second_pass.size  # Σ u
+        self._with_squares = [0.0] * second_pass.size  # Σ (s - 1)·u, since s is near 1 on average
+        self._products = zero_triangle(second_pass.size)  # Σ u·uᵀ, which without weights is known
 
     def add(self, batch: Batch, r: Sequence[float]) -> None:
         """Take in more rows, with their scaled residuals."""
-        features = [NumberColumn(q, sum(q)) for q in batch.coordinates[self._first :]]
-        squares = times(r, r)
-        try:
-            self._kernel.add(
-                Block(batch.block.labels, features, NumberColumn(squares, sum(squares)))
-            )
-        except PrecisionError:
-            self._has_overflowed = True
+        squares = [value * value - 1 for value in r]
+        ones = [1.0] * len(r)
+        self._squares += squares
+        self._totals = list(map(add, self._totals, batch.vectors.totals(ones)))
+        self._with_squares = list(map(add, self._with_squares, batch.vectors.totals(squares)))
+        if self._second_pass.fit.moments.is_weighted():
+            batch.vectors.add_products(ones, self._products)
 
     def test(self) -> tuple[float, float]:
         """Return the statistic and its p-value."""
-        moments = None if self._has_overflowed else self._kernel.moments()
-        if moments is None:
+        n = self._second_pass.n
+        mean = math.fsum(self._squares) / n
+        tss = math.fsum((s - mean) ** 2 for s in self._squares)
+        totals = self._second_pass.as_coordinates(self._totals)
+        with_squares = self._second_pass.as_coordinates(self._with_squares)
+        gain, df = self._gain([b - mean * t for b, t in zip(with_squares, totals)], totals)
+        if df == 0 or not tss > n * 1e-12:  # the squares are all alike, but for rounding
             return NAN, NAN
-        term_count = len(moments.sums) - 2  # all but the constant and y
-        if term_count == 0:
-            return NAN, NAN
-        terms: list[tuple[int, ...]] = [(j,) for j in range(term_count)]
-        equations = Equations(moments, terms, has_intercept=True, ridge=0.0)
-        solution = FloatSolution(equations, "normal_equation")
-        df = len(terms) - len(solution.dropped)
-        tss = moments.centred_squares(Y)
-        if df == 0 or tss <= moments.count * 1e-12:  # the squares are all alike, but for rounding
-            return NAN, NAN
-        statistic = max(moments.count * float(1 - solution.residual_squares() / tss), 0.0)
+        statistic = n * gain / tss
         return statistic, f_tail(statistic / df, df, ENDLESS)
+
+    def _gain(self, b: list[float], totals: list[float]) -> tuple[float, int]:
+        """Regress the squares on the coordinates and a constant, given their centred products b.
+
+        Return the fall in their sum of squares, and the number of slopes that it took.
+        """
+        second_pass = self._second_pass
+        n = second_pass.n
+        if second_pass.fit.moments.is_weighted():
+            products = second_pass.products_of_coordinates(self._products)
+        elif second_pass.fit.design.has_intercept:  # the other coordinates are centred already
+            return dot(b[1:], b[1:]) / n, len(b) - 1
+        else:
+            products = [[n * value for value in row] for row in identity(len(b))]
+        sizes = [math.sqrt(row[j]) for j, row in enumerate(products)]
+        centred = []
+        for row, total, size in zip(products, totals, sizes):
+            triples = zip(row, totals, sizes)
+            centred.append([(value - total * t / n) / size / s for value, t, s in triples])
+        return inverse_form([value / size for value, size in zip(b, sizes)], centred, DEPENDENT)

@@ -18,6 +18,8 @@ def far_rows(fit: Fit, block: Block) -> set[int]:
     """Return the labels of the encoded rows in which some numeric term is far from its mean."""
     weights = None if block.weights is None else block.weights.cells
     far: set[int] = set()
+    if fit.design.absorbed:  # its features are not the user's columns
+        return far
     for place, term in enumerate(fit.design.terms, 1):
         if len(term) == 1 and term[0] < fit.design.numeric_count:
             values = block.features[term[0]].cells

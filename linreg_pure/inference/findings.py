@@ -132,8 +132,10 @@ def _lone_row_finding(
         return ""
     lone = {label for label, h in zip(checks.rows, checks.leverage) if h == 1}
     for batch in second_pass.batches(observations):
-        for label, q in zip(batch.block.labels, zip(*batch.coordinates)):
-            if label in lone and not _moves_only_dummies(q, second_pass):
+        rows = [i for i, label in enumerate(batch.block.labels) if label in lone]
+        for i, q in zip(rows, second_pass.coordinates_of(batch, rows)):
+            label = batch.block.labels[i]
+            if not _moves_only_dummies(q, second_pass):
                 return (
                     f"One row decides a coefficient by itself: {checks.noun} {label} has leverage"
                     " 1. Check it, or add rows like it"

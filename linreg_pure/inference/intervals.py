@@ -39,6 +39,8 @@ class Intervals:
         if kind not in ("prediction", "confidence"):
             raise OptionError(f"kind is {kind!r}; it must be 'prediction' or 'confidence'")
         covariance = usable_covariance(fit, "intervals")
+        if fit.robust is not None:
+            fit.design.refuse_absorbed("an interval under robust errors")
         self._fit = fit
         self._reach = covariance.critical(level) * covariance.sd  # t·σ
         if fit.mean_errors_cache is None:
@@ -106,6 +108,7 @@ class MeanErrors:
 
     def __init__(self, fit: Fit) -> None:
         self.usual = RootLeverage(fit, fit.least_squares().inverse())
+        self._weight = fit.moments.weight
         self.robust = None
         if fit.robust is not None:
             matrix = fit.robust.matrix
@@ -115,6 +118,9 @@ class MeanErrors:
     def of_block(self, block: Block) -> list[float]:
         """Return each row's √h, or nan where a robust one is zero, which is no estimate at all."""
         [usual] = self.usual.values(block)
+        if block.absorbed is not None:
+            unit = (Ratio(1) / self._weight).sqrt()
+            return [hypot(own, unit * sqrt(h)) for own, h in zip(usual, block.absorbed.leverages())]
         if self.robust is None:
             return usual
         [robust] = self.robust.values(block)

@@ -37,6 +37,7 @@ class Means(Estimates):
 
     def __init__(self, fit: Fit, name: str, level: float) -> None:
         design = fit.design
+        design.refuse_absorbed("means")
         if not isinstance(design, FormulaDesign) or not design.levels:
             raise OptionError("means needs a formula with a category, such as y ~ x + g")
         targets = _find_categories(design, name)

@@ -3,25 +3,32 @@
 Each coordinate q is what the earlier columns leave unexplained of one column, scaled to a weighted
 mean square of 1. With the weights scaled to a mean of 1, XᵀX becomes n·I. So a row's leverage is
 just w·‖q‖²/n, and no later sum is ill-conditioned. This needs full Python.
+
+A batch holds a vector u for each row. That is q itself, or for many levels the terms, as explained
+in `sparse_rows`. `SecondPass` turns sums of u into sums of q.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from math import hypot
-from typing import NamedTuple
+from operator import add
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..arithmetic import Ratio, integer_root, moderate_root, quotient
 from ..data.cells import Block
-from ..errors import InputError
+from ..errors import InputError, OutOfRangeError
 from ..fitting import Fit
 from ..fitting.equations import ExactLine
 from ..fitting.predict import RowFunction
 from ..fitting.submodels import directions_of
-from ..matrix import dot
+from ..matrix import dot, mirrored, multiply_vector, transpose
 from ..moments import Y, times
 from ..observations import Observations
 from . import usable_covariance
+from .row_vectors import DenseVectors, FloatMatrix, RowVectors
+
+if TYPE_CHECKING:
+    from .sparse_rows import SparseRows
 
 # In a sum Σ cⱼzⱼ, the parts |cⱼzⱼ| may be this many times the result, which leaves 10 digits.
 LARGEST_PARTS = 1 << 18
@@ -35,14 +42,20 @@ class Batch(NamedTuple):
     """Some of the fitted rows."""
 
     block: Block
-    coordinates: list[list[float]]  # a column for each q
+    vectors: RowVectors
     residuals: list[float]  # in units of `SecondPass.unit`
     weights: list[float]  # scaled to a mean of 1
 
+    def weighted(self, column: Sequence[float]) -> Sequence[float]:
+        """Return a value for each row, times its weight."""
+        return column if self.block.weights is None else times(self.weights, column)
+
     def leverages(self, n: int) -> list[float]:
         """Return each row's leverage, h = w·‖q‖²/n, where the fit has n rows in all."""
-        lengths = map(hypot, *self.coordinates)
-        return [w * length * length / n for w, length in zip(self.weights, lengths)]
+        squares = self.vectors.squared_lengths()
+        if self.block.absorbed is not None:
+            squares = list(map(add, squares, self.block.absorbed.leverages()))
+        return [w * square / n for w, square in zip(self.weights, squares)]
 
 
 class SecondPass(RowFunction):
@@ -76,7 +89,55 @@ class SecondPass(RowFunction):
         line = fit.least_squares().line()
         numerators = [c * self.unit.d for c in line.numerators]
         self._line_in_units = ExactLine(numerators, line.denominator * self.unit.n)
-        super().__init__(fit, try_zero=True, try_centre=fit.design.has_intercept)
+        self._terms = fit.design.terms
+        self._sparse = self._sparse_rows() if fit.design.has_categories() else None
+        self.size = self.rank if self._sparse is None else len(self._terms) + 1  # of u
+        if self._sparse is None:
+            super().__init__(fit, try_zero=True, try_centre=fit.design.has_intercept)
+
+    def _sparse_rows(self) -> SparseRows | None:
+        """Return the way to read just each row's nonzero terms, if that is quicker and accurate."""
+        from ..formula import FormulaDesign
+        from .sparse_rows import SparseRows, has_sparse_rows
+
+        fit = self.fit
+        design = fit.design
+        if not (isinstance(design, FormulaDesign) and has_sparse_rows(design)) or fit.options.exact:
+            return None
+        try:
+            origin = fit.centre() if design.has_intercept else [0.0] * design.width
+            sizes = fit.moments.about(self._terms, origin).term_sizes()
+            if not self._prepare_floats(origin, sizes):
+                return None
+        except OutOfRangeError:
+            return None
+        sparse = SparseRows(design, origin, self._rounded_lines[:-1], sizes)
+        return sparse if sparse.is_accurate() else None
+
+    def as_coordinates(self, totals: Sequence[float]) -> list[float]:
+        """Turn a sum of some rows' u into that of their q."""
+        return list(totals) if self._sparse is None else multiply_vector(self._sparse.r, totals)
+
+    def products_of_coordinates(self, lower: FloatMatrix) -> FloatMatrix:
+        """Turn the lower triangle of a sum of u·uᵀ into the whole of that of q·qᵀ."""
+        if self._sparse is None:
+            return mirrored(lower)
+        return self._sparse.products_of_coordinates(lower)
+
+    def on_vectors(self, b: Sequence[float]) -> list[float]:
+        """Return the coefficients on u that give the same values as these do on q."""
+        return list(b) if self._sparse is None else multiply_vector(transpose(self._sparse.r), b)
+
+    def coordinates_of(self, batch: Batch, rows: Sequence[int]) -> FloatMatrix:
+        """Return q for some of a batch's rows."""
+        entries = batch.vectors.entries([1.0] * batch.block.count) if rows else []
+        result = []
+        for i in rows:
+            u = [0.0] * self.size
+            for places, values in entries:
+                u[places[i]] += values[i]
+            result.append(self.as_coordinates(u))
+        return result
 
     def _prepare_floats(self, origin: list[float], sizes: list[float]) -> bool:
         lines = [*self.coordinates, self._line_in_units]
@@ -120,24 +181,40 @@ class SecondPass(RowFunction):
             residuals.append(quotient(difference, fitted_denominator * y_denominator))
         return [*columns, residuals]
 
+    def _encoded(
+        self, observations: Observations
+    ) -> Iterator[tuple[Block, RowVectors, list[float]]]:
+        """Yield each block, with its rows' vectors and residuals."""
+        if self._sparse is None:
+            for block in self.fit.design.encode(observations):
+                *coordinates, residuals = self.values(block)
+                yield block, DenseVectors(coordinates), residuals
+            return
+        unit = float(self.unit)
+        for block, vectors in self._sparse.encode(observations):
+            pairs = zip(block.y.cells, vectors.times(self._rounded_lines[-1]))
+            yield block, vectors, [y / unit - y_hat for y, y_hat in pairs]
+
     def batches(self, observations: Observations) -> Iterator[Batch]:
         """Yield the rows, and refuse them at the end if they are not those that were fitted."""
         count = 0
-        sums = [0.0] * (2 * self.rank + 1)
-        for block in self.fit.design.encode(observations):
-            *coordinates, residuals = self.values(block)
+        sums = [0.0] * (2 * self.size + 1)
+        for block, vectors, residuals in self._encoded(observations):
             if block.weights is None:
                 weights = [1.0] * block.count
             else:
                 weights = [float(weight) / self._mean_weight for weight in block.weights.cells]
-            batch = Batch(block, coordinates, residuals, weights)
+            batch = Batch(block, vectors, residuals, weights)
             count += block.count
             sums = [total + more for total, more in zip(sums, _telltale_sums(batch))]
             yield batch._replace(residuals=[0.0] * block.count) if self.is_perfect else batch
 
+        sizes = [1.0] * self.size if self._sparse is None else self._sparse.sizes
         residual_squares = 0 if self.is_perfect else self.covariance.df_resid
-        expected = [residual_squares] + [self.n] * self.rank + [0] * self.rank
-        agree = all(abs(a - b) <= AGREEMENT * self.n for a, b in zip(sums, expected))
+        squares = [size * size for size in sizes]
+        expected = [residual_squares] + [self.n * square for square in squares] + [0] * self.size
+        triples = zip(sums, expected, [1.0, *squares, *sizes])
+        agree = all(abs(a - b) <= AGREEMENT * self.n * size for a, b, size in triples)
         if count != self.n or not agree:
             has_weights = self.fit.moments.is_weighted() or observations.has_weights
             hint = ", with the same weights" if has_weights else ""
@@ -147,17 +224,10 @@ class SecondPass(RowFunction):
 
 
 def _telltale_sums(batch: Batch) -> list[float]:
-    """Return Σ w·e², each Σ w·q², and each Σ w·e·q. Over the fitted rows they are df, n and 0."""
-
-    def weighted(column: Sequence[float]) -> Sequence[float]:
-        return column if batch.block.weights is None else times(batch.weights, column)
-
-    weighted_residuals = weighted(batch.residuals)
-    return [
-        dot(weighted_residuals, batch.residuals),
-        *(dot(weighted(q), q) for q in batch.coordinates),
-        *(dot(weighted_residuals, q) for q in batch.coordinates),
-    ]
+    """Return Σ w·e², each Σ w·u², and each Σ w·e·u, which are known for the fitted rows."""
+    weighted = batch.weighted(batch.residuals)
+    squares = batch.vectors.squares(batch.weights)
+    return [dot(weighted, batch.residuals), *squares, *batch.vectors.totals(weighted)]
 
 
 def _root(square: Ratio) -> Ratio:

@@ -26,10 +26,11 @@ class Summary(Printable):
     FIELDS = (
         "names estimates std_errors t_values p_values conf_int level n df_model df_resid r_squared"
         " adj_r_squared centred residual_sd rmse f_statistic f_p_value aic bic vif dropped notes"
-        " cov_type cov gvif"
+        " cov_type cov gvif absorbed within_r_squared"
     )
     # Older pickles lack these.
     cov_type: str | None = None
+    within_r_squared = NAN
     _df_tests: float = 0
     _fit: Fit | None = None  # kept until `cov` is read, which is slow for a wide model
     _shown_vifs: list[float | None] | None = None
@@ -46,6 +47,7 @@ class Summary(Printable):
         self._df_tests = covariance.df_tests
 
         self.centred = fit.design.has_intercept  # whether R² is measured from ȳ, and not from zero
+        self.absorbed = dict(fit.design.absorbed)
         if not self.centred and not fit.options.ridge:
             from ..fitting.submodels import has_constant
 
@@ -116,6 +118,8 @@ class Summary(Printable):
         self.rmse = (rss / moments.weight).sqrt()
         self.r_squared = r_squared(rss, tss)
         self.adj_r_squared = adjusted_r_squared(rss, tss, self.df_model, self.df_resid)
+        if self.absorbed:
+            self._count_levels_in(fit, rss)
         self.f_statistic = self.f_p_value = self.aic = self.bic = NAN
         if covariance.obstacle:
             return
@@ -130,6 +134,14 @@ class Summary(Printable):
         parameters = self.n - self.df_resid + 1  # σ counts as one
         self.aic = misfit + 2 * parameters
         self.bic = misfit + math.log(self.n) * parameters
+
+    def _count_levels_in(self, fit: Fit, rss: Ratio) -> None:
+        """Make R² that of the regression on dummies. F still tests the slopes alone."""
+        tss = fit.sums.moments.centred_squares(Y)
+        self.centred = True
+        self.within_r_squared = self.r_squared
+        self.r_squared = r_squared(rss, tss)
+        self.adj_r_squared = adjusted_r_squared(rss, tss, self.n - 1 - self.df_resid, self.df_resid)
 
     def table(self) -> list[list[str]]:
         table = [["", "estimate", "std error", "t", "p"] + interval_titles(self.level) + ["VIF"]]
@@ -157,6 +169,8 @@ class Summary(Printable):
             is_whole = isinstance(self.df_resid, int)
             df = str(self.df_resid) if is_whole else figure(self.df_resid) + " effective"
             lines.append(f"Residual sd {figure(self.residual_sd)} on {df} degrees of freedom")
+        if not math.isnan(self.within_r_squared):
+            lines[0] += f", within {figure(self.within_r_squared)}"
         if not math.isnan(self.f_statistic):
             lines.append(
                 f"F {figure(self.f_statistic)} on {self.df_model} and {self.df_tests} degrees of"

@@ -12,7 +12,6 @@ from ..design import TermGroup
 from ..fitting import Fit
 from ..fitting.equations import Equations
 from ..fitting.refined_solution import Direction, RefinedSolution
-from ..fitting.submodels import equations_of
 from ..matrix import dot
 from ..moments import CONSTANT, Moments
 from ..runtime import NAN
@@ -47,7 +46,7 @@ class TermTester:
     def _additions(self, order: list[int]) -> dict[int, Combination]:
         """Add these columns one by one, and return the coefficient of what each has that is new."""
         places = [j + 1 for j in order]
-        directions = RefinedSolution(equations_of(self._fit, places)).directions()
+        directions = RefinedSolution(self._fit.equations.of_places(places)).directions()
         sums = self._fit.moments.sums
         cross = [[row[j] for j in [CONSTANT, *places]] for row in sums[:-1]]
         return {
@@ -63,9 +62,12 @@ class TermTester:
         such categories, since its test is then the one after all the other terms.
         """
         from ..formula import FormulaDesign
+        from ..formula.absorbed import AbsorbedDesign
         from .averaging import Averaging
 
         design = self._fit.design
+        if isinstance(design, AbsorbedDesign):
+            design = design.shown
         if not isinstance(design, FormulaDesign):
             return None
         part = design.factors.parts[index]

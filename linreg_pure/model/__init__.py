@@ -354,6 +354,11 @@ class LinearRegression:
         from .saving import from_json
 
         fit = from_json(text)
+        return cls.holding(fit)
+
+    @classmethod
+    def holding(cls, fit: Fit) -> LinearRegression:
+        """Return a model that has learned this `Fit`, for the other modules of this package."""
         model = cls().set_params(**fit.options.to_dict())
         model._stream = Stream(fit)
         return model
@@ -464,6 +469,7 @@ def warn_of_predictions(fit: Fit, observations: Observations, predictions: Predi
         warning = DataWarning(observations.unknown_notes("Predicted nan for")[0])
         warning.rows = observations.unknown
         warn(warning)
-    dependences = fit.predictor().dependences
-    if dependences is not None and predictions.doubtful:
-        warn(dependences.warning(predictions.doubtful))
+    if predictions.doubtful:
+        from ..fitting.dependence import doubtful_warning
+
+        warn(doubtful_warning(fit, predictions.doubtful))

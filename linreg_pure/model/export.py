@@ -59,6 +59,7 @@ class Export:
     def __init__(self, fit: Fit, language: str, name: str, precision: str) -> None:
         self._language = language_for(language, precision, name)
         design = fit.design
+        design.refuse_absorbed("source code")
         others = ", ".join(design.categories_and_dates())
         if others:
             raise OptionError(f"source code covers numbers and functions of them, but not {others}")

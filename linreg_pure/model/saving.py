@@ -217,9 +217,8 @@ def _read_fit(document: Document) -> Fit:
     else:
         design = _read_columns(document, options, moments)
     if extents is not None:
-        _require(
-            len(extents.limits) == (2 if design.width == design.numeric_count == 1 else 0), "limits"
-        )
+        has_lone_feature = design.width == 1 and not design.has_categories()
+        _require(len(extents.limits) == (2 if has_lone_feature else 0), "limits")
     _require(document["feature_names"] == design.names, "feature_names")
     _require(len(moments.unrounded) == design.numeric_count, "whole")
     _require(len(moments.sums) == len(design.plain_terms) + 2, "sums")

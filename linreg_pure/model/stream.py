@@ -24,16 +24,23 @@ class Stream:
     Exact sums are the same however the rows are chunked, and a block costs little more to sum than
     one row. So single rows wait here, until there is a block of them or the fit is read. On a
     board, which has no heap to spare, none waits.
+
+    Merging costs as much as there are absorbed levels, however few rows are added. So a fit of
+    those waits too, until it is about as large as the one that it is to join.
     """
 
     def __init__(self, fit: Fit | None) -> None:
         self._fit = fit
         self._waiting: list[list[float]] = []  # each row's features, then its y and its weight
+        self._later: list[Fit] = []  # each has under half the rows of the one before it
 
     def current(self) -> Fit | None:
         """Return the fit of every row that has been added."""
         if self._waiting:
             self._sum_waiting()
+        if self._later:
+            with ADDING:
+                self._merge_later(all_of_them=True)
         return self._fit
 
     def observe(
@@ -61,8 +68,21 @@ class Stream:
     def add(self, more: Fit) -> None:
         """Add the sums of more rows."""
         with ADDING:
-            fit = self.current()
-            self._fit = more if fit is None else fit.merged(more)
+            if self._fit is not None and more.design.absorbed:
+                self._fit.design.require_joinable(more.design)
+                self._later.append(more)
+                self._merge_later(all_of_them=False)
+            else:
+                fit = self.current()
+                self._fit = more if fit is None else fit.merged(more)
+
+    def _merge_later(self, all_of_them: bool) -> None:
+        assert self._fit is not None
+        fits = [self._fit] + self._later
+        while len(fits) > 1 and (all_of_them or fits[-2].row_count <= 2 * fits[-1].row_count):
+            fits[-2:] = [fits[-2].merged(fits[-1])]
+        self._fit = fits[0]
+        self._later = fits[1:]
 
     def hold_row(self, X: object, y: object, weights: object, options: Options) -> bool:
         """Keep the arguments for later if they are one row of plain numbers, and say if so.

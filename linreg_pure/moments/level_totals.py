@@ -12,7 +12,7 @@ from . import term_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Sequence
     from typing import Union
 
     from ..data.cells import Block
@@ -26,6 +26,9 @@ if FULL_PYTHON:
     from collections import Counter
     from operator import itemgetter
 
+# Cells with no more rows than this in a block, on average, take them one by one.
+FEW_ROWS = 6
+
 
 class CellTotals:
     """One sum in each cell that has rows: the integer totals[cell], over the denominator."""
@@ -34,15 +37,16 @@ class CellTotals:
         self.totals = totals
         self.denominator = denominator
 
-    def add(self, other: CellTotals) -> None:
-        """Add the totals of other rows, in place."""
-        if self.denominator % other.denominator:
-            factor = other.denominator // gcd(self.denominator, other.denominator)
+    def add(self, amounts: Iterable[tuple[Cell, int]], denominator: int) -> None:
+        """Add more amounts, each to its cell, in place. They are integers over this denominator."""
+        if self.denominator % denominator:
+            factor = denominator // gcd(self.denominator, denominator)
             self.totals = {cell: total * factor for cell, total in self.totals.items()}
             self.denominator *= factor
-        factor = self.denominator // other.denominator
-        for cell, total in other.totals.items():
-            self.totals[cell] = self.totals.get(cell, 0) + total * factor
+        factor = self.denominator // denominator
+        totals = self.totals
+        for cell, amount in amounts:
+            totals[cell] = totals.get(cell, 0) + amount * factor
 
     def pooled(self, kept: list[int]) -> CellTotals:
         """Return the totals by only some of the categories, given their places in a cell."""
@@ -68,7 +72,7 @@ class LevelTotals:
         """Add the totals of other rows, in place."""
         for key, table in other.tables.items():
             if key in self.tables:
-                self.tables[key].add(table)
+                self.tables[key].add(table.totals.items(), table.denominator)
             else:
                 self.tables[key] = CellTotals(dict(table.totals), table.denominator)
 
@@ -78,11 +82,26 @@ class LevelTotals:
         both.add(other)
         return both
 
-    def cells(self, categories: Categories) -> list[Cell]:
-        """Return the cells of these categories that have rows."""
+    def add_rows(
+        self, block: Block, levels: list[Sequence[Level]], needed: dict[Categories, set[Term]]
+    ) -> None:
+        """Add the `needed` products of a block, given each row's level of each category."""
+        columns = _weighted_products(block, {term for terms in needed.values() for term in terms})
+        for categories, products in needed.items():
+            rows = _RowsByCell([levels[c] for c in categories], len(products))
+            for product in products:
+                column = columns.get(product)  # which is None for 1, if there are no weights
+                table = self.tables.setdefault((categories, product), CellTotals({}, 1))
+                if column is None:
+                    table.add(rows.counts(), 1)
+                else:
+                    table.add(rows.amounts(column.values), column.denominator())
+
+    def cells(self, categories: Categories) -> dict[Cell, int]:
+        """Return a dict whose keys are the cells of these categories that have rows."""
         for (own, _), table in self.tables.items():
             if own == categories:
-                return list(table.totals)
+                return table.totals
         raise KeyError(categories)
 
     def common_denominator(self, other: int) -> int:
@@ -92,27 +111,29 @@ class LevelTotals:
         return other
 
 
-def sum_by_level(
-    block: Block, levels: list[Sequence[Level]], needed: dict[Categories, set[Term]]
-) -> LevelTotals:
-    """Return the `needed` products of one block, given each row's level of each category."""
-    columns = _weighted_products(block, {term for terms in needed.values() for term in terms})
-    tables: dict[tuple[Categories, Term], CellTotals] = {}
-    for categories, products in needed.items():
-        level_columns = [levels[c] for c in categories]
-        if FULL_PYTHON and products == {()} and block.weights is None:  # counting is quicker
-            tables[categories, ()] = CellTotals(dict(Counter(zip(*level_columns))), 1)
-            continue
-        members = _rows_by_cell(level_columns)
-        for product in products:
-            if product in columns:
-                column = columns[product]
-                totals = {cell: _total(column.values, rows) for cell, rows in members.items()}
-                tables[categories, product] = CellTotals(totals, column.denominator())
-            else:  # the empty product, with no weights
-                counts = {cell: len(rows) for cell, rows in members.items()}
-                tables[categories, product] = CellTotals(counts, 1)
-    return LevelTotals(tables)
+class _RowsByCell:
+    """The rows of a block, whose columns are to be totalled by cell.
+
+    Gathering each cell's rows first is quicker, unless the cells have few rows or few columns.
+    """
+
+    def __init__(self, level_columns: list[Sequence[Level]], column_count: int) -> None:
+        self._cells = list(zip(*level_columns))
+        self._members: dict[Cell, list[int]] | None = None
+        if column_count > 1 and len(set(self._cells)) * FEW_ROWS < len(self._cells):
+            self._members = _rows_by_cell(level_columns)
+
+    def counts(self) -> Iterable[tuple[Cell, int]]:
+        """Return pairs of a cell and a number of its rows. A cell may come more than once."""
+        if self._members is not None:
+            return [(cell, len(rows)) for cell, rows in self._members.items()]
+        return Counter(self._cells).items() if FULL_PYTHON else self.amounts([1] * len(self._cells))
+
+    def amounts(self, values: Sequence[int]) -> Iterable[tuple[Cell, int]]:
+        """Return pairs of a cell and a sum of its values, likewise."""
+        if self._members is None:
+            return zip(self._cells, values)
+        return [(cell, _total(values, rows)) for cell, rows in self._members.items()]
 
 
 def _weighted_products(block: Block, products: set[Term]) -> dict[Term, IntegerColumn]:

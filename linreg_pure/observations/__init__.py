@@ -40,7 +40,7 @@ class RawRows:
         named: dict[str, Cells],
         y: Cells | None,
         weights: Cells | None = None,
-        groups: Cells | None = None,
+        groups: Sequence[Cells] = (),
     ) -> None:
         self.labels = labels
         self.names = names  # none, if X has no names
@@ -50,7 +50,7 @@ class RawRows:
         self.weights = weights
         self.groups = groups
 
-    def take(self, places: list[int]) -> RawRows:
+    def take(self, places: Sequence[int]) -> RawRows:
         """Return the rows at these places."""
         return RawRows(
             pick(self.labels, places),
@@ -59,7 +59,7 @@ class RawRows:
             {name: pick(cells, places) for name, cells in self.named.items()},
             None if self.y is None else pick(self.y, places),
             None if self.weights is None else pick(self.weights, places),
-            None if self.groups is None else pick(self.groups, places),
+            [pick(cells, places) for cells in self.groups],
         )
 
 
@@ -86,7 +86,7 @@ class Observations:
     weights_name: str | None = None  # the column or the expression that gives them, if one does
     weights_expression: Expression | None = None  # the same, parsed
     has_groups = False
-    groups_name: str | None = None
+    groups_names: Sequence[str] = ()  # of their one or two columns, if those are in X
 
     def __init__(self) -> None:
         self.types: dict[str, str] = {}  # of any columns whose type over all the rows is known
@@ -126,8 +126,7 @@ class Observations:
     def named_columns(self) -> list[str]:
         """Return the columns that named weights and groups come from."""
         names = set(self.weights_expression.columns()) if self.weights_expression else set()
-        if self.groups_name is not None:
-            names.add(self.groups_name)
+        names.update(self.groups_names)
         return sorted(names)
 
     def blocks(self, names: list[str]) -> Iterator[Block]:

@@ -63,12 +63,12 @@ def evaluate_weights(
     return Calculator(rows, {}, observations.exact).numbers(expression)
 
 
-def checked_groups(chunk: RawRows, observations: Observations) -> Cells:
-    """Return each row's group."""
-    if chunk.groups is not None:
-        return _filled(chunk.groups, "group", chunk, observations.noun)
-    name = str(observations.groups_name)
-    return _filled(chunk.named[name], f"group, {name}", chunk, observations.noun)
+def checked_groups(chunk: RawRows, observations: Observations) -> list[Cells]:
+    """Return each column of groups."""
+    columns = [_filled(cells, "group", chunk, observations.noun) for cells in chunk.groups]
+    for name in observations.groups_names:
+        columns.append(_filled(chunk.named[name], f"group, {name}", chunk, observations.noun))
+    return columns
 
 
 def _filled(cells: Cells, purpose: str, chunk: RawRows, noun: str) -> Cells:

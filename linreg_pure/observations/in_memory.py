@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 from ..data import as_table
-from ..data.cells import Categorical
 from ..data.sequences import (
     as_column,
-    as_sequence,
     flattened,
     pick,
-    recognised,
     require_length,
     require_paired,
 )
 from ..errors import InputError, LinregError
+from ..runtime import require_full_python
 from . import Observations, RawRows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from ..data.cells import Cells
+    from ..data.cells import Categorical, Cells
 
 
 class MemoryObservations(Observations):
@@ -67,7 +65,7 @@ class MemoryObservations(Observations):
 
         self._y: Cells | None = None
         self._weights: Cells | None = None
-        self._groups_apart: Cells | None = None
+        self._groups_apart: list[Cells] = []
         if y is not None:
             self._set_y(y)
         if weights is not None:
@@ -113,18 +111,17 @@ class MemoryObservations(Observations):
             )
 
     def _set_groups(self, groups: object) -> None:
+        require_full_python("clustering by groups")
+        from .groups import group_columns, group_names
+
         self.has_groups = True
-        if isinstance(groups, str):
+        self.groups_names = group_names(groups, self.row_count, self.all_names)
+        if not self.groups_names:
+            self._groups_apart = group_columns(groups, self.row_count)
+        for name in self.groups_names:
             self.require_names()
-            self._table.count_rows([groups])  # which checks that the column is there
-            self.groups_name = groups
-            self._set_aside(groups)
-            return
-        column = recognised(groups, "groups")
-        if isinstance(column, Categorical):
-            column = column.cells
-        self._groups_apart = as_sequence(column, "groups")
-        require_length(self._groups_apart, "groups", self.row_count, "X")
+            self._table.count_rows([name])  # which checks that the column is there
+            self._set_aside(name)
 
     def _set_aside(self, name: str) -> None:
         """Take a column out of the features."""
@@ -147,8 +144,8 @@ class MemoryObservations(Observations):
                 chunk.y = flattened(pick(self._y, places), "y", labels)
             if self._weights is not None:
                 chunk.weights = flattened(pick(self._weights, places), "sample_weight", labels)
-            if self._groups_apart is not None:
-                chunk.groups = pick(self._groups_apart, places)
+            if self._groups_apart:
+                chunk.groups = [pick(cells, places) for cells in self._groups_apart]
             yield chunk
 
     def categorical(self, name: str) -> Categorical | None:

@@ -92,7 +92,7 @@ def _fitted_rows(
         observations = MemoryObservations(X, y, weights)
         fitted = _fit_from_theta(model, observations)
     rows = FittedRows(fitted, observations, target)
-    if observations.gaps or fitted.predictor().dependences is not None:
+    if observations.gaps or fitted.predictor().dependences is not None or fitted.design.absorbed:
         warn_of_predictions(fitted, observations, rows.predictions)
     return rows
 

@@ -43,6 +43,10 @@ class FittedRows:
         self, level: float, kind: str, x_name: str | None = None, by_name: str | None = None
     ) -> Figure:
         """Plot the data and the model against one column, or failing that predicted on actual."""
+        if x_name is not None or by_name is not None:
+            self._fit.design.refuse_absorbed("a plot against a column")
+        if self._fit.design.absorbed:
+            return self._predicted_on_actual()
         left_out = self._observations.gaps + self._observations.weightless
         columns = columns_of(self._fit, self._observations.without(left_out), self._blocks)
         x, by = choose(columns, x_name, by_name)
@@ -53,6 +57,9 @@ class FittedRows:
             except InputError:  # a formula may be undefined between the points, as 1/x is
                 if x_name is not None or by_name is not None:
                     raise
+        return self._predicted_on_actual()
+
+    def _predicted_on_actual(self) -> Figure:
         actual = self._actual
         ends = [min(actual), max(actual)]
         return Figure(

@@ -39,6 +39,7 @@ def usable_equation(fit: Fit, target: str) -> str:
         return ""
     offset = fit.design.offset
     text = _fitted_terms(fit, target) + ("" if offset is None else visible(f" + ({offset.text})"))
+    text += "".join(visible(f" + effect of {name}") for name in fit.design.absorbed)
     return text if len(text) <= MOST_CHARACTERS or len(fit.design.terms) == 1 else ""
 
 

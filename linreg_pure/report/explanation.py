@@ -114,6 +114,7 @@ def _design_of(observations: MemoryObservations, formula: str | None) -> Design:
     plan = plan_for(observations, options)
     # A formula's levels are known only once its rows have been read.
     design = plan if isinstance(plan, Design) else fit_observations(observations, options).design
+    design.refuse_absorbed("explain")
     if not design.has_intercept:
         raise OptionError("the textbook's algorithms always have an intercept; leave out the 0")
     if not design.terms:

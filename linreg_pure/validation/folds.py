@@ -166,7 +166,8 @@ def _scored(
     dropped_notes = []
     for number, (rows, fold, others) in enumerate(zip(folds, fits, _all_but_each(fits)), 1):
         has_own_levels = set(fold.design.feature_names()) - set(others.design.feature_names())
-        if has_own_levels or inverse is not None or fold.design.offset is not None:
+        has_offsets = fold.design.offset is not None or fold.design.absorbed
+        if has_own_levels or has_offsets or inverse is not None:
             result.add(score_rows(others, rows))  # since the fold's sums cannot give these
             result.notes += rows.unknown_notes(f"In fold {number}, did not score")
         else:

@@ -394,7 +394,7 @@ def test_a_model_of_nothing_is_refused():
 
 @pytest.mark.parametrize("method", ["fit", "partial_fit"])
 def test_ids_are_refused_before_any_group_is_summed(method, monkeypatch):
-    monkeypatch.setattr("linreg_pure.formula.sum_by_level", None)
+    monkeypatch.setattr("linreg_pure.formula.LevelTotals.add_rows", None)
     table = {"g": [f"k{i}" for i in range(600)], "y": range(600)}
     with pytest.raises(OptionError, match="600 levels"):
         getattr(LinearRegression(formula="y ~ g", exact=True), method)(table)
