@@ -224,7 +224,7 @@ class Block:
         block.offsets = self.offsets
         return block
 
-    def take(self, places: list[int]) -> Block:
+    def take(self, places: Sequence[int]) -> Block:
         """Return the rows at these places, of which there must be some. They lose their groups."""
         labels = [self.labels[i] for i in places]
         features = [column.take(places) for column in self.features]

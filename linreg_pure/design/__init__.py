@@ -103,8 +103,9 @@ class Design(Plan):
         """
         raise NotImplementedError
 
-    def require_joinable(self, other: Design) -> None:
-        """Refuse rows that `merged` would refuse, without the work of merging them."""
+    def may_wait_for(self, other: Design) -> bool:
+        """Say whether merging is slow enough to put off, and `other` reads rows as this does."""
+        return False
 
     def moments_of(self, sums: Sums) -> Moments:
         """Return the moments of all the terms."""

@@ -113,7 +113,7 @@ class ColumnReader:
         """
         if self.kind is None:
             self._take_kind_from(cells)
-        if self.kind == NUMBER and not (self.suffix or self._doubt or self.spellings is not None):
+        if self.kind == NUMBER and not (self.suffix or self._doubt):
             return self._read_plain_numbers(cells)
         if self.kind == DATE and not self._missing.texts:
             if self._date_style.is_unsettled():
@@ -156,6 +156,10 @@ class ColumnReader:
             return None
         if self._missing.match_any(numbers):
             return None
+        if self.spellings is not None:
+            texts = list(map(str.strip, cells))
+            if list(map(self.spellings.setdefault, numbers, texts)) != texts:
+                return None
         self._units.add("")
         return numbers
 

@@ -24,7 +24,7 @@ from ..design import Design, Plan, TermGroup, new_kernel, shared_weights_name
 from ..errors import InputError, NotEnoughDataError, OptionError, PrecisionError
 from ..expressions.tokens import NAME
 from ..moments import NO_EXTENTS, Sums
-from ..moments.level_totals import LevelTotals, totals_of
+from ..moments.level_totals import LevelTotals, count_cells, totals_of
 from ..runtime import BLOCK_ROWS, FULL_PYTHON, composed, require_full_python
 from ..text_table import MOST_LISTED, plural
 from .factors import Factors, conformed, wider_type
@@ -52,6 +52,8 @@ if TYPE_CHECKING:
 
 # Each cell costs a little in every chunk, so a formula is summed in longer chunks.
 CHUNK_ROWS = 4 * BLOCK_ROWS if FULL_PYTHON else BLOCK_ROWS
+# Absorbed levels are many, so it takes far more rows to bring several of each together.
+ABSORBING_CHUNK_ROWS = 1 << 17
 # With more columns than this, floats save less in summing than they lose in solving.
 FLOAT_COLUMNS = 80
 # The name of the one column that stands for all the cells that have none of their own.
@@ -106,7 +108,8 @@ class FormulaPlan(Plan):
         types = dict(observations.types, **self._types)
         # There is one summation, and then another whenever a column of dates turns to times.
         summations: list[_Summation] = []
-        for rows, block in observations.typed_rows(names, CHUNK_ROWS):
+        size = ABSORBING_CHUNK_ROWS if self._formula.absorbed else CHUNK_ROWS
+        for rows, block in observations.typed_rows(names, size):
             rows = conformed(rows, types)
             types = self._types_after(rows, types)
             if not summations or types != summations[-1].factors.types:
@@ -170,7 +173,9 @@ class _Summation:
         """Take in more rows, as `Observations.typed_rows` yields them."""
         block, levels = self.factors.evaluate(rows, block, exact, with_y=True)
         if not self._totals.tables:  # a column of IDs is refused before the work of summing by it
-            columns = require_few_columns(self.factors, lambda of: _count_cells(levels, of))
+            columns = require_few_columns(
+                self.factors, lambda of: count_cells([levels[c] for c in of])
+            )
             if self._in_floats and columns > FLOAT_COLUMNS:
                 raise PrecisionError("so wide a model is quicker in integers")
         self._totals.add_rows(block, levels, self._needed)
@@ -193,13 +198,6 @@ class _Summation:
 
 def _composed_level(level: Level) -> Level:
     return composed(level) if isinstance(level, str) else level
-
-
-def _count_cells(levels: list[Sequence[Level]], categories: Categories) -> int:
-    """Return how many cells of these categories the rows fall in."""
-    if len(categories) == 1:
-        return len(set(levels[categories[0]]))
-    return len(set(zip(*[levels[c] for c in categories])))
 
 
 class FormulaDesign(Design):
@@ -241,8 +239,9 @@ class FormulaDesign(Design):
             # An absorbed level has no feature, and gets just its place among its category's.
             first = self.width if c in factors.shown else 0
             places = {level: j for j, level in enumerate(levels, first)}
-            for j, level in enumerate(levels, first):  # a saved level may be in either form
-                places.setdefault(_composed_level(level), j)
+            if isinstance(levels[0], str):
+                for j, level in enumerate(levels, first):  # a saved level may be in either form
+                    places.setdefault(_composed_level(level), j)
             self.level_places.append(places)
             if c in factors.shown:
                 self.width += len(levels)
@@ -303,7 +302,7 @@ class FormulaDesign(Design):
 
     def _rows_of_known_levels(
         self, rows: TypedRows, levels: list[Sequence[Level]], observations: Observations
-    ) -> list[int]:
+    ) -> Sequence[int]:
         """Return the places of the rows whose levels the fit saw. Refuse or note the others."""
         unknown = set()
         for c, category in enumerate(self.factors.categories):
@@ -322,6 +321,8 @@ class FormulaDesign(Design):
                 unknown.add(i)
                 if len(observations.unknown_levels) < MOST_LISTED:
                     observations.unknown_levels.add(f"{category.label()} is {shown}")
+        if not unknown:
+            return range(len(rows.labels))
         observations.unknown += [rows.labels[i] for i in sorted(unknown)]
         return [i for i in range(len(rows.labels)) if i not in unknown]
 

@@ -102,9 +102,15 @@ class AbsorbedDesign(Design):
         assert isinstance(other, AbsorbedDesign)
         return self.shown.merged(sums, other.shown, other_sums)
 
-    def require_joinable(self, other: Design) -> None:
+    def may_wait_for(self, other: Design) -> bool:
         assert isinstance(other, AbsorbedDesign)
-        self.shown.factors.merged(other.shown.factors)
+        mine = self.names, self.column_types, self.weights_name, self.shown.factors.orders
+        return mine == (
+            other.names,
+            other.column_types,
+            other.weights_name,
+            other.shown.factors.orders,
+        )
 
     def moments_of(self, sums: Sums) -> Moments:
         return self.projection.within

@@ -31,6 +31,8 @@ def ordered_levels(
     order = orders.get(column.value, []) if column.kind == NAME else []
     levels = [level for level in order if level in found]
     levels += sorted(found - set(levels))
+    if not _asks_for_baseline(category):
+        return levels
     asked = [level for level in levels if _is_asked_for(category, level)]
     return asked + [level for level in levels if level not in asked]
 

@@ -30,7 +30,6 @@ class Summary(Printable):
     )
     # Older pickles lack these.
     cov_type: str | None = None
-    within_r_squared = NAN
     _df_tests: float = 0
     _fit: Fit | None = None  # kept until `cov` is read, which is slow for a wide model
     _shown_vifs: list[float | None] | None = None
@@ -48,6 +47,7 @@ class Summary(Printable):
 
         self.centred = fit.design.has_intercept  # whether R² is measured from ȳ, and not from zero
         self.absorbed = dict(fit.design.absorbed)
+        self.within_r_squared = NAN
         if not self.centred and not fit.options.ridge:
             from ..fitting.submodels import has_constant
 
@@ -169,7 +169,7 @@ class Summary(Printable):
             is_whole = isinstance(self.df_resid, int)
             df = str(self.df_resid) if is_whole else figure(self.df_resid) + " effective"
             lines.append(f"Residual sd {figure(self.residual_sd)} on {df} degrees of freedom")
-        if not math.isnan(self.within_r_squared):
+        if getattr(self, "absorbed", None):  # which an older pickle lacks
             lines[0] += f", within {figure(self.within_r_squared)}"
         if not math.isnan(self.f_statistic):
             lines.append(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..errors import OptionError
+from ..fitting import Fit
 from ..fitting.pipeline import observe_more, plan_for, summed
 from ..observations.in_memory import MemoryObservations
 from ..runtime import BLOCK_ROWS, FULL_PYTHON, NAN, RLock
@@ -10,7 +11,6 @@ from ..runtime import BLOCK_ROWS, FULL_PYTHON, NAN, RLock
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..design import Design
-    from ..fitting import Fit
     from ..fitting.options import Options
 
 # Held while a model's sums change, so that no thread's rows are lost.
@@ -25,22 +25,22 @@ class Stream:
     one row. So single rows wait here, until there is a block of them or the fit is read. On a
     board, which has no heap to spare, none waits.
 
-    Merging costs as much as there are absorbed levels, however few rows are added. So a fit of
-    those waits too, until it is about as large as the one that it is to join.
+    Merging costs as much as there are absorbed levels, however few rows are added. So fits of
+    those wait too, until they have as many rows as there are levels.
     """
 
     def __init__(self, fit: Fit | None) -> None:
         self._fit = fit
         self._waiting: list[list[float]] = []  # each row's features, then its y and its weight
-        self._later: list[Fit] = []  # each has under half the rows of the one before it
+        self._later: list[Fit] = []
+        self._later_rows = 0
 
     def current(self) -> Fit | None:
         """Return the fit of every row that has been added."""
         if self._waiting:
             self._sum_waiting()
         if self._later:
-            with ADDING:
-                self._merge_later(all_of_them=True)
+            self._merge_later()
         return self._fit
 
     def observe(
@@ -68,21 +68,26 @@ class Stream:
     def add(self, more: Fit) -> None:
         """Add the sums of more rows."""
         with ADDING:
-            if self._fit is not None and more.design.absorbed:
-                self._fit.design.require_joinable(more.design)
+            fit = self._fit
+            if fit is not None and fit.design.may_wait_for(more.design):
                 self._later.append(more)
-                self._merge_later(all_of_them=False)
+                self._later_rows += more.row_count
+                if self._later_rows >= sum(fit.design.absorbed.values()):
+                    self._merge_later()
             else:
                 fit = self.current()
                 self._fit = more if fit is None else fit.merged(more)
 
-    def _merge_later(self, all_of_them: bool) -> None:
-        assert self._fit is not None
-        fits = [self._fit] + self._later
-        while len(fits) > 1 and (all_of_them or fits[-2].row_count <= 2 * fits[-1].row_count):
-            fits[-2:] = [fits[-2].merged(fits[-1])]
-        self._fit = fits[0]
-        self._later = fits[1:]
+    def _merge_later(self) -> None:
+        from ..moments.level_totals import sum_of
+
+        with ADDING:
+            if self._fit is not None and self._later:
+                last = self._later[-1]
+                sums = sum_of([fit.sums for fit in self._later])
+                self._fit = self._fit.merged(Fit(last.design, sums, last.options))
+                self._later = []
+                self._later_rows = 0
 
     def hold_row(self, X: object, y: object, weights: object, options: Options) -> bool:
         """Keep the arguments for later if they are one row of plain numbers, and say if so.

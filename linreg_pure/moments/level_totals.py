@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from ..arithmetic import IntegerColumn, gcd
 from ..runtime import FULL_PYTHON, mul
-from . import term_values
+from . import Sums, term_values
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Union
 
     from ..data.cells import Block
-    from . import Sums, Term
+    from . import Term
 
     Level = Union[str, float]  # noqa: UP007
     Cell = tuple[Level, ...]
@@ -118,22 +118,30 @@ class _RowsByCell:
     """
 
     def __init__(self, level_columns: list[Sequence[Level]], column_count: int) -> None:
-        self._cells = list(zip(*level_columns))
-        self._members: dict[Cell, list[int]] | None = None
-        if column_count > 1 and len(set(self._cells)) * FEW_ROWS < len(self._cells):
+        first = level_columns[0]
+        self._cells: list[Cell] = []
+        self._members: dict[Cell, list[int]] = {}
+        if column_count > 1 and count_cells(level_columns) * FEW_ROWS < len(first):
             self._members = _rows_by_cell(level_columns)
+        else:
+            self._cells = list(zip(*level_columns))
 
     def counts(self) -> Iterable[tuple[Cell, int]]:
         """Return pairs of a cell and a number of its rows. A cell may come more than once."""
-        if self._members is not None:
-            return [(cell, len(rows)) for cell, rows in self._members.items()]
+        if self._members:
+            return zip(self._members, map(len, self._members.values()))
         return Counter(self._cells).items() if FULL_PYTHON else self.amounts([1] * len(self._cells))
 
     def amounts(self, values: Sequence[int]) -> Iterable[tuple[Cell, int]]:
         """Return pairs of a cell and a sum of its values, likewise."""
-        if self._members is None:
-            return zip(self._cells, values)
-        return [(cell, _total(values, rows)) for cell, rows in self._members.items()]
+        if self._members:
+            return zip(self._members, [_total(values, rows) for rows in self._members.values()])
+        return zip(self._cells, values)
+
+
+def count_cells(level_columns: list[Sequence[Level]]) -> int:
+    """Return how many cells some rows fall in."""
+    return len(set(level_columns[0]) if len(level_columns) == 1 else set(zip(*level_columns)))
 
 
 def _weighted_products(block: Block, products: set[Term]) -> dict[Term, IntegerColumn]:
@@ -174,3 +182,14 @@ def totals_of(sums: Sums) -> LevelTotals:
     """Return the totals by level, which a formula's sums always have."""
     assert sums.level_totals is not None
     return sums.level_totals
+
+
+def sum_of(parts: list[Sums]) -> Sums:
+    """Return the sums of many sets of rows together, copying their totals by level only once."""
+    totals = LevelTotals({})
+    plain = None
+    for part in parts:
+        totals.add(totals_of(part))
+        plain = Sums(part.moments, None, part.extents) if plain is None else plain + part
+    assert plain is not None
+    return Sums(plain.moments, totals, plain.extents)
