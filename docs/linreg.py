@@ -189,6 +189,8 @@ def closed_form(x, y):
 def with_ones(X):
     """Return the design matrix D: X with a column of ones in front, so that h = D theta."""
     rows = as_rows(X)
+    if len(rows) > 1 and [1] * len(rows) in transpose(rows):
+        raise ValueError("X has a column of ones; leave it out, since we add it ourselves")
     one = rows[0][0] * 0 + 1  # of the same kind as X, so that Fractions stay exact
     return [[one] + list(row) for row in rows]
 

@@ -10,7 +10,7 @@ from support import ROOT, need_module, output, python
 
 from linreg_pure import LinearRegression
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -45,15 +45,26 @@ def test_the_examples(page, tmp_path, monkeypatch):
 @every_page
 def test_the_links(page):
     for text, path, anchor in re.findall(
-        r"\[([^]]*)\]\(([^)#:]+)#?([^)]*)\)", page.read_text("utf-8")
+        r"\[([^]]*)\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")
     ):
         assert (page.parent / path).exists(), path
-        is_named = path.endswith(".py") and page.name == "tutorial.md" and ".py" not in text
+        is_named = path.endswith(".py") and page.parent.name == "tutorial" and ".py" not in text
         lines = (page.parent / path).read_text("utf-8").splitlines() if anchor or is_named else []
         if is_named:  # a link to a function
             assert f"def {text.strip('`').split('.')[-1]}(" in "".join(lines), text
         elif anchor:
             assert anchor in [line.lstrip("# ").lower().replace(" ", "-") for line in lines]
+
+
+@pytest.mark.parametrize(
+    "page", sorted((ROOT / "docs" / "tutorial").glob("[0-9]*.md")), ids=lambda p: p.name
+)
+def test_each_chapter_has_its_parts(page):
+    text = page.read_text("utf-8")
+    assert text.index("![") < text.index("\n## ") and "\n## How it fails" in text
+    answers = re.findall(r"<details>(.*?)</details>", text, re.S)
+    assert 3 <= len(answers) <= 4 and all("```pycon" in answer for answer in answers)
+    assert f"({page.name})" in (page.parent / "README.md").read_text("utf-8")
 
 
 def test_the_readmes_picture_is_the_demos(tmp_path):

@@ -114,6 +114,15 @@ class Matrix:
 
     __rmul__ = __mul__
 
+    def __truediv__(self, divisor: UserNumber) -> Matrix:
+        if isinstance(divisor, Matrix):
+            raise TypeError("/ divides a Matrix by a number; for a matrix, use solve or inverse")
+        if not is_finite(divisor):
+            raise bad_cell(divisor, "the divisor")
+        if divisor == 0:
+            raise ZeroDivisionError("a Matrix cannot be divided by zero")
+        return _result([[entry / divisor for entry in row] for row in self._rows])
+
     def __matmul__(self, other: Any) -> Any:
         """Return the product: (AB)ᵢⱼ = Σₖ Aᵢₖ·Bₖⱼ. A flat list is a column, and gives a list."""
         if not isinstance(other, Matrix):

@@ -37,6 +37,7 @@ def descent(
     *,
     start: object = None,
     batch_size: int | None = None,
+    momentum: float = 0,
 ) -> Figure:
     """Plot the path of `textbook.gradient_descent` on one feature, over the contours of the cost.
 
@@ -44,17 +45,20 @@ def descent(
     """
     X = _rereadable(X)
     y = _rereadable(y)
+    run = textbook.DescentRun(X, y, learning_rate, steps, start, batch_size, momentum)
     bowl = _CostBowl(X, y)
-    run = textbook.DescentRun(X, y, learning_rate, steps, start, batch_size)
     path: list[Sequence[float]] = list(run.path())
     radii = [bowl.radius(theta) for theta in path]
     start_radius = _start_radius(radii)
     # However near they start, stable steps on batches wander about as far as the data's own noise.
     usual_radius = start_radius if batch_size is None else max(start_radius, bowl.noise)
-    shown = _count_within(radii, FARTHEST * usual_radius)
+    # Momentum can carry a stable path uphill for a while, and the more so the nearer it is to 1.
+    shown = _count_within(radii, FARTHEST * usual_radius / math.sqrt(1 - momentum))
     outer_radius = max(start_radius, *radii[:shown])
 
     title = f"Gradient descent at a rate of {float(learning_rate):g}"
+    if momentum:
+        title += f" with momentum {float(momentum):g}"
     if shown < len(path):
         title += f" diverges, leaving the picture at step {shown}"
     else:

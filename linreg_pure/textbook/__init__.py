@@ -12,7 +12,13 @@ from __future__ import annotations
 from ..data import as_rows
 from ..data.cells import is_finite
 from ..data.sequences import require_paired
-from ..errors import InputError, NotEnoughDataError, OptionError, OutOfRangeError
+from ..errors import (
+    InputError,
+    NotEnoughDataError,
+    OptionError,
+    OutOfRangeError,
+    SingularMatrixError,
+)
 from ..matrix import dot, transpose
 from ..matrix.dense import Matrix
 from . import first_week, second_week
@@ -52,7 +58,49 @@ def normal_equation(X: object, y: object) -> Vector:
     [1.0, 2.0, 3.0]
     """
     rows, targets = _checked_table(X, y)
+    _require_no_ones(rows)
     return _in_range(first_week.normal_equation(rows, targets, _careful_inverse))
+
+
+def by_qr(X: object, y: object) -> Vector:
+    """Return the same θ by factoring the design as QR, which loses half as many digits.
+
+    >>> [round(t, 9) for t in by_qr([0, 1, 2], [1, 4, 7])]
+    [1.0, 3.0]
+    """
+    rows, targets = _checked_table(X, y)
+    _require_no_ones(rows)
+    _in_range([dot(column, column) for column in transpose(rows)])
+    try:
+        return _in_range(second_week.by_qr(rows, targets))
+    except OutOfRangeError:
+        raise
+    except ValueError as error:
+        raise SingularMatrixError(str(error))
+
+
+def ridge(X: object, y: object, penalty: UserNumber) -> Vector:
+    """Return the θ with the least Σ(hᵢ - yᵢ)² + penalty·Σθⱼ², where the intercept is spared.
+
+    >>> ridge([-1, 1], [0, 4], penalty=2)
+    [2.0, 1.0]
+    """
+    if not (is_finite(penalty) and penalty >= 0):
+        raise OptionError(f"penalty is {penalty!r}; it must be a number, 0 or more")
+    rows, targets = _checked_table(X, y)
+    _require_no_ones(rows)
+    return _in_range(second_week.ridge(rows, targets, penalty, _careful_inverse))
+
+
+def leverage(X: object) -> Vector:
+    """Return each row's leverage: how far its prediction moves when its own y moves by 1.
+
+    >>> [round(h, 3) for h in leverage([1, 2, 3])]
+    [0.833, 0.333, 0.833]
+    """
+    rows = _checked_rows(X, "X")
+    _require_no_ones(rows)
+    return _in_range(second_week.leverage(rows, _careful_inverse))
 
 
 def gradient_descent(
@@ -63,19 +111,21 @@ def gradient_descent(
     *,
     start: object = None,
     batch_size: int | None = None,
+    momentum: UserNumber = 0,
 ) -> tuple[Vector, Vector]:
     """Walk downhill from `start` or θ = 0, and return the final θ and the cost before each step.
 
         θ ← θ - learning_rate·∇J        ∇J = Xᵀ(Xθ - y) / m
 
     With a `batch_size`, each step takes the gradient of only the next so many rows; a size of 1 is
-    stochastic descent. The features are used at the scale given, so `standardize` them first.
+    stochastic descent. A `momentum` adds that share of the last step to each. The features are used
+    at the scale given, so `standardize` them first.
 
     >>> gradient_descent([-1, 1], [2, 6], learning_rate=0.5, steps=3)
     ([3.5, 1.75], [10.0, 2.5, 0.625])
     """
-    run = DescentRun(X, y, learning_rate, steps, start, batch_size)
-    if start is None and batch_size is None:
+    run = DescentRun(X, y, learning_rate, steps, start, batch_size, momentum)
+    if start is None and batch_size is None and momentum == 0:
         theta, costs = first_week.gradient_descent(run.X, run.y, learning_rate, run.steps)
         history = Costs(costs)
         history.final = run.cost(theta)
@@ -98,12 +148,17 @@ class DescentRun:
         steps: int,
         start: object = None,
         batch_size: int | None = None,
+        momentum: UserNumber = 0,
     ) -> None:
         if not (is_finite(learning_rate) and learning_rate > 0):
             raise OptionError(f"learning_rate is {learning_rate!r}; it must be a number above 0")
+        if not (is_finite(momentum) and 0 <= momentum < 1):
+            raise OptionError(f"momentum is {momentum!r}; it must be at least 0, and below 1")
         self.learning_rate = learning_rate
+        self.momentum = momentum
         self.steps = _checked_count(steps, "steps", least=0)
         self.X, self.y = _checked_table(X, y)
+        _require_no_ones(self.X)
         self.batch_size = len(self.y)
         if batch_size is not None:
             self.batch_size = _checked_count(batch_size, "batch_size", least=1)
@@ -112,7 +167,13 @@ class DescentRun:
     def path(self) -> Iterator[Vector]:
         """Yield θ as it starts, and after each step."""
         return second_week.descent_path(
-            self.X, self.y, self.learning_rate, self.steps, self.start, self.batch_size
+            self.X,
+            self.y,
+            self.learning_rate,
+            self.steps,
+            self.start,
+            self.batch_size,
+            self.momentum,
         )
 
     def cost(self, theta: Vector) -> UserNumber:
@@ -146,6 +207,16 @@ def cost(X: object, y: object, theta: object) -> UserNumber:
     return first_week.cost(rows, targets, _checked_theta(theta, rows))
 
 
+def gradient(X: object, y: object, theta: object) -> Vector:
+    """Return ∇J, the derivative of the cost by each coefficient, the intercept first.
+
+    >>> gradient([1, 2], [1, 2], [0, 0])
+    [-1.5, -2.5]
+    """
+    rows, targets = _checked_table(X, y)
+    return first_week.gradient(rows, targets, _checked_theta(theta, rows))
+
+
 def standard_errors(X: object, y: object) -> list[float]:
     """Return √(σ²·(XᵀX)⁻¹ⱼⱼ) for each θⱼ, where σ² = Σ(hᵢ - yᵢ)² / (m - p - 1).
 
@@ -153,6 +224,7 @@ def standard_errors(X: object, y: object) -> list[float]:
     [0.6236, 0.2887]
     """
     rows, targets = _checked_table(X, y)
+    _require_no_ones(rows)
     m = len(rows)
     parameters = len(rows[0]) + 1
     if m <= parameters:
@@ -169,6 +241,8 @@ def standardize(X: object) -> tuple[Rows, Vector, Vector]:
     ([[-1.0, -1.0], [1.0, 1.0]], [2.0, 30.0], [1.0, 20.0])
     """
     rows = _checked_rows(X, "X")
+    if len(rows[0]) > 1:
+        _require_no_ones(rows)
     for j, column in enumerate(transpose(rows)):
         _require_spread(column, f"column {j}")
     return second_week.standardize(rows)
@@ -205,6 +279,7 @@ def _checked_theta(values: object, rows: Rows) -> Vector:
     theta = [entry for row in _checked_rows(values, "theta") for entry in row]
     size = len(rows[0]) + 1
     if len(theta) != size:
+        _require_no_ones(rows)  # which is the likeliest cause
         raise InputError(f"theta has {len(theta)} value(s), but needs {size}, the intercept first")
     return theta
 
@@ -214,6 +289,14 @@ def _checked_count(value: UserNumber, name: str, least: int) -> int:
     if not (is_finite(value) and value >= least and value == int(value)):
         raise OptionError(f"{name} is {value!r}; it must be a whole number, {least} or more")
     return int(value)
+
+
+def _require_no_ones(rows: Rows) -> None:
+    """Refuse a column of ones, which many books have in X."""
+    try:
+        first_week.with_ones(rows)
+    except ValueError as error:
+        raise InputError(str(error))
 
 
 def _require_spread(column: Vector, name: str) -> None:

@@ -153,6 +153,7 @@ def test_a_column_that_the_categories_explain_is_dropped_and_named(unit):
         model.predict(t)
     with pytest.warns(DataWarning, match="cannot tell what to predict"):
         model.predict({**t, "age": t["z"]})
+    assert "No estimate of age" in str(model.estimate("age"))
     with pytest.raises(NotEnoughDataError, match="categories explain age"):
         fitted("y ~ age | person + year", t)
 
@@ -170,6 +171,8 @@ def test_a_perfect_fit_and_a_nearly_perfect_one():
     t["y"] = [2 * z + 7 * person + year for z, person, year in zip(t["z"], t["person"], t["year"])]
     model = fitted("y ~ x + z | person + year", t, "w", cov_type="HC1")
     assert model.coef_ == [0, 2] and model.summary().std_errors == [0, 0]
+    explained = {**t, "y": [y - 2 * z for y, z in zip(t["y"], t["z"])]}
+    assert "within nan" in str(fitted("y ~ x | person + year", explained, "w").summary())
     t["y"] = [y / 10 + x for y, x in zip(t["y"], t["x"])]
     ours, theirs = (each.summary() for each in pair(t, cov_type="HC1"))
     assert ours.std_errors == close(theirs.std_errors[-2:], 1e-8)

@@ -208,3 +208,11 @@ def test_kinds_of_number_that_cannot_be_added_are_refused():
 def test_numpys_ints_become_pythons_and_so_do_not_overflow():
     big = need_module("numpy").int64(2**40)
     assert (Matrix([[big, 1]]) @ Matrix([[big], [1]])).tolist() == [[2**80 + 1]]
+
+
+def test_dividing_by_a_number():
+    assert Matrix([[1, 3]]) / 2 == Matrix([[0.5, 1.5]])
+    assert (Matrix([[1, 2]]) / Fraction(3)).tolist() == [[Fraction(1, 3), Fraction(2, 3)]]
+    for divisor, error in [(0, ZeroDivisionError), (Matrix([[1]]), TypeError), ("2", ValueError)]:
+        with pytest.raises(error):
+            Matrix([[1]]) / divisor

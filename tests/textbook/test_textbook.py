@@ -122,3 +122,84 @@ def test_batches_are_taken_in_order_and_a_step_is_one_batch():
         costs.append(textbook.cost(x, y, theta))
         theta = textbook.gradient_descent(x[rows], y[rows], rate, 1, start=theta)[0]
     assert textbook.gradient_descent(x, y, rate, 3, start=[1, -1], batch_size=2) == (theta, costs)
+
+
+@given(mild_tables(), st.integers(0, 50))
+def test_on_fractions_ridge_and_leverage_are_the_analytic_ones(table, tenths):
+    X, y = in_fractions(table)
+    penalty = Fraction(tenths, 10)
+    assert textbook.ridge(X, y, penalty) == Exact(X, y, ridge=penalty).theta
+    assert textbook.leverage(X) == list(map(Exact(X, y).leverage, X))
+
+
+@given(mild_tables(), st.integers(-5, 5))
+def test_the_gradient_is_the_slope_of_the_cost(table, start):
+    X, y = in_fractions(table)
+    theta = [Fraction(start + j, 3) for j in range(len(X[0]) + 1)]
+
+    def cost(j, move):
+        return textbook.cost(X, y, [t + move * (k == j) for k, t in enumerate(theta)])
+
+    slopes = [(cost(j, 1) - cost(j, -1)) / 2 for j in range(len(theta))]  # exact, on a quadratic
+    assert textbook.gradient(X, y, theta) == slopes
+    assert not any(textbook.gradient(X, y, Exact(X, y).theta))
+
+
+@given(mild_tables())
+def test_qr_gives_the_analytic_answer(table):
+    exact = Exact(*in_fractions(table))
+    for found, true, bound in zip(textbook.by_qr(*table), exact.theta, exact.bounds()):
+        assert abs(Fraction(found) - true) <= 100 * bound
+
+
+def test_qr_keeps_digits_that_the_normal_equation_loses():
+    x, y = [1234567.89 + k for k in range(5)], [10, 13, 16, 19, 22]
+    assert (
+        abs(textbook.by_qr(x, y)[1] - 3) < 1e-9 < 1e-5 < abs(textbook.normal_equation(x, y)[1] - 3)
+    )
+    with pytest.raises(SingularMatrixError, match="dependent"):
+        textbook.by_qr([[0.1, 0.3], [0.2, 0.6], [0.7, 2.1]], [1, 2, 4])
+    with pytest.raises(SingularMatrixError):
+        textbook.by_qr([[1, 5]], [2])
+
+
+@given(mild_tables(rows=(20,)), st.integers(0, 9))
+def test_momentum_repeats_a_share_of_the_last_step(table, tenths):
+    X, y = in_fractions(table)
+    rate, momentum = Fraction(1, 7), Fraction(tenths, 10)
+    a, b, c = (textbook.gradient_descent(X, y, rate, k, momentum=momentum)[0] for k in (1, 2, 3))
+    slope = textbook.gradient(X, y, b)
+    assert c == [now - rate * g + momentum * (now - was) for was, now, g in zip(a, b, slope)]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda X, y: textbook.gradient_descent(X, y, 0.1, 5),
+        lambda X, y: textbook.gradient_descent(X, y, 0.1, 5, batch_size=2),
+        textbook.normal_equation,
+        textbook.by_qr,
+        textbook.standard_errors,
+        lambda X, y: textbook.ridge(X, y, 1),
+        lambda X, y: textbook.leverage(X),
+        lambda X, y: textbook.standardize(X),
+        lambda X, y: textbook.gradient(X, y, [0, 0]),
+        lambda X, y: textbook.cost(X, y, [0, 0]),
+    ],
+)
+def test_a_column_of_ones_is_refused_with_the_reason(call):
+    with pytest.raises(InputError, match="column of ones.*we add it ourselves"):
+        call([[1, 1], [1.0, 2], [1, 4], [1, 7]], [1, 2, 3, 5])
+
+
+def test_ones_that_are_only_some_rows_of_a_column_are_welcome():
+    assert textbook.predict([1, 1], [2, 3]) == [5, 5]
+    assert textbook.gradient([1, 1], [5, 5], [2, 3]) == [0, 0]
+    assert textbook.gradient_descent([1, 1, 0], [2, 2, 0], 0.5, 1, batch_size=2)[0] == [1, 1]
+
+
+def test_options_of_the_second_week_are_checked():
+    with pytest.raises(ValueError, match="momentum is 1"):
+        textbook.gradient_descent([1, 2], [1, 2], 0.1, 5, momentum=1)
+    with pytest.raises(ValueError, match="penalty is -1"):
+        textbook.ridge([1, 2], [1, 2], -1)
