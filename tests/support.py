@@ -42,7 +42,7 @@ def need_module(name):
     try:
         return importlib.import_module(name)
     except ImportError:
-        missing(f"{name} is not installed; it comes with the peers extra")
+        missing(f"{name} is not installed; it comes with the peers or the browser extra")
 
 
 def quiet_fit(X, y, w=None, **options):

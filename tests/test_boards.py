@@ -24,7 +24,7 @@ FULL_PYTHON_ONLY = (
     r"|inference/(second_pass|sandwich|diagnostics|curvature|findings|extrapolation|inflation)"
     r"|inference/(combinations|hypotheses|estimates|term_tests|averaging|means|studentized_range)"
     r"|inference/(scales|curved_calibration|row_vectors|sparse_rows)"
-    r"|formula/(absorbed|projection)|fitting/within|observations/groups|grouped/"
+    r"|formula/(absorbed|projection)|fitting/within|observations/groups|grouped/|playground/"
 )
 ONLY_FOR_FORMULAS = r"formula/|expressions/|moments/level_totals|data/cell_types|observations/gaps"
 FOR_LIVE_FITS = r"(__init__|errors|runtime|matrix/__init__|running/__init__|running/sums)\.py"

@@ -42,7 +42,8 @@ def test_it_installs_and_pulls_in_nothing(repository, tmp_path, way):
     if way == "wheel":
         python("-m", "pip", "wheel", "--wheel-dir", tmp_path, repository)
         [source] = tmp_path.glob("*.whl")
-        assert {"linreg_pure/py.typed", "linreg_pure/__init__.pyi"} <= set(
+        page = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("linreg_pure/*/static/*")}
+        assert page and {"linreg_pure/py.typed", "linreg_pure/__init__.pyi", *page} <= set(
             zipfile.ZipFile(source).namelist()
         )
         unpacked = python("-S", "-c", SMALL_FIT, cwd=tmp_path, env={"PYTHONPATH": str(source)})

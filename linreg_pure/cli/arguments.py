@@ -63,6 +63,7 @@ def parser() -> argparse.ArgumentParser:
     _define_table(command("table", "set saved models side by side, for a paper or a spreadsheet"))
     _define_explain(command("explain", "work a fit through, step by step"))
     _define_demo(command("demo", "fit the built-in head-size data with all three solvers"))
+    _define_playground(command("playground", "drag points and step a descent, in your browser"))
     return top
 
 
@@ -165,6 +166,16 @@ def _define_explain(command: argparse.ArgumentParser) -> None:
 def _define_demo(command: argparse.ArgumentParser) -> None:
     """Add the arguments of `demo`."""
     command.add_argument("--plot", metavar="FILE.svg", help="also write the picture to this file")
+
+
+def _define_playground(command: argparse.ArgumentParser) -> None:
+    """Add the arguments of `playground`."""
+    command.add_argument("file", metavar="FILE", nargs="?", help=CSV_HELP + " (optional)")
+    command.add_argument("--port", type=int, default=0, metavar="N", help="default: any free one")
+    command.add_argument(
+        "--no-browser", dest="browser", action="store_false", help="only print the address"
+    )
+    _add_dialect_flags(command)
 
 
 def _add_column_flags(command: argparse.ArgumentParser) -> None:

@@ -7,12 +7,9 @@ from argparse import Namespace
 from .. import plot
 from ..metrics import rmse
 from ..model import LinearRegression
+from ..playground.samples import BRAIN_WEIGHT, HEAD_SIZE
 from ..report.equation import equation
 from ..text_table import aligned
-
-# Ten of the 237 rows in R. J. Gladstone (1905), Biometrika 4, 105-123: cm³ and grams.
-HEAD_SIZE = [3443, 3993, 3640, 4208, 3832, 3876, 3497, 3466, 3095, 4424]
-BRAIN_WEIGHT = [1340, 1380, 1355, 1522, 1208, 1405, 1358, 1292, 1340, 1400]
 
 
 def run(args: Namespace) -> None:

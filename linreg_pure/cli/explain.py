@@ -8,10 +8,10 @@ from ..errors import OptionError
 from ..files.dataset import Dataset
 from ..files.sheet import Sheet
 from ..observations.in_memory import MemoryObservations
+from ..playground.samples import BRAIN_WEIGHT, HEAD_SIZE
 from ..report.explanation import explain_rows
 from ..text_table import visible
 from .arguments import dialect
-from .demo import BRAIN_WEIGHT, HEAD_SIZE
 from .terminal import refuse_overwriting
 
 

@@ -43,6 +43,15 @@ def read_table(
     dialect = Dialect(
         delimiter, decimal, encoding, header, missing, skip, date_format, exact, keep, types
     )
+    table, notes = typed_table(path, dialect)
+    _warn(notes)
+    return table
+
+
+def typed_table(
+    path: str | os.PathLike[str] | IO[str] | IO[bytes], dialect: Dialect
+) -> tuple[dict[str, list[Any]], list[str]]:
+    """Return what `read_table` does, and the sentences that it warns of."""
     with Sheet(path, dialect) as sheet:
         selection = LenientSelection(sheet)
         for place, name in enumerate(sheet.names):
@@ -65,8 +74,7 @@ def read_table(
             table[name] = values
         if column.suffix and name not in selection.errors:
             notes.append(column.note())
-    _warn(notes + _notes_on_unnamed_columns(sheet))
-    return table
+    return table, notes + _notes_on_unnamed_columns(sheet)
 
 
 def read_csv(

@@ -69,6 +69,10 @@ class Axis:
         """Return how far along the axis a value lies."""
         return self.places([value])[0]
 
+    def value_at(self, place: float) -> float:
+        """Return the value that lies so far along the axis."""
+        return self._low - self._pad + place * self._length
+
     def places(self, values: Sequence[float]) -> list[float]:
         """Return how far along the axis each value lies."""
         return [(value - self._low + self._pad) / self._length for value in values]

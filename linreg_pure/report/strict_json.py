@@ -6,9 +6,9 @@ import json
 import math
 
 
-def strict_json(results: dict[str, object]) -> str:
+def strict_json(results: dict[str, object], indent: int | None = 2) -> str:
     """Return the results with null for nan and infinity, which JSON lacks, and dates as text."""
-    return json.dumps(_finite(results), indent=2, default=str)
+    return json.dumps(_finite(results), indent=indent, default=str)
 
 
 def _finite(value: object) -> object:
