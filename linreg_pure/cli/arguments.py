@@ -82,6 +82,9 @@ def _define_fit(command: argparse.ArgumentParser) -> None:
         help="one fit, with errors clustered by this column or by two",
     )
     command.add_argument("--by", metavar="COL", help="a separate fit for each level of this column")
+    command.add_argument(
+        "--jobs", type=int, metavar="N", help="sum a long file on at most N cores (default: all)"
+    )
     _add_model_flags(command)
     _add_testing_flags(command)
     _add_output_flags(command)

@@ -6,21 +6,26 @@ What only some flags need is imported where it begins, which keeps the start qui
 from __future__ import annotations
 
 from argparse import Namespace
+from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from ..errors import NotEnoughDataError, OptionError, OutOfRangeError
 from ..files.dataset import SHORT, Dataset
-from ..files.sheet import Sheet
+from ..files.stretches import stretches_of
 from ..files.writing import write
 from ..fitting import Fit
 from ..fitting.options import NAMES, Options
-from ..fitting.pipeline import fit_observations
+from ..fitting.pipeline import fit_observations, summed
 from ..inference import checked_level, covariance_of
 from ..model import LinearRegression
 from ..observations import Observations
-from .arguments import dialect
+from .opening import dataset_for, open_sheet
 from .results import Results
 from .terminal import progress, refuse_overwriting
+
+if TYPE_CHECKING:
+    from ..fitting.pipeline import Summer
 
 
 def run(args: Namespace) -> None:
@@ -30,8 +35,8 @@ def run(args: Namespace) -> None:
         _run_by_group(args)
         return
     sample = None
-    with Sheet(args.file, dialect(args, "exact" in args), args.target) as sheet, progress() as show:
-        data = _dataset(sheet, args)
+    with open_sheet(args) as sheet, progress() as show:
+        data = dataset_for(sheet, args)
         data.watchers.append(lambda _, rows_before: show(rows_before))
         if args.plot or args.report:
             from .sample import Sample
@@ -39,7 +44,7 @@ def run(args: Namespace) -> None:
             sample = Sample()
             data.watchers.append(sample.add)
         try:
-            results = _analyse(data, args)
+            results = _analyse(data, args, show)
         except NotEnoughDataError as error:  # for which the rows left out may be to blame
             raise NotEnoughDataError("\n".join([str(error), *data.account.notes()])) from None
         if sample is not None:
@@ -66,23 +71,10 @@ def _run_by_group(args: Namespace) -> None:
     from . import by_group
 
     by_group.check_flags(args)
-    with Sheet(args.file, dialect(args, "exact" in args), args.target) as sheet:
-        data = _dataset(sheet, args)
+    with open_sheet(args) as sheet:
+        data = dataset_for(sheet, args)
         fits = by_group.fit_groups(data, _options(args, data.formula))
     by_group.report(fits, data, args)
-
-
-def _dataset(sheet: Sheet, args: Namespace) -> Dataset:
-    return Dataset(
-        sheet,
-        args.target,
-        args.features,
-        args.exclude,
-        args.weights,
-        args.formula,
-        args.groups,
-        by=args.by,
-    )
 
 
 def _options(args: Namespace, formula: str | None) -> Options:
@@ -99,7 +91,7 @@ def _options(args: Namespace, formula: str | None) -> Options:
     return Options(model.get_params())
 
 
-def _analyse(data: Dataset, args: Namespace) -> Results:
+def _analyse(data: Dataset, args: Namespace, show: Callable[[int], None]) -> Results:
     """Fit the file, and work out whatever else the flags ask for."""
     options = _options(args, data.formula)
     seed = None if args.no_shuffle else (args.seed or 0)
@@ -113,7 +105,8 @@ def _analyse(data: Dataset, args: Namespace) -> Results:
         results.test = holdout.score(results.fit, held_back, seed)
     else:
         observations = data if in_memory is None else in_memory
-        results = Results(_fit(observations, options), data, args)
+        summer = _summer_for(data, args, show) if in_memory is None else summed
+        results = Results(_fit(observations, options, summer), data, args)
         is_quick = results.fit.row_count <= SHORT and (in_memory is not None or data.can_repeat())
         if (is_quick or args.report) and not covariance_of(results.fit).obstacle:
             from ..inference.diagnostics import Diagnostics
@@ -129,8 +122,19 @@ def _analyse(data: Dataset, args: Namespace) -> Results:
     return results
 
 
-def _fit(observations: Observations, options: Options) -> Fit:
-    fit = fit_observations(observations, options)
+def _summer_for(data: Dataset, args: Namespace, show: Callable[[int], None]) -> Summer:
+    """Return a way to sum a long file on several cores, or else the usual way."""
+    is_sampled = args.plot or args.report  # and so every row must pass through this process
+    stretches = [] if is_sampled else stretches_of(args.file, data.selection.sheet)
+    if not stretches:
+        return summed
+    from .cores import StretchSummer
+
+    return StretchSummer(data, args, stretches, show).summed
+
+
+def _fit(observations: Observations, options: Options, summer: Summer = summed) -> Fit:
+    fit = fit_observations(observations, options, summer)
     if not options.cov_type:
         return fit
     from ..inference.sandwich import with_robust_errors
@@ -141,6 +145,8 @@ def _fit(observations: Observations, options: Options) -> Fit:
 def _check_flags(args: Namespace) -> None:
     """Catch mistakes before the file is read, which may take long."""
     checked_level(args.level)
+    if args.jobs is not None and args.jobs < 1:
+        raise OptionError(f"--jobs is {args.jobs}; it must be 1 or more")
     if args.target is None and args.formula is None:
         raise OptionError("say what to predict, with --target or --formula")
     splits = args.test_size is not None or args.cv is not None

@@ -35,6 +35,11 @@ class LineCount:
             self.count += len(more)
             self.first = sorted(self.first + more)[:LINES_KEPT]
 
+    def add_later(self, later: LineCount, offset: int) -> None:
+        """Count other lines too, whose true numbers are so much higher than those that it has."""
+        self.add([line + offset for line in later.first])
+        self.count += later.count - len(later.first)
+
     def __str__(self) -> str:
         return numbered("line", self.first, self.count)
 

@@ -34,6 +34,10 @@ class ClockWatch:
             elif value is not None:  # the column has dates
                 self._is_in_order = False
 
+    def is_running(self) -> bool:
+        """Say whether there have been times, all in order, so that later ones still matter."""
+        return self._is_in_order and self._latest is not None
+
     def midnight_line(self) -> int:
         """Return the first line after a midnight, if the times only ever run on; or else 0."""
         return self._midnight_line if self._is_in_order else 0

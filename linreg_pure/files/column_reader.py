@@ -85,6 +85,12 @@ class ColumnReader:
         elif self.kind == NUMBER:
             self.spellings = {}
 
+    def habits(self) -> list[object]:
+        """Return all that reading has taught it, apart from the `spellings` of levels."""
+        widths = None if self._widths is None else set(self._widths)
+        learned = [self.kind, self.suffix, self._doubt, self._example, self._word_gap]
+        return [*learned, set(self._units), widths, self._date_style.habits()]
+
     def note(self) -> str:
         """Return a sentence that says how the cells were converted, or "" if that is plain."""
         if self.suffix:

@@ -103,10 +103,10 @@ class Dataset(Observations):
         self.width = len(self.names)
         self.all_names = list(dict.fromkeys([*self.names, *self.selection.used]))
 
-        self._sieve = Sieve(self.selection)
+        self.sieve = Sieve(self.selection)
         self._has_been_read = False
         self._held: list[KeptRows] | None = None if sheet.rereadable else []  # a short pipe's rows
-        self._rows_read = 0  # before the current chunk, in the current reading
+        self.rows_read = 0  # before the current chunk, in the current reading
         # Each is shown the rows that count in each chunk, and how many rows were read before it.
         self.watchers: list[Callable[[RawRows, int], None]] = []
 
@@ -210,11 +210,11 @@ class Dataset(Observations):
 
     def chunks(self, names: list[str], size: int) -> Iterator[RawRows]:
         """Yield the rows in the sheet's own chunks. No caller's `size` is smaller than those."""
-        self._rows_read = 0
+        self.rows_read = 0
         for rows in self._kept_rows():
             if rows.lines:
                 yield self._as_raw_rows(rows, names)
-                self._rows_read += len(rows.lines)
+                self.rows_read += len(rows.lines)
 
     def _kept_rows(self) -> Iterator[KeptRows]:
         """Yield the sieve's rows. Those of a short pipe are held, in order to be yielded again."""
@@ -229,7 +229,7 @@ class Dataset(Observations):
             return
         self._has_been_read = True
         count = 0
-        for rows in self._sieve:
+        for rows in self.sieve:
             count += len(rows.lines)
             if count > SHORT:
                 self._held = None
@@ -247,7 +247,7 @@ class Dataset(Observations):
     def without_weightless(self, chunk: RawRows) -> RawRows:
         counted = super().without_weightless(chunk)
         for watch in self.watchers:
-            watch(counted, self._rows_read)
+            watch(counted, self.rows_read)
         return counted
 
     def note_weightless(self, labels: list[int]) -> None:
@@ -259,7 +259,7 @@ class Dataset(Observations):
 
     def read_all(self) -> MemoryObservations:
         """Return the same observations, held in memory, so that their rows can be shared out."""
-        rows = self._sieve.read()
+        rows = self.sieve.read()
         all_columns = self._as_raw_rows(rows, list(self.selection.used))
         self.without_weightless(all_columns)  # only so that the account and the watchers see them
         table: dict[str, Cells] = dict(zip(self.selection.used, rows.columns))
@@ -282,7 +282,7 @@ class Dataset(Observations):
     def rows_with_gaps(self, names: list[str]) -> list[tuple[object, ...]]:
         """Read a short file again, and return these columns of the rows that had a gap."""
         wanted = set(self.account.reasons[GAP].first)
-        if not (wanted and self.can_reread and self._rows_read <= SHORT):
+        if not (wanted and self.can_reread and self.rows_read <= SHORT):
             return []
         rows = []
         for typed in self.selection.chunks():
@@ -293,7 +293,7 @@ class Dataset(Observations):
 
     def read_numbers(self) -> tuple[dict[str, list[float]], Target]:
         """Return all the features and y, for a dataset that has `only_numbers`."""
-        columns = cast("list[list[float]]", self._sieve.read().columns)
+        columns = cast("list[list[float]]", self.sieve.read().columns)
         table = dict(zip(self.selection.used, columns))
         y = Target(table[self.y_name])
         y.name = self.y_name
@@ -304,7 +304,7 @@ class Dataset(Observations):
     @property
     def account(self) -> Account:
         """The lines that were left out in the latest reading."""
-        return self._sieve.account
+        return self.sieve.account
 
     def column_notes(self, suggest: bool = True) -> list[str]:
         """Return sentences that name any columns that were left out, and say how to use them."""

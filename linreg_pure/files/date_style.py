@@ -86,6 +86,10 @@ class DateStyle:
             moment = moment.replace(year=full_year(f"{moment.year % 100:02}"))
         return moment if HOUR_DIRECTIVE.search(self._format) else moment.date()
 
+    def habits(self) -> list[object]:
+        """Return all that reading has taught it."""
+        return [self.has_seen_all, set(self._orders), dict(self._spans), self._form]
+
     def is_unsettled(self) -> bool:
         """Say whether more cells could change how the column is read."""
         if self.has_seen_all:

@@ -86,6 +86,10 @@ class Dialect:
         other.header = False
         return other
 
+    def names_lines_from(self, line: int) -> bool:
+        """Say whether the caller has said to skip or to keep this line, or any below it."""
+        return any(span.stop > line for span in self.skip + self._keep)
+
     def keeps(self, line: int) -> bool:
         """Say whether the caller has said that this line is data."""
         return bool(self._keep) and any(line in span for span in self._keep)

@@ -176,6 +176,10 @@ class NumberStyle:
 
             self._real = Decimal
 
+    def habits(self) -> list[object]:
+        """Return all that reading has taught it."""
+        return [self.mark, self._evidence, self._other_mark_parts_thousands]
+
     def learn(self, columns: Columns, in_units: Columns = ()) -> None:
         """Look for cells that only one decimal mark can explain, such as 0,5 or 1,234.5.
 

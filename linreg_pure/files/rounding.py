@@ -38,6 +38,11 @@ class ColumnSum(NamedTuple):
         zeros = 0 if all(numbers) else numbers.count(0)
         return ColumnSum(total, self.terms + len(numbers), self.nonzero + len(numbers) - zeros)
 
+    def joined(self, other: ColumnSum) -> ColumnSum:
+        """Return the sum with those of another too."""
+        total = self.plus([other.total]).total
+        return ColumnSum(total, self.terms + other.terms, self.nonzero + other.nonzero)
+
     def less(self, part: ColumnSum) -> ColumnSum:
         """Return the sum without some of its numbers."""
         terms = self.terms - part.terms

@@ -49,6 +49,10 @@ class HeaderFinder:
         self._title_line = self._title_above(typed, len(typed.lines))
         return rows
 
+    def is_waiting(self) -> bool:
+        """Say whether the last row so far bears on the meaning of the next."""
+        return bool(self._title_line or self._follows_blank or self._years_line)
+
     def _candidates(self, typed: TypedChunk) -> list[int]:
         """Return the rows that have one of the header's names in its own column."""
         if self._place is None:

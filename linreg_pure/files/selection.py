@@ -17,9 +17,9 @@ from ..errors import InputError, OptionError
 from ..expressions import CALENDAR, Expression, parse_weights
 from ..expressions.tokens import COMPARISONS, NAME, NUMERAL
 from .bad_cell import WRONG_TYPE
-from .clock import ClockWatch
 from .column_reader import ColumnReader, ColumnValues
 from .column_types import split_suffix
+from .column_watch import ColumnWatch
 from .dialect import flag, listed, type_flag
 from .parse_numbers import NumberStyle
 from .sheet import Sheet
@@ -253,64 +253,26 @@ class Selection:
         return [k for k, column in enumerate(self.used.values()) if column.kind == NUMBER]
 
     def chunks(self) -> Iterator[TypedChunk]:
-        """Yield each chunk with its values.
-
-        At the end, refuse a clock that has passed midnight, and a column that was passed over but
-        has turned out to be mostly numbers.
-        """
-        tallies = {}
-        look_like_numbers = []  # as codes and some dates do, which were passed over on purpose
-        for column in self.passed_over:
-            if column.is_typed:
-                continue
-            first = column.judge.tally(Counter(self.sheet.first.columns[column.place]))
-            if first.keys() == {NUMBER}:
-                look_like_numbers.append(column)
-            elif column.kind != DATE and not _is_mostly_numeric(first):
-                tallies[column] = first
-        clocks = [ClockWatch() for _ in self.used]  # new ones, since each pass starts from the top
+        """Yield each chunk with its values."""
+        watch = ColumnWatch(self)
         for chunk in self.sheet.chunks():
-            if chunk is not self.sheet.first:
-                for column, tally in tallies.items():
-                    tally.update(column.judge.tally(Counter(chunk.columns[column.place])))
-                for column in look_like_numbers:
-                    if column.judge.has_plain_numbers(chunk.columns[column.place], column.kind):
-                        raise _late_numbers_error(column)
-            self._require_true_copies(chunk)
-            typed = self._read(chunk)
-            for column, values, clock in zip(self.used.values(), typed.columns, clocks):
-                if column.kind == DATE and not column.may_pass_midnight:
-                    clock.add(values, chunk.lines)
-            yield typed
-        for column, tally in tallies.items():
-            if _is_mostly_numeric(tally):
-                raise _late_numbers_error(column)
-        for (name, column), clock in zip(self.used.items(), clocks):
-            line = clock.midnight_line()
-            if line:
-                self.refuse_column(
-                    name,
-                    f"line {line}, column {column.name!r}: the clock has passed midnight, so these"
-                    " times do not measure the time that has gone by. Add their dates, or to use"
-                    f" the time of day give {type_flag(column.name, DATE)}",
-                )
+            yield watch.read(chunk)
+        watch.finish()
+
+    def habits(self) -> list[object]:
+        """Return all that has been learned of how the cells are written, to notice any change."""
+        columns = [column.habits() for column in self.used.values()]
+        return [self.number_style.habits(), self._has_looked_ahead, *columns]
 
     def refuse_column(self, name: str, message: str) -> None:
         """Raise the error for a fault of a whole column."""
         raise InputError(message)
 
-    def _require_true_copies(self, chunk: Chunk) -> None:
-        """Refuse a used column if another of its name, which began as its copy, differs here."""
-        for copy, place in self.sheet.copies.items():
-            if place in self._used_places and chunk.columns[copy] != chunk.columns[place]:
-                name = self.sheet.names[place]
-                raise InputError(f"2 columns are named {name!r}; rename them in the header")
-
     def notes(self) -> list[str]:
         """Return sentences that say how any units, dates and times were read."""
         return [note for column in self.used.values() if (note := column.note())]
 
-    def _read(self, chunk: Chunk) -> TypedChunk:
+    def read(self, chunk: Chunk) -> TypedChunk:
         """Read the plain columns, learn the decimal mark from the rest, and then read those."""
         used = list(self.used.values())
         plain_values = [column.read_quickly(chunk.columns[column.place]) for column in used]
@@ -407,16 +369,3 @@ class Selection:
         if any(is_gap(chunk.columns[place][row]) for place in places):
             return False
         return not any(is_value(cells[row]) for cells in chunk.columns)
-
-
-def _late_numbers_error(column: ColumnReader) -> InputError:
-    return InputError(
-        f"the column {column.name!r} does not begin as numbers, but has numbers further down; give"
-        f" {type_flag(column.name, NUMBER)}, or the same with text"
-    )
-
-
-def _is_mostly_numeric(tally: Counter[str]) -> bool:
-    """Say whether at least half of the tallied cells are numbers, or true or false."""
-    numeric = tally[NUMBER] + tally[BOOL]
-    return numeric > 0 and numeric >= sum(tally.values()) / 2

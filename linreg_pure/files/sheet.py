@@ -29,6 +29,7 @@ ROWS_GLANCED_AT = 8
 # A census of a long file stops counting a column once it holds its share of this many texts.
 CENSUS_CELLS = 1 << 17
 BYTE_ORDER_MARK = "\ufeff"
+CHANGED = "the file changed while it was being read; try again on a copy"
 
 
 class Sheet:
@@ -53,7 +54,7 @@ class Sheet:
                 head = list(islice(lines, HEAD_LINES))
             self.layout = self._find_layout(head, target)
             self._require_unchanged(0, "".join(head[: self.layout.end]))
-            self._later_chunks = self._read_chunks(chain(head[self.layout.end :], lines))
+            self._later_chunks = self._read_from_top(chain(head[self.layout.end :], lines))
             no_rows = Chunk([[] for _ in self.layout.cells], [], self.layout.end + 1)
             self.first = next(self._later_chunks, no_rows)
         except BaseException:
@@ -172,7 +173,7 @@ class Sheet:
                 lines = self._lines(file)
                 above_rows = list(islice(lines, self.layout.end))
             self._require_unchanged(0, "".join(above_rows))
-            yield from self._read_chunks(lines)
+            yield from self._read_from_top(lines)
 
     def _lines(self, file: TextIO) -> Iterator[str]:
         """Return the lines without a byte-order mark, and with those to be skipped made blank."""
@@ -202,16 +203,21 @@ class Sheet:
         except csv.Error as error:
             raise invalid_csv_error(1, error) from None
 
-    def _read_chunks(self, lines: Iterator[str]) -> Iterator[Chunk]:
-        """Yield a chunk for each block of the lines, which begin just below the header."""
+    def _read_from_top(self, lines: Iterator[str]) -> Iterator[Chunk]:
+        return self.chunks_of(lines, self.layout.end + 1, is_from_top=True)
+
+    def chunks_of(
+        self, lines: Iterator[str], first_line: int, is_from_top: bool = False
+    ) -> Iterator[Chunk]:
+        """Yield a chunk for each block of some lines, which must begin where a row does."""
         splitter = RowSplitter(self.layout)
         block_size = _chunk_rows(len(self.layout.cells))
-        first_line = self.layout.end + 1
         for block_number in count(1):
             with self._explaining_encoding():
                 block = list(islice(lines, block_size))
                 text = "".join(block)
-                self._require_unchanged(block_number, text)
+                if is_from_top:
+                    self._require_unchanged(block_number, text)
                 if not block:
                     return
                 chunk = splitter.split_plain(text, first_line, len(block))
@@ -225,7 +231,7 @@ class Sheet:
         if block_number == len(self._hashes):
             self._hashes.append(hash(text))
         elif self._hashes[block_number] != hash(text):
-            raise InputError("the file changed while it was being read; try again on a copy")
+            raise InputError(CHANGED)
 
     @contextmanager
     def _explaining_encoding(self) -> Iterator[None]:

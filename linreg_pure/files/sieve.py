@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..errors import NotEnoughDataError
 from .account import GAP, REPEATED_HEADER, SUMMARY, Account
+from .column_watch import ColumnWatch
 from .second_tables import HeaderFinder
 from .selection import KeptRows, Selection, TypedChunk
+from .splitting import Chunk
 from .total_rows import TotalFinder
 from .values import Value
 
@@ -20,26 +22,35 @@ class Sieve:
     """
 
     def __init__(self, selection: Selection, keep_gaps: bool = False) -> None:
-        self.account = Account(selection.sheet)
-        self._selection = selection
+        self.selection = selection
         self._keep_gaps = keep_gaps
+        self.account = Account(selection.sheet)
 
     def __iter__(self) -> Iterator[KeptRows]:
         """Yield the rows of data, a chunk at a time."""
-        selection = self._selection
-        self.account = Account(selection.sheet)
-        headers = HeaderFinder(selection)
-        totals = TotalFinder(selection)
-        has_data = False
-        names_with_gaps: set[str] = set()
-        for typed in selection.chunks():
+        self.start()
+        yield from self.sift(self.selection.sheet.chunks())
+        self.finish()
+
+    def start(self) -> None:
+        """Begin a pass."""
+        self.account = Account(self.selection.sheet)
+        self.watch = ColumnWatch(self.selection)
+        self.headers = HeaderFinder(self.selection)
+        self.totals = TotalFinder(self.selection)
+        self._has_data = False
+        self._names_with_gaps: set[str] = set()
+
+    def sift(self, chunks: Iterable[Chunk]) -> Iterator[KeptRows]:
+        """Yield the rows of data in the next chunks."""
+        for typed in map(self.watch.read, chunks):
             blank = set(filter(typed.chunk.is_blank, typed.gaps))
-            repeated = headers.repeated_in(typed, blank)
-            summaries = totals.summaries_in(typed, repeated)
+            repeated = self.headers.repeated_in(typed, blank)
+            summaries = self.totals.summaries_in(typed, repeated)
             left_out = blank | repeated | summaries
             with_gaps = set() if self._keep_gaps else _rows_with_gaps(typed) - left_out
             left_out |= with_gaps
-            selection.require_sound(typed, left_out)
+            self.selection.require_sound(typed, left_out)
             for reason, rows in (
                 (REPEATED_HEADER, repeated),
                 (SUMMARY, summaries),
@@ -48,20 +59,24 @@ class Sieve:
                 self.account.add(reason, [typed.lines[row] for row in rows])
 
             if len(left_out) < len(typed.lines):
-                has_data = True
-                totals.note_data(typed, left_out)
+                self._has_data = True
+                self.totals.note_data(typed, left_out)
                 yield typed.without(left_out)
-            elif not has_data:
-                columns = zip(selection.used, typed.columns)
-                names_with_gaps.update(name for name, values in columns if None in values)
+            elif not self._has_data:
+                columns = zip(self.selection.used, typed.columns)
+                self._names_with_gaps.update(name for name, values in columns if None in values)
+
+    def finish(self) -> None:
+        """End a pass, and refuse whatever is still in doubt."""
+        self.watch.finish()
         self.account.close()
-        totals.require_no_doubt()
-        if not (has_data or self._keep_gaps):
-            raise self._no_data_error(names_with_gaps)
+        self.totals.require_no_doubt()
+        if not (self._has_data or self._keep_gaps):
+            raise self._no_data_error(self._names_with_gaps)
 
     def read(self) -> KeptRows:
         """Return all the rows at once."""
-        columns: list[list[Value]] = [[] for _ in self._selection.used]
+        columns: list[list[Value]] = [[] for _ in self.selection.used]
         lines: list[int] = []
         for more in self:
             lines += more.lines

@@ -87,13 +87,14 @@ class TotalFinder:
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         self._sheet = selection.sheet
-        self._sums = [ColumnSum() for _ in selection.used]  # of the rows so far, less summaries
-        self._sums_at_summary = list(self._sums)  # as they stood at the latest summary
+        self.sums = [ColumnSum() for _ in selection.used]  # of the rows so far, less summaries
+        self._sums_at_summary = list(self.sums)  # as they stood at the latest summary
+        self.has_met_label = False
         self._summaries: list[Summary] = []
         self._labels_of_data: set[Label] = set()
         # The rows of data that are labelled as totals: their lines, and their sums.
         self._kept_total_lines: list[int] = []
-        self._kept_totals = list(self._sums)
+        self._kept_totals = list(self.sums)
         self._partial_lines: list[int] = []
         self._groups: dict[Label, GroupEnds] = {}
         self._label_tests: dict[int, Callable[[str], object]] = {}  # by place
@@ -111,6 +112,7 @@ class TotalFinder:
         start = 0  # the first row that is not in the sums yet
         kept_totals = []
         for row, label in sorted(self._labels(typed).items()):
+            self.has_met_label = True
             line = typed.lines[row]
             if row in headers or self._sheet.dialect.keeps(line):
                 continue
@@ -137,14 +139,14 @@ class TotalFinder:
 
     def _ends_a_group(self, line: int, numbers: dict[int, float], label: Label) -> bool:
         """Say whether a level's rows have all summed up their groups, and so are to be doubted."""
-        ends = self._groups.pop(label, None) or GroupEnds(label.is_total(), len(self._sums))
-        if ends.add(line, numbers, self._sums) and self._repeats(label):
+        ends = self._groups.pop(label, None) or GroupEnds(label.is_total(), len(self.sums))
+        if ends.add(line, numbers, self.sums) and self._repeats(label):
             self._groups[label] = ends
             return True
         ends.rows.pop(line, None)
         for earlier in ends.rows.values():  # which added up only by chance
             for k, number in earlier.items():
-                self._sums[k] = self._sums[k].plus([number])
+                self.sums[k] = self.sums[k].plus([number])
         return False
 
     def _add_kept_totals(self, typed: TypedChunk, rows: list[int]) -> None:
@@ -164,7 +166,7 @@ class TotalFinder:
             return False
         self._summaries.append(Summary(line, label, stands_alone and label.is_total()))
         if label.is_total():
-            self._sums_at_summary = list(self._sums)
+            self._sums_at_summary = list(self.sums)
         return True
 
     def note_data(self, typed: TypedChunk, left_out: set[int]) -> None:
@@ -216,11 +218,11 @@ class TotalFinder:
     def _add_rows(self, typed: TypedChunk, start: int, stop: int) -> None:
         """Add the rows from `start` up to `stop` to the sums."""
         for k in self._selection.number_columns():
-            self._sums[k] = self._sums[k].plus(typed.numbers(k, start, stop))
+            self.sums[k] = self.sums[k].plus(typed.numbers(k, start, stop))
 
     def _recent(self) -> list[ColumnSum]:
         """Return the sums of the rows since the latest total."""
-        return [now.less(then) for now, then in zip(self._sums, self._sums_at_summary)]
+        return [now.less(then) for now, then in zip(self.sums, self._sums_at_summary)]
 
     def _is_level(self, label: Label) -> bool:
         """Say whether a row of data has had this label, and it says more than Total."""
@@ -236,7 +238,7 @@ class TotalFinder:
 
     def _is_summary(self, numbers: dict[int, float], label: Label) -> bool:
         """Say whether a row sums up three or more: all those above, or those since a total."""
-        for sums in (self._sums, self._recent()):
+        for sums in (self.sums, self._recent()):
             if not numbers or any(sums[k].terms < FEWEST_SUMMED for k in numbers):
                 continue
             if label.is_total():
@@ -256,12 +258,12 @@ class TotalFinder:
         if all(recent[k].terms >= fewest for k in numbers):
             adds_up = _are_totals(numbers, recent, has_label=True)
         else:
-            adds_up = bool(self._summaries) and _are_totals(numbers, self._sums, has_label=True)
+            adds_up = bool(self._summaries) and _are_totals(numbers, self.sums, has_label=True)
         return adds_up and (bool(ONLY_TOTAL.fullmatch(label.text)) or not self._repeats(label))
 
     def _adds_up_in_part(self, numbers: dict[int, float]) -> bool:
         """Say whether any of a row's numbers is the sum of three or more above it."""
-        for sums in (self._sums, self._recent()):
+        for sums in (self.sums, self._recent()):
             for k, number in numbers.items():
                 if number and sums[k].terms >= FEWEST_SUMMED and sums[k].is_about(number, True):
                     return True
@@ -320,7 +322,7 @@ class TotalFinder:
         """Doubt labelled rows that together equal the rest or, with a grand total, twice that."""
         for k in self._selection.number_columns():
             labelled = self._kept_totals[k]
-            rest = self._sums[k].less(labelled)
+            rest = self.sums[k].less(labelled)
             if labelled.total and rest.terms > labelled.terms > 1:
                 if rest.is_about(labelled.total, True) or rest.is_about(labelled.total / 2, True):
                     reason = "is labelled as a total, and together they add up to the other rows"
@@ -367,9 +369,9 @@ class TotalFinder:
         that.
         """
         numbers = end.numbers(self._selection.number_columns())
-        others = list(self._sums)
+        others = list(self.sums)
         for k, number in numbers.items():
-            others[k] = self._sums[k].less(ColumnSum().plus([number]))
+            others[k] = self.sums[k].less(ColumnSum().plus([number]))
         if any(others[k].terms < FEWEST_SUMMED for k in numbers):
             return None
         if not _are_totals(numbers, others, has_label=False):

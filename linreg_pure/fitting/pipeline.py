@@ -15,8 +15,18 @@ from . import Fit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Protocol
+
     from ..observations import Observations
     from .options import Options
+
+    class Summer(Protocol):
+        """A function like `summed`."""
+
+        def __call__(
+            self, plan: Plan, observations: Observations, options: Options, in_floats: bool
+        ) -> Fit | None: ...
+
 
 # A fit with no more than these is as quick in integers as in floats, so it is always exact. People
 # check small fits by hand, and expect y = 2x + 1 to give 2.0 and 1.0.
@@ -24,8 +34,11 @@ SMALL_ROWS = 64
 SMALL_TERMS = 8
 
 
-def fit_observations(observations: Observations, options: Options) -> Fit:
-    """Return the solved fit of these rows."""
+def fit_observations(
+    observations: Observations, options: Options, summer: Summer | None = None
+) -> Fit:
+    """Return the solved fit of these rows. A `summer` stands in for `summed`."""
+    summer = summer or summed
     options.require_groups_if_clustered(observations.has_groups)
     if observations.row_count == 0:
         raise NotEnoughDataError("there are no rows to fit")
@@ -39,14 +52,14 @@ def fit_observations(observations: Observations, options: Options) -> Fit:
     # A board's floats are too short to be worth trying.
     if FULL_PYTHON and observations.can_reread and not (options.exact or is_small):
         try:
-            fit = summed(plan, observations, options, in_floats=True)
+            fit = summer(plan, observations, options, in_floats=True)
             if fit is not None and not _is_small(fit.row_count, fit.design):
                 fit.outcome()
                 return fit
         except PrecisionError:
             pass
 
-    fit = summed(plan, observations, options, in_floats=False)
+    fit = summer(plan, observations, options, in_floats=False)
     if fit is None:
         raise NotEnoughDataError("there are no rows to fit; rows of zero weight do not count")
     fit.outcome()

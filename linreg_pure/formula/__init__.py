@@ -350,6 +350,17 @@ class FormulaDesign(Design):
         factors = self.factors.merged(other.factors)
         both = self._converted(sums, factors.types) + other._converted(other_sums, factors.types)
         weights_name = shared_weights_name(self.weights_name, other.weights_name)
+        is_alike = factors is self.factors and self.has_intercept == other.has_intercept
+        has_no_new_cell = all(
+            cells <= self.filled_cells[key] for key, cells in other.filled_cells.items()
+        )
+        if (
+            is_alike
+            and has_no_new_cell
+            and weights_name == self.weights_name
+            and not factors.absorbed
+        ):
+            return self, both  # as for most rows of a stream
         return design_for(factors, both, other.has_intercept, weights_name), both
 
     def _converted(self, sums: Sums, types: dict[str, str]) -> Sums:
