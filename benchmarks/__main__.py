@@ -38,7 +38,7 @@ SECTIONS = [
     ("Costs", COSTS, ["times as long"]),
 ]
 # What the geometric mean of a section's ratios must reach, and what it aims for.
-MEANS = {"Real data sets": (1.3, 2), "Real formulas": (6, 12)}
+MEANS = {"Real data sets": (1.4, 2), "Real formulas": (7, 15)}
 
 
 def main():

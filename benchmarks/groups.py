@@ -100,6 +100,30 @@ def second_pass(is_diagnosis, run):
     return Race(job, lambda: plain.fit(table).summary(), unchecked)
 
 
+def intervals(run):
+    table = panel(40_000, 100, run.seed)
+    model = LinearRegression(formula="y ~ a + C(g)").fit(table)
+    return Race(partial(model.predict_interval, table), partial(model.predict, table), unchecked)
+
+
+def many_factors(run):
+    generator = random.Random(run.seed)
+    table = {f"f{j}": generator.choices("abc", k=1000) for j in range(40)}
+    fit = partial(LinearRegression(formula="~ .").fit, table, panel(1000, 1, run.seed)["y"])
+    return Race(lambda: fit().anova(), fit, unchecked)
+
+
+def row_by_row(run):
+    def job(levels):
+        table = panel(10 * levels, levels, run.seed)
+        model = LinearRegression(formula="y ~ a + C(g)")
+        for row in zip(*table.values()):
+            model.partial_fit([dict(zip(table, row))])
+        return model.coef_
+
+    return Race(partial(job, 120), partial(job, 30), unchecked)
+
+
 def streamed(table):
     model = LinearRegression(formula=ABSORBED)
     for start in range(0, len(table["y"]), 500):
@@ -121,6 +145,9 @@ GROUPS = [
 MORE_LEVELS = [
     ("clustered errors, 150 levels", "the fit and summary", 3, partial(second_pass, False)),
     ("diagnose, 150 levels", "the fit and summary", 3, partial(second_pass, True)),
+    ("intervals, 100 levels", "the predictions", 3, intervals),
+    ("anova of 40 factors", "the fit", 3, many_factors),
+    ("row by row, 120 levels", "30 levels, and a quarter of the rows", 6, row_by_row),
     ("100,000 absorbed levels, clustered", "a tenth of them", 12, partial(tenfold, clustered)),
     ("100,000 absorbed levels, streamed", "a tenth of them", 12, partial(tenfold, streamed)),
 ]

@@ -218,7 +218,7 @@ def command_line(n, run):
     theirs = ["-c", f"import pandas; {SKLEARN}; X = pandas.read_csv({str(path)!r}); {job}"]
     ours_peak, their_peak = peak_megabytes(*ours), peak_megabytes(*theirs)
     run.notes.append(
-        f"CSV of {n:,} x 10: peak memory {ours_peak:.0f} MB against {their_peak:.0f} MB"
+        f"CSV of {n:,} x 10: the largest process took {ours_peak:.0f} MB against {their_peak:.0f} MB"
     )
 
     def read(out):
@@ -260,8 +260,8 @@ TARGETS = [
     (
         "command line, 1,000,000 x 10",
         "pandas + scikit-learn",
-        0.8,
-        1.3,
+        1.1,
+        2,
         partial(command_line, 10**6),
     ),
 ]

@@ -16,7 +16,7 @@ except ImportError:
 
 from .runtime import FULL_PYTHON, entry_point, require_full_python
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # The module of each public name. It is loaded on first use, so a program pays only for what it
 # uses.

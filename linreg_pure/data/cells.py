@@ -201,6 +201,7 @@ class Block:
     """
 
     offsets: Sequence[float] = ()
+    levels: Sequence[Cells] = ()  # each row's level of each category, beside their 0s and 1s
     absorbed: AbsorbedRows | None = None
 
     def __init__(

@@ -278,7 +278,9 @@ class FormulaDesign(Design):
     def encode(self, observations: Observations) -> Iterator[Block]:
         for block, levels in self.encode_levels(observations):
             features = block.features + self.zeros_and_ones(block.count, levels)
-            yield block.with_columns(features, block.y)
+            encoded = block.with_columns(features, block.y)
+            encoded.levels = levels
+            yield encoded
 
     def encode_levels(
         self, observations: Observations

@@ -15,7 +15,7 @@ from ..fitting.equations import ScaledMatrix
 from ..fitting.predict import CANCELLATION, Predictions, RowFunction
 from ..matrix import dot, multiply_vector, quadratic_form, transpose
 from ..moments.recentring import Substitution, on_both_sides
-from ..runtime import BLOCK_ROWS, EPSILON, INFINITY, NAN, distance, hypot
+from ..runtime import BLOCK_ROWS, EPSILON, FULL_PYTHON, INFINITY, NAN, distance, hypot
 from . import covariance_of, usable_covariance
 
 TYPE_CHECKING = False
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ..data.cells import Block
     from ..fitting import Fit
     from ..observations import Observations
+    from .sparse_rows import SparseRows
 
     Interval = tuple[float, float]
 
@@ -108,7 +109,9 @@ class MeanErrors:
 
     def __init__(self, fit: Fit) -> None:
         self.usual = RootLeverage(fit, fit.least_squares().inverse())
-        self._weight = fit.moments.weight
+        self._unit = (Ratio(1) / fit.moments.weight).sqrt()  # 1/√W
+        has_levels = FULL_PYTHON and fit.design.has_categories()
+        self._sparse = self.usual.sparse_rows(fit) if has_levels else None
         self.robust = None
         if fit.robust is not None:
             matrix = fit.robust.matrix
@@ -117,9 +120,12 @@ class MeanErrors:
 
     def of_block(self, block: Block) -> list[float]:
         """Return each row's √h, or nan where a robust one is zero, which is no estimate at all."""
-        [usual] = self.usual.values(block)
+        unit = self._unit
+        lengths = None if self._sparse is None else self._sparse.lengths(block)
+        [usual] = (
+            self.usual.values(block) if lengths is None else [[unit * each for each in lengths]]
+        )
         if block.absorbed is not None:
-            unit = (Ratio(1) / self._weight).sqrt()
             return [hypot(own, unit * sqrt(h)) for own, h in zip(usual, block.absorbed.leverages())]
         if self.robust is None:
             return usual
@@ -145,6 +151,18 @@ class RootLeverage(RowFunction):
         if self.takes_plain_rows:
             self.origin = [0.0] * fit.design.width
 
+    def sparse_rows(self, fit: Fit) -> SparseRows | None:
+        """Return a way to get √W times its values from just the nonzero terms, if one suits."""
+        from .sparse_rows import SparseRows, has_sparse_rows
+
+        if self.origin is None or not has_sparse_rows(fit):
+            return None
+        scale = self._weight.sqrt()
+        rows = [(-start,) + slopes for start, slopes in zip(self._point, self._slopes)]
+        r = [[scale * entry for entry in row] for row in rows]
+        sparse = SparseRows(fit.design, self.origin, r, self._sizes)
+        return sparse if sparse.is_accurate() else None
+
     def _prepare_floats(self, origin: list[float], sizes: list[float]) -> bool:
         substitution = Substitution(self._terms, origin)
         integers = on_both_sides(substitution.coefficients, self._matrix.integers)
@@ -160,6 +178,7 @@ class RootLeverage(RowFunction):
             return False
         self._slopes = [tuple(row[1:]) for row in r]
         self._point = [-row[0] for row in r]
+        self._sizes = sizes
 
         # If the origin is not far from zero, moving the point by it spares centring every row.
         if self._is_linear:

@@ -120,7 +120,7 @@ class SparseVectors(RowVectors):
                 copies = 1 if m == k else 2
                 entries = [copies * gram[i][j] for i, j in zip(places, other_places)]
                 parts.append(times(entries, times(values, other_values)))
-        return [max(total, 0.0) for total in map(sum, zip(*parts))]
+        return [0.0 if total < 0 else total for total in map(sum, zip(*parts))]
 
     def entries(self, f: Column) -> list[tuple[Sequence[int], Column]]:
         return [(places, times(f, values)) for places, values in self._slots]

@@ -97,12 +97,11 @@ class SecondPass(RowFunction):
 
     def _sparse_rows(self) -> SparseRows | None:
         """Return the way to read just each row's nonzero terms, if that is quicker and accurate."""
-        from ..formula import FormulaDesign
         from .sparse_rows import SparseRows, has_sparse_rows
 
         fit = self.fit
         design = fit.design
-        if not (isinstance(design, FormulaDesign) and has_sparse_rows(design)) or fit.options.exact:
+        if not has_sparse_rows(fit):
             return None
         try:
             origin = fit.centre() if design.has_intercept else [0.0] * design.width

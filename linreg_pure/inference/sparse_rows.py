@@ -14,6 +14,8 @@ from itertools import repeat
 from typing import TYPE_CHECKING
 
 from ..data.cells import Block
+from ..design import Design
+from ..fitting import Fit
 from ..formula import FormulaDesign
 from ..matrix import dot, mirrored, multiply_vector, transpose
 from ..moments import term_values, times
@@ -29,8 +31,11 @@ LEAST_TERMS_PER_SLOT = 4
 LARGEST_PARTS = 1 << 8
 
 
-def has_sparse_rows(design: FormulaDesign) -> bool:
-    """Say whether most of a row's terms are zero."""
+def has_sparse_rows(fit: Fit) -> bool:
+    """Say whether most of a row's terms are zero, and its cells may be taken as floats."""
+    design = fit.design
+    if not isinstance(design, FormulaDesign) or fit.options.exact:
+        return False
     return len(design.terms) > LEAST_TERMS_PER_SLOT * (len(design.factors.parts) + 1)
 
 
@@ -38,8 +43,9 @@ class SparseRows:
     """`r` is R, for numerics that are measured from the `origin`. `sizes` are u's typical ones."""
 
     def __init__(
-        self, design: FormulaDesign, origin: list[float], r: FloatMatrix, sizes: list[float]
+        self, design: Design, origin: list[float], r: FloatMatrix, sizes: list[float]
     ) -> None:
+        assert isinstance(design, FormulaDesign)
         self._design = design
         self._origin = origin
         self.r = r
@@ -66,13 +72,21 @@ class SparseRows:
         for block, levels in self._design.encode_levels(observations):
             yield block, SparseVectors(self._slots(block, levels), self._gram)
 
+    def lengths(self, block: Block) -> list[float] | None:
+        """Return ‖Ru‖ for the rows of an encoded block, or None if any is beyond a float."""
+        try:
+            squares = SparseVectors(self._slots(block, block.levels), self._gram).squared_lengths()
+        except OverflowError:
+            return None
+        return list(map(math.sqrt, squares)) if math.isfinite(sum(squares)) else None
+
     def _slots(
-        self, block: Block, levels: list[Sequence[Level]]
+        self, block: Block, levels: Sequence[Sequence[Level]]
     ) -> list[tuple[Sequence[int], Column]]:
         design = self._design
         ones = [1.0] * block.count
         numerics: list[Column] = []
-        for column, start in zip(block.features, self._origin):
+        for column, start in zip(block.features[: design.numeric_count], self._origin):
             numerics.append([float(x - start) for x in column.cells])
         slots: list[tuple[Sequence[int], Column]] = [([0] * block.count, ones)]
         for part, own in zip(design.factors.parts, self._groups):

@@ -42,8 +42,22 @@ def test_sparse_rows_give_what_full_ones_do(formula, start, cov_type, weights, m
         return figures, summary.notes + checks.notes
 
     figures, notes = results(True)
-    monkeypatch.setattr(sparse_rows, "has_sparse_rows", lambda design: False)
+    monkeypatch.setattr(sparse_rows, "has_sparse_rows", lambda fit: False)
     assert (close(figures, 1e-9), notes) == results(False)
+
+
+@pytest.mark.parametrize("formula", ["y ~ x * g + h", "y ~ 0 + g + x"])
+def test_sparse_intervals_are_the_exact_ones(formula):
+    t = table(3)
+    new = {**t, "x": [x * 7 for x in t["x"]]}
+    quick, exact = (
+        LinearRegression(formula=formula, exact=e).fit(t, None, "w") for e in (False, True)
+    )
+    widths = [
+        [high - low for low, high in m.predict_interval(new, kind="confidence")]
+        for m in (quick, exact)
+    ]
+    assert widths[0] == close(widths[1], 1e-10) and quick.solved().mean_errors_cache._sparse
 
 
 def test_sparse_rows_give_way_where_they_would_lose_digits():
