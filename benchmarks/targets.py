@@ -218,7 +218,7 @@ def command_line(n, run):
     theirs = ["-c", f"import pandas; {SKLEARN}; X = pandas.read_csv({str(path)!r}); {job}"]
     ours_peak, their_peak = peak_megabytes(*ours), peak_megabytes(*theirs)
     run.notes.append(
-        f"CSV of {n:,} x 10: the largest process took {ours_peak:.0f} MB against {their_peak:.0f} MB"
+        f"CSV of {n:,} x 10: at most {ours_peak:.0f} MB a process, against {their_peak:.0f}"
     )
 
     def read(out):

@@ -8,6 +8,7 @@ import sys
 import pytest
 from support import ROOT, need_module, output, python
 
+import linreg_pure
 from linreg_pure import LinearRegression
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -65,6 +66,19 @@ def test_each_chapter_has_its_parts(page):
     answers = re.findall(r"<details>(.*?)</details>", text, re.S)
     assert 3 <= len(answers) <= 4 and all("```pycon" in answer for answer in answers)
     assert f"({page.name})" in (page.parent / "README.md").read_text("utf-8")
+
+
+def test_each_call_for_newcomers_runs():
+    page = (ROOT / "docs" / "coming-from.md").read_text("utf-8")
+    calls = re.findall(r"`([^`]*)` \|$", page, re.M)
+    d = {"x": list(range(24)), "y": [k * k % 11 + 1 for k in range(24)], "w": [1, 2] * 12}
+    d.update(g=list("abc") * 8, id=[k // 6 for k in range(24)])
+    assert len(calls) == page.count("\n| ") - 1
+    for call in calls:
+        names = {name: getattr(linreg_pure, name) for name in linreg_pure.__all__}
+        names["m"] = LinearRegression(formula="y ~ x + g").fit(d)
+        names["small"] = LinearRegression(formula="y ~ x").fit(d)
+        assert eval(call.replace("\\|", "|"), {"d": d, **names}) is not None
 
 
 def test_the_readmes_picture_is_the_demos(tmp_path):
