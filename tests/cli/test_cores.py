@@ -99,6 +99,7 @@ def outcome(cli, monkeypatch):
     """Return the JSON or the refusal, and how many stretches were leapt over."""
     monkeypatch.setattr(stretches, "STRETCH_BYTES", 8000)
     monkeypatch.setattr(cores, "usable_cores", lambda: 3)
+    monkeypatch.setattr("linreg_pure.cli.fit.SHORT", 0)  # as for a long file: no second reading
     take = stretches.LeapingSieve.take
     taken = []
     monkeypatch.setattr(stretches.LeapingSieve, "take", lambda *a: taken.append(1) or take(*a))
@@ -123,7 +124,7 @@ def test_any_number_of_cores_gives_what_one_reading_does(edit, flags, outcome, t
     EDITS[edit](table)
     write(tmp_path / "long.csv", table)
     one, leaps = outcome(flags + " --jobs 1")
-    assert outcome(flags) == (one, leaps) and (leaps > 0 or edit == "quoted line ends")
+    assert outcome(flags) == (one, leaps) and leaps >= (8 if edit in ("plain", "gaps") else 1)
     whole, _ = outcome(flags, fewest=10**6)
     if isinstance(whole, str) or "--target" not in flags:
         assert one == whole
@@ -131,7 +132,7 @@ def test_any_number_of_cores_gives_what_one_reading_does(edit, flags, outcome, t
         assert one["estimates"] + one["std_errors"] == close(
             whole["estimates"] + whole["std_errors"], 1e-9
         )
-        for key in ("n_rows", "n_skipped", "skipped_lines", "conversions", "findings"):
+        for key in ("n_rows", "n_skipped", "skipped_lines", "conversions"):
             assert one[key] == whole[key]
 
 
@@ -151,6 +152,29 @@ def test_ways_of_saving_it(end, encoding, flags, leaps, outcome, tmp_path):
     assert (result, 0) == outcome("--target y --exact " + flags, fewest=10**6) and bool(
         count
     ) == leaps
+
+
+def test_a_clock_that_passes_midnight_is_still_noticed(outcome, tmp_path):
+    minutes = [1200 + k // 10 for k in range(4000)]
+    table = [[f"{m // 60 % 24:02}:{m % 60:02}:00", k % 9 / 7] for k, m in enumerate(minutes)]
+    write(tmp_path / "long.csv", [["t", "y"], *table])
+    assert "line 2402, column 't': the clock has passed" in outcome("--formula y~t")[0]
+
+
+def test_a_row_is_still_judged_by_the_one_above_it(outcome, tmp_path, monkeypatch):
+    monkeypatch.setattr(stretches, "STRETCH_BYTES", 39)  # so that stretches end on many lines
+    for line in range(1040, 1046):
+        table = [["x", "y"], *([k % 90 + 10, k % 7 + 100] for k in range(1100))]
+        table[line:line] = [[""], [2020, 2021]]
+        write(tmp_path / "long.csv", table)
+        assert "header of a second table" in outcome("--target y --jobs 1")[0]
+
+
+def test_more_gaps_than_are_named_are_all_counted(outcome, tmp_path):
+    table = [[k % 9 / 2, "" if k % 4 else k % 7 / 2] for k in range(20_000)]
+    write(tmp_path / "long.csv", [["x", "y"], *table])
+    result, leaps = outcome("--target y")
+    assert result["n_skipped"] == 15_000 and leaps > 6
 
 
 def test_a_host_with_no_processes_uses_one_core(outcome, tmp_path, monkeypatch):

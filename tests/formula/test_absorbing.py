@@ -300,3 +300,18 @@ def test_on_the_command_line(cli, tmp_path):
     assert result["absorbed"] == {"person": 12, "year": 4}
     predicted = [float(row.split(",")[-1]) for row in cli("predict m.json p.csv").split()[1:]]
     assert predicted == close(model.predict(t), 1e-12)
+
+
+def test_a_tiny_column_that_the_categories_explain_is_dropped():
+    t = panel(14)
+    t["age"] = [Fraction(year - 3 * person, 10**90) for year, person in zip(t["year"], t["person"])]
+    assert fitted("y ~ x + age | person + year", t, "w", exact=True).dropped_ == [1]
+
+
+def test_a_stream_keeps_named_weights_that_came_in_any_chunk():
+    t = panel(15)
+    t["person"] = list(range(35)) * 2
+    model = LinearRegression(formula="y ~ x | person").partial_fit(t)
+    model.partial_fit({name: cells[:2] for name, cells in t.items()}, None, "w")
+    with pytest.raises(InputError, match="fitted with weights, w"):
+        model.partial_fit({name: t[name] for name in ("x", "y", "person")})

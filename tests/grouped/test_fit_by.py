@@ -105,3 +105,10 @@ def test_the_command_line_does_not_hold_the_rows(cli, tmp_path, monkeypatch):
         write(tmp_path / "s.csv", stores(n))
         peaks.append(peak_memory(lambda: cli("fit s.csv --target y --features x --by store")))
     assert peaks[1] < 1.3 * peaks[0]
+
+
+def test_an_accent_is_one_level_in_either_form_and_a_dropped_term_is_blank():
+    levels = ["é", "e\u0301"] * 2
+    fits = fit_by(LinearRegression(), [[1, 5], [2, 5], [3, 5], [4, 5]], [1, 3, 2, 5], by=levels)
+    assert (fits.levels, fits.n) == (["é"], [4])
+    assert math.isnan(fits.estimates[0][2]) and "Dropped" in str(fits)

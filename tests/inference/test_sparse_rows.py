@@ -100,3 +100,13 @@ def test_two_columns_of_groups_as_in_statsmodels():
     for form in (groups, groups.values):
         ours = errors(frame, form)
         assert ours.std_errors[1] == close(theirs.bse["x"], 1e-10)
+
+
+@pytest.mark.parametrize("terms", ["x + h", "x + g", "0 + x + w"])
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_breusch_pagan_is_n_times_the_r_squared_of_the_squares(terms, weights):
+    t = table(3)
+    checks = LinearRegression(formula="y ~ " + terms).fit(t, None, weights).diagnose(t)
+    t["s"] = [e * e * (w if weights else 1) for e, w in zip(checks.residuals, t["w"])]
+    squares = LinearRegression(formula="s ~ " + terms.removeprefix("0 +")).fit(t)
+    assert checks.breusch_pagan[0] == close(400 * squares.summary().r_squared, 1e-9)

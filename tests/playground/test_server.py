@@ -146,3 +146,8 @@ def test_it_works_from_a_zipapp(tmp_path):
         for path, (name, _) in FILES.items():
             text = (ROOT / "linreg_pure" / "playground" / "static" / name).read_text("utf-8")
             assert request(port, path) == (200, text)
+
+
+def test_the_descents_line_is_in_the_units_of_x_and_each_error_is_shown():
+    assert asked(descent, rate=1)["frames"][1]["equation"] == asked(line)["equation"]
+    assert asked(line, [1, 2, 3], [1, 2, 2])["rows"][0] == ["1", "1", "1.16667", "0.1667", "0.833"]

@@ -7,7 +7,7 @@ from oracle import Exact
 from strategies import mild_tables
 from support import BRAIN, HEAD, close, quiet_fit
 
-from linreg_pure import InputError, NotEnoughDataError, SingularMatrixError, textbook
+from linreg_pure import InputError, NotEnoughDataError, SingularMatrixError, plot, textbook
 
 
 def in_fractions(table):
@@ -203,3 +203,9 @@ def test_options_of_the_second_week_are_checked():
         textbook.gradient_descent([1, 2], [1, 2], 0.1, 5, momentum=1)
     with pytest.raises(ValueError, match="penalty is -1"):
         textbook.ridge([1, 2], [1, 2], -1)
+
+
+def test_the_picture_of_a_descent_follows_its_momentum():
+    figure = plot.descent([-1, 0, 2], [1, 2, 6], 0.1, 5, momentum=0.5)
+    theta, _ = textbook.gradient_descent([-1, 0, 2], [1, 2, 6], 0.1, 5, momentum=0.5)
+    assert figure.line[-1] == (figure.x.place(theta[0]), figure.y.place(theta[1]))
