@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Union
 
-    from ..data.cells import Block
+    from ..data.cells import Block, Cells
     from . import Term
 
     Level = Union[str, float]  # noqa: UP007
@@ -118,12 +118,11 @@ class _RowsByCell:
     """
 
     def __init__(self, level_columns: list[Sequence[Level]], column_count: int) -> None:
-        first = level_columns[0]
         self._cells: list[Cell] = []
         self._members: dict[Cell, list[int]] = {}
-        if column_count > 1 and count_cells(level_columns) * FEW_ROWS < len(first):
+        if column_count > 1:
             self._members = _rows_by_cell(level_columns)
-        else:
+        if not self._members:
             self._cells = list(zip(*level_columns))
 
     def counts(self) -> Iterable[tuple[Cell, int]]:
@@ -159,17 +158,18 @@ def _weighted_products(block: Block, products: set[Term]) -> dict[Term, IntegerC
 
 
 def _rows_by_cell(level_columns: list[Sequence[Level]]) -> dict[Cell, list[int]]:
-    """Return the places of the rows in each cell that has any."""
-    if len(level_columns) == 1:  # a bare level is quicker to look up than a tuple
-        by_level: dict[Level, list[int]] = {level: [] for level in set(level_columns[0])}
-        for i, level in enumerate(level_columns[0]):
-            by_level[level].append(i)
-        return {(level,): rows for level, rows in by_level.items()}
-    cells = list(zip(*level_columns))
-    by_cell: dict[Cell, list[int]] = {cell: [] for cell in set(cells)}
-    for i, cell in enumerate(cells):
-        by_cell[cell].append(i)
-    return by_cell
+    """Return the places of the rows in each cell that has any, unless they have few each."""
+    is_one_category = len(level_columns) == 1  # a bare level is quicker to look up than a tuple
+    keys: Cells = level_columns[0] if is_one_category else list(zip(*level_columns))
+    distinct = set(keys)
+    if len(distinct) * FEW_ROWS >= len(keys):
+        return {}
+    members: dict[Cell, list[int]] = {key: [] for key in distinct}
+    for i, key in enumerate(keys):
+        members[key].append(i)
+    if is_one_category:
+        return {(key,): members[key] for key in distinct}
+    return members
 
 
 def _total(values: Sequence[int], places: list[int]) -> int:

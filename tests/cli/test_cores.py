@@ -167,7 +167,7 @@ def test_a_row_is_still_judged_by_the_one_above_it(outcome, tmp_path, monkeypatc
         table = [["x", "y"], *([k % 90 + 10, k % 7 + 100] for k in range(1100))]
         table[line:line] = [[""], [2020, 2021]]
         write(tmp_path / "long.csv", table)
-        assert "header of a second table" in outcome("--target y --jobs 1")[0]
+        assert "header of a second table" in outcome("--target y")[0]
 
 
 def test_more_gaps_than_are_named_are_all_counted(outcome, tmp_path):
