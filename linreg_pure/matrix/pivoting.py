@@ -87,7 +87,10 @@ class PivotChooser:
         return best
 
     def _strongest_row(self, rows: Rows, r: int, c: int) -> int | None:
-        """Return the row, from r down, with the strongest entry in column c that is no rounding."""
+        """Return the row, from r down, with the strongest entry in column c that is no rounding.
+
+        Any entry that is found to be rounding is set to zero.
+        """
         histories = self._histories
 
         def strength(i: int) -> UserNumber:
@@ -103,7 +106,11 @@ class PivotChooser:
         one = rows[best][c] / rows[best][c]  # in the entries' own kind of number
         tolerance = ROUNDINGS_PER_STEP * len(rows) * _epsilon(one)  # 0 for Fractions
         sizes = self._cancelled_sizes(rows, r, c)
-        candidates = [i for i in candidates if abs(rows[i][c]) > tolerance * sizes[i]]
+        for i in candidates:
+            if abs(rows[i][c]) <= tolerance * sizes[i]:
+                # Left there, it could be far stronger than the pivot, and spread to other columns.
+                rows[i][c] -= rows[i][c]
+        candidates = [i for i in candidates if rows[i][c]]
         if not candidates:
             return None
         return max(candidates, key=strength)
