@@ -70,6 +70,8 @@ def test_rounding_does_not_hide_a_low_rank(data, n, seed, reach):
 def test_rounding_that_is_passed_over_as_a_pivot_does_not_spread():
     rows = [[1, 1 / 30, 7 / 12, 1], [0, 1 / 20, 7 / 8, 0], [0, 1 / 5, 7 / 2, 0], [9, 0, 0, 9]]
     assert rescaled(rows, 196087)[0].T.rank() == 2
+    rows = [[0, 0, 1, 1, 0], [0, 0, 1, 1, 1], [0] * 5, [0] * 5, [0, 0, 0, 0, 1]]
+    assert rescaled(rows, 172)[0].T.rank() == 2
 
 
 def test_rows_are_swapped_for_a_zero_pivot_and_for_a_tiny_one():
