@@ -43,13 +43,7 @@ def report(fits: GroupFits, data: Dataset, args: Namespace) -> None:
     """Save the table if that was asked for, and print it."""
 
     def as_json() -> str:
-        return fits.to_json(
-            target=data.y_name,
-            n_skipped=data.account.count(),
-            skipped_lines=data.account.lines(),
-            skipped_columns=data.selection.left_out,
-            conversions=data.selection.notes(),
-        )
+        return fits.to_json(target=data.y_name, **data.left_out_document())
 
     if args.save:
         write(args.save, fits.to_csv() if args.save.lower().endswith(".csv") else as_json() + "\n")

@@ -102,7 +102,8 @@ class StretchSummer:
         self._args = args
         self._stretches = stretches
         self._show = show
-        self._jobs = min(args.jobs or MOST_JOBS, usable_cores(), len(stretches), MOST_JOBS)
+        most_useful = min(usable_cores(), len(stretches), MOST_JOBS)
+        self._jobs = most_useful if args.jobs is None else min(args.jobs, most_useful)
         self._stamp = _stamp_of(args.file)
 
     def summed(

@@ -306,6 +306,15 @@ class Dataset(Observations):
         """The lines that were left out in the latest reading."""
         return self.sieve.account
 
+    def left_out_document(self) -> dict[str, object]:
+        """Return what was left out or converted, under the keys of the command line's JSON."""
+        return {
+            "n_skipped": self.account.count(),
+            "skipped_lines": self.account.lines(),
+            "skipped_columns": self.selection.left_out,
+            "conversions": self.selection.notes(),
+        }
+
     def column_notes(self, suggest: bool = True) -> list[str]:
         """Return sentences that name any columns that were left out, and say how to use them."""
         notes = []

@@ -77,7 +77,7 @@ class ScaledMatrix:
 class LeastSquares:
     """The solution of the normal equations, however it was found.
 
-    There are three kinds: `FloatSolution`, `OneTermSolution` and `RefinedSolution`.
+    It is a `FloatSolution`, a `OneTermSolution`, or a `RefinedSolution` such as `WithinSolution`.
     """
 
     dropped: list[int]  # the indices, from 0, of the terms that earlier ones explain

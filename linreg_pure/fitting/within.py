@@ -25,22 +25,19 @@ class WithinEquations(Equations):
         assert isinstance(design, AbsorbedDesign)
         projection = design.projection
         self.absorbed_rank = projection.rank
-        self.raw = raw = projection.raw
+        raw = projection.raw
+        self.raw = raw
         # A sum of squares is known to within this share of the raw one.
         self.resolution = Ratio(1, 1 << projection.sound_bits)
 
         # As in `rounding_products`, but as ratios: the data's own rounding, and then ours.
         self._rounding: dict[tuple[int, int], Ratio] = {}
         raw_equations = Equations(raw, design.shown.terms, has_intercept=True, ridge=0.0)
-        entries = [
-            (i, j, Ratio(r, raw.denominator)) for i, j, r in raw_equations.rounding_products(raw)
-        ]
+        for i, j, product in raw_equations.rounding_products(raw):
+            self._add_rounding(i, j, Ratio(product, raw.denominator))
         for j in range(design.width):
-            entries.append(
-                (j, j, raw.squares(j + 1) * self.resolution * (1 << EPSILON_SQUARED_BITS))
-            )
-        for i, j, size in entries:
-            self._rounding[i, j] = size + self._rounding.get((i, j), 0)
+            unresolved = raw.squares(j + 1) * self.resolution
+            self._add_rounding(j, j, unresolved * (1 << EPSILON_SQUARED_BITS))
 
         moments = projection.within.of_places(list(range(design.width + 2)))  # which is a copy
         floors = [self._rounding[j, j] / (1 << EPSILON_SQUARED_BITS) for j in range(design.width)]
@@ -49,6 +46,9 @@ class WithinEquations(Equations):
                 for other, row in enumerate(moments.sums):
                     row[place] = moments.sums[place][other] = 0
         super().__init__(moments, design.terms, has_intercept=False, ridge=ridge)
+
+    def _add_rounding(self, i: int, j: int, size: Ratio) -> None:
+        self._rounding[i, j] = size + self._rounding.get((i, j), 0)
 
     def rounding_products(self, moments: Moments) -> list[tuple[int, int, int]]:
         if self.ridge:
@@ -82,16 +82,16 @@ class WithinSolution(RefinedSolution):
         parts = [raw.squares(Y)]
         for j in range(1, len(self._line.numerators)):
             parts.append(raw.squares(j) * self._line.coefficient(j) * self._line.coefficient(j))
-        self._least_squares = total_of(parts) * equations.resolution
+        self._negligible = total_of(parts) * equations.resolution
 
     def line(self) -> ExactLine:
         numerators = list(self._line.numerators)
         for j in range(1, len(numerators)):
             slope = self._line.coefficient(j)
-            if self._equations.moments.squares(j) * slope * slope <= self._least_squares:
+            if self._equations.moments.squares(j) * slope * slope <= self._negligible:
                 numerators[j] = 0
         return ExactLine(numerators, self._line.denominator)
 
     def residual_squares(self) -> Ratio:
         squares = super().residual_squares()
-        return Ratio(0) if squares <= self._least_squares else squares
+        return Ratio(0) if squares <= self._negligible else squares

@@ -8,7 +8,7 @@ is a plain regression with no intercept.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, partial, reduce
 from operator import add, sub
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,7 @@ from ..data.cells import Block, NumberColumn
 from ..design import Design, TermGroup
 from ..errors import InputError, OutOfRangeError
 from ..expressions.tokens import NAME
-from ..moments import Moments, Sums, Y, term_values, times
+from ..moments import Moments, Sums, Y, times
 from ..runtime import mul
 from .levels import near_twins
 from .projection import Effects, Projection
@@ -176,7 +176,7 @@ class AbsorbedDesign(Design):
         in_integers = cache(partial(_less_effects, factors, effects, places))
         if rounded is None or any(column.has_ratios for column in factors):
             return _WithinColumn(_as_floats(in_integers()), in_integers)
-        [raw] = term_values([tuple(range(len(factors)))], [x.cells for x in factors], times)
+        raw = reduce(times, [x.cells for x in factors])
         return _WithinColumn(list(map(sub, raw, self._explained(j, places))), in_integers)
 
     # Describing it
@@ -207,7 +207,7 @@ def _less_effects(
     factors: list[NumberColumn], effects: Effects, places: list[list[int]]
 ) -> IntegerColumn:
     """Return the product of some columns, less their rows' effects, in integers."""
-    [raw] = term_values([tuple(range(len(factors)))], [x.as_integers() for x in factors], mul)
+    raw: IntegerColumn = reduce(mul, [x.as_integers() for x in factors])
     denominator = raw.denominator()
     pairs = zip(raw.values, effects.of_rows(places).values)
     values = [(value << effects.shift) // denominator - effect for value, effect in pairs]

@@ -21,7 +21,7 @@ def fit_by(
     by: object,
     groups: object = None,
 ) -> GroupFits:
-    """Fit the model's options to each level of `by`, a column or its name. It is not changed.
+    """Fit a copy of the model to each level of `by`, which is a column or a column's name.
 
     >>> fits = fit_by(LinearRegression(), [1, 2, 1, 2], [1, 3, 5, 4], by=["a", "a", "b", "b"])
     >>> fits["a"].coef_, fits["b"].coef_

@@ -103,12 +103,7 @@ class Sorter:
         extra = [self._by] if isinstance(self._by, str) and self._by not in names else []
         held = 0
         for chunk in observations.chunks(names + extra, CHUNK_ROWS):
-            by = self._by
-            levels = (
-                chunk.features[chunk.names.index(by)]
-                if isinstance(by, str)
-                else pick(by, chunk.labels)
-            )
+            levels = self._levels_of(chunk)
             if extra:
                 chunk.names = names
                 chunk.features.pop()
@@ -122,6 +117,11 @@ class Sorter:
         groups = [self._finished(level, self._piles[level]) for level in self._ordered(order)]
         observations.gaps.sort()
         return groups
+
+    def _levels_of(self, chunk: RawRows) -> Cells:
+        if isinstance(self._by, str):
+            return chunk.features[chunk.names.index(self._by)]
+        return pick(self._by, chunk.labels)
 
     def _share_out(self, chunk: RawRows, levels: Cells) -> None:
         """Put a chunk's rows on their piles. A row with a gap for its level is left out."""

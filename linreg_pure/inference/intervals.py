@@ -122,9 +122,10 @@ class MeanErrors:
         """Return each row's √h, or nan where a robust one is zero, which is no estimate at all."""
         unit = self._unit
         lengths = None if self._sparse is None else self._sparse.lengths(block)
-        [usual] = (
-            self.usual.values(block) if lengths is None else [[unit * each for each in lengths]]
-        )
+        if lengths is None:
+            [usual] = self.usual.values(block)
+        else:
+            usual = [unit * length for length in lengths]
         if block.absorbed is not None:
             return [hypot(own, unit * sqrt(h)) for own, h in zip(usual, block.absorbed.leverages())]
         if self.robust is None:
